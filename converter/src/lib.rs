@@ -1,0 +1,1 @@
+//! Turns a Genie engine dat file into a Bartizan pack.

@@ -1,0 +1,1 @@
+//! Sprite sheets baked from models declared in Bartizan rules.

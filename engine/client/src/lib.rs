@@ -1,0 +1,1 @@
+//! Bartizan's window, input and interface.

@@ -1,0 +1,1 @@
+//! Maps generated from Bartizan rules.

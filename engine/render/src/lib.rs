@@ -1,0 +1,1 @@
+//! Bartizan's instanced isometric renderer.

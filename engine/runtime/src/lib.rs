@@ -1,0 +1,1 @@
+//! A Bartizan match in progress: clock, reload, saves and rule tests.

@@ -1,0 +1,1 @@
+//! The nyan rule language: parser, names, types, values, patches and formatter.

@@ -1,0 +1,1 @@
+//! Bartizan's rule API, packs, typed rules, upgrades and lints.
