@@ -1,1 +1,17 @@
-//! Sprite sheets baked from models declared in Bartizan rules.
+//! Sprite sheets baked from models declared in Bartizan rules. Nothing here knows the GPU.
+//!
+//! A [`Library`] hands out [`Frame`]s and bakes the missing ones in the background. A bake poses
+//! the model (`rig`), casts rays at its solids (`solid`, `raster`) from the camera, the sun and
+//! the sky, and colours what they hit (`pattern`, `bake`).
+
+mod bake;
+mod frame;
+mod library;
+mod noise;
+mod pattern;
+mod raster;
+mod rig;
+mod solid;
+
+pub use frame::Frame;
+pub use library::{Library, Look, SheetId};
