@@ -1,0 +1,3 @@
+//! The language, tested through its public interface.
+
+mod conformance;
