@@ -49,7 +49,7 @@ pub(crate) fn bake(solids: &[Solid<'_>], frames: u32) -> Frame {
     let reach = (tallest * 0.1).clamp(0.06, 0.2);
     let (low, high) = camera.bounds(corners().flat_map(|corner| {
         let above = corner.with_z(corner.z.max(0.0));
-        [above, sun.to_ground(above), corner.with_z(0.0)]
+        [above, sun.grounded(above), corner.with_z(0.0)]
     }));
     let (low, high) = (low - reach, high + reach);
     let extent = high - low;
@@ -132,7 +132,7 @@ impl Painter<'_> {
         let ground = self
             .seen
             .eye
-            .to_ground(self.seen.point(x * RAYS, y * RAYS, 0.0));
+            .grounded(self.seen.point(x * RAYS, y * RAYS, 0.0));
         let sunlit = 1.0 - 0.44 * self.shaded(ground, 0.035, spin);
         1.0 - sunlit * (1.0 - 0.36 * self.enclosed(ground, spin))
     }
@@ -157,10 +157,11 @@ impl Painter<'_> {
             unshaded
         };
         let open = 1.0 - 0.55 * self.enclosed(point + face * self.reach * 0.7, spin);
-        let grounded = 0.72 + 0.28 * (point.z / self.reach / 1.5).min(1.0);
+        let above_ground = 0.72 + 0.28 * (point.z / self.reach / 1.5).min(1.0);
         let ambient = GROUNDLIGHT.lerp(SKYLIGHT, 0.5 + 0.5 * normal.z)
             + FILL_LIGHT * normal.dot(CAMERA).max(0.0);
-        let mut light = (SUNLIGHT * normal.dot(sun).max(0.0) * sunlit + ambient * open) * grounded;
+        let mut light =
+            (SUNLIGHT * normal.dot(sun).max(0.0) * sunlit + ambient * open) * above_ground;
         if material.pattern == Pattern::Polished {
             let glint = normal.dot((sun + CAMERA).normalize()).max(0.0).powi(24);
             light = light * 0.85 + glint * (0.4 + 1.6 * sunlit);

@@ -37,7 +37,7 @@ impl Eye {
     }
 
     /// Where the line from `point` to the viewer crosses the ground.
-    pub(crate) fn to_ground(&self, point: Vec3A) -> Vec3A {
+    pub(crate) fn grounded(&self, point: Vec3A) -> Vec3A {
         point - self.toward * (point.z / self.toward.z)
     }
 }
