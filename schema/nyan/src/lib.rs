@@ -19,6 +19,7 @@
 
 mod database;
 mod diagnostic;
+mod format;
 pub mod limits;
 mod link;
 mod names;
@@ -30,9 +31,11 @@ mod source;
 mod syntax;
 mod types;
 mod value;
+mod views;
 
 pub use database::{Addition, Database, Key, Line, Member, MemberId, ObjectId};
 pub use diagnostic::{Diagnostic, Place, Severity, closest};
+pub use format::format;
 pub use link::{Options, link, load};
 pub use operation::{OperationError, Operator};
 pub use read::ReadError;
@@ -40,3 +43,4 @@ pub use source::{Source, Span};
 pub use syntax::{Parsed, imports, parse};
 pub use types::{ObjectType, Type};
 pub use value::Value;
+pub use views::{ViewId, Views};

@@ -45,7 +45,8 @@ impl Linker<'_> {
             .for_each(|object| self.inherit_target(object));
         self.database
             .objects()
-            .for_each(|object| self.check_chain(object));
+            .for_each(|object| self.cut_patch_cycle(object));
+        self.cut_long_chains();
     }
 
     /// Where the names in an object's header are looked up first.
@@ -241,36 +242,55 @@ impl Linker<'_> {
         }
     }
 
-    /// Cuts a row of targets that loops or never ends, so that every row can be walked.
-    fn check_chain(&mut self, patch: ObjectId) {
-        let database = &self.database;
-        let chain = || database.chain(patch).skip(1).take(MAX_PATCH_CHAIN + 1);
-        let loops = chain().any(|id| id == patch);
-        let Some(beyond) = chain().nth(MAX_PATCH_CHAIN) else {
-            return;
-        };
-        // A patch that only leads into a loop is mended when the loop is cut.
-        if !loops
-            && database
-                .chain(beyond)
-                .skip(1)
-                .take(MAX_PATCH_CHAIN)
-                .any(|id| id == beyond)
-        {
+    fn cut_patch_cycle(&mut self, patch: ObjectId) {
+        let targets = self.database.chain(patch).skip(1);
+        if targets.take(MAX_PATCH_CHAIN).all(|id| id != patch) {
             return;
         }
-        let header = self.definitions[patch.index()].header;
-        let (name, at) = (database.name(patch), header.target.unwrap_or(header.name));
         self.report.add(|| {
-            if loops {
-                let error =
-                    self.error("patch-cycle", patch, at, format!("`{name}` patches itself"));
-                return error.with_any_help(self.hidden_namesake(patch, at));
-            }
+            let (name, at) = (self.database.name(patch), self.target_name(patch));
+            self.error("patch-cycle", patch, at, format!("`{name}` patches itself"))
+                .with_any_help(self.hidden_namesake(patch, at))
+        });
+        self.cut_target(patch);
+    }
+
+    /// After this every row of targets ends, and so can be walked.
+    fn cut_long_chains(&mut self) {
+        let database = &self.database;
+        let exceeds = |patch: ObjectId, length| database.chain(patch).nth(length + 1).is_some();
+        let too_long: Vec<ObjectId> = database
+            .objects()
+            .filter(|&id| exceeds(id, MAX_PATCH_CHAIN))
+            .collect();
+        // The patch to blame is the one that first passes the limit. A long loop has none.
+        let culprit = too_long
+            .iter()
+            .min_by_key(|&&id| exceeds(id, MAX_PATCH_CHAIN + 1));
+        if let Some(&patch) = culprit {
             let message =
                 format!("more than {MAX_PATCH_CHAIN} patches in a row each patch the next");
-            self.error("patch-chain-too-long", patch, at, message)
-        });
+            self.report.add(|| {
+                self.error(
+                    "patch-chain-too-long",
+                    patch,
+                    self.target_name(patch),
+                    message,
+                )
+            });
+        }
+        too_long
+            .into_iter()
+            .for_each(|patch| self.cut_target(patch));
+    }
+
+    /// Where the header of `patch` names its target, or its own name if it inherits one.
+    fn target_name(&self, patch: ObjectId) -> Extent {
+        let header = self.definitions[patch.index()].header;
+        header.target.unwrap_or(header.name)
+    }
+
+    fn cut_target(&mut self, patch: ObjectId) {
         let patch = self.database.object_mut(patch);
         (patch.target, patch.lost_ancestry) = (None, true);
     }

@@ -1,9 +1,9 @@
-//! Links each line to its member, and checks that there is a value for it to change.
+//! Links each line to its member.
 
 use rustc_hash::FxHashMap;
 
+use super::Linker;
 use super::literals::Literals;
-use super::{Linker, Options};
 use crate::names::components;
 use crate::source::Extent;
 use crate::syntax::tree::{Entry, Selector, Statement};
@@ -16,12 +16,12 @@ pub(super) type Concrete = Vec<(ObjectId, Span)>;
 type Seen = FxHashMap<(MemberId, bool), Extent>;
 
 impl Linker<'_> {
-    pub(super) fn link_lines(&mut self, options: &Options) {
+    pub(super) fn link_lines(&mut self) -> Concrete {
         let mut concrete = Concrete::new();
         for object in self.database.objects() {
             let entries = &self.definitions[object.index()].entries;
             let mut lines = Vec::with_capacity(entries.len());
-            let (mut seen, mut lost) = (Seen::default(), false);
+            let (mut seen, mut lost) = (Seen::default(), Vec::new());
             for &(statement, entry) in entries {
                 let member = self
                     .entry_member(object, statement, entry)
@@ -30,22 +30,31 @@ impl Linker<'_> {
                     });
                 let line = member
                     .and_then(|member| self.line(object, member, statement, entry, &mut concrete));
-                lost |= line.is_none() && (statement.broken || entry.operator.is_some());
-                lines.extend(line);
+                match line {
+                    Some(line) => lines.push(line),
+                    None if statement.broken || entry.operator.is_some() => lost.push(entry),
+                    None => {}
+                }
             }
-            let object = self.database.object_mut(object);
-            object.lost_entry |= lost;
-            object.set_lines(lines);
+            self.database.object_mut(object).set_lines(lines);
+            lost.into_iter()
+                .for_each(|entry| self.lose_line(object, entry));
         }
-        let hosts = options
-            .hosts
-            .iter()
-            .filter_map(|name| self.database.find(name));
-        let hosts: Vec<ObjectId> = hosts.collect();
-        for object in self.database.objects() {
-            self.check_bases(object, &hosts);
+        concrete
+    }
+
+    fn lose_line(&mut self, object: ObjectId, entry: &Entry) {
+        self.database.object_mut(object).lost_entry = true;
+        let member = self
+            .database
+            .member_named(object, self.text(object, entry.name))
+            .ok();
+        let may_assign = entry
+            .operator
+            .is_none_or(|(operator, _)| operator == Operator::Assign);
+        if may_assign && (member.is_some() || entry.ty.is_none()) {
+            self.lost_values.insert((object, member));
         }
-        self.check_concrete(&concrete);
     }
 
     fn entry_member(
@@ -209,80 +218,5 @@ impl Linker<'_> {
         self.report.add(|| {
             Diagnostic::warning("needless-override", place(), message).with_help("remove an `@`")
         });
-    }
-
-    /// Reports lines that change a value which nothing gives, and patches that give a first value.
-    fn check_bases(&self, object: ObjectId, hosts: &[ObjectId]) {
-        let database = &self.database;
-        let is_patch = database.target(object).is_some();
-        for line in database.lines(object) {
-            let mut setters = database.visible(object).skip(usize::from(is_patch));
-            let own_base = !line.assigns() && database.object(object).assigns(line.member);
-            if own_base || setters.any(|id| database.object(id).assigns(line.member)) {
-                continue;
-            }
-            let excused = |id| database.is_damaged(id) || self.is_host_applied(id, hosts);
-            if database.chain(object).any(excused) {
-                return;
-            }
-            self.report.add(|| {
-                let member = database.member(line.member);
-                let owner = database.name(database.chain(object).last().unwrap_or(object));
-                let (code, message) = if line.assigns() {
-                    (
-                        "patch-first-value",
-                        format!("a patch cannot give `{}` its first value", member.name),
-                    )
-                } else {
-                    (
-                        "no-base-value",
-                        format!("`{}` has no value to change", member.name),
-                    )
-                };
-                Diagnostic::error(code, database.place(line.span), message)
-                    .with_note(database.place(member.span), "declared here without a value")
-                    .with_help(format!(
-                        "give it a value with `=` in `{owner}` or one of its ancestors"
-                    ))
-            });
-        }
-    }
-
-    fn is_host_applied(&self, object: ObjectId, hosts: &[ObjectId]) -> bool {
-        let database = &self.database;
-        let container = database.target(object).and(database.container(object));
-        container.is_some_and(|container| {
-            let unknown = database.object(container).lost_ancestry;
-            hosts
-                .iter()
-                .any(|&host| unknown || database.descends(container, host))
-        })
-    }
-
-    fn check_concrete(&self, concrete: &Concrete) {
-        let database = &self.database;
-        let mut known = vec![None; database.object_count()];
-        for &(object, span) in concrete {
-            let is_abstract = || database.is_abstract(object) && !database.is_damaged(object);
-            if !*known[object.index()].get_or_insert_with(is_abstract) {
-                continue;
-            }
-            self.report.add(|| {
-                let unset = database
-                    .unset(object)
-                    .take(5)
-                    .map(|id| format!("`{}`", database.member(id).name));
-                let (name, unset) = (database.name(object), unset.collect::<Vec<_>>().join(", "));
-                Diagnostic::error(
-                    "abstract-value",
-                    database.place(span),
-                    format!("`{name}` is abstract: it has no value for {unset}"),
-                )
-                .with_note(database.place(database.span(object)), "defined here")
-                .with_help(
-                    "give it the missing values, or wrap the member's type in `abstract(...)`",
-                )
-            });
-        }
     }
 }

@@ -7,6 +7,7 @@ mod declarations;
 mod lines;
 mod literals;
 mod objects;
+mod unset;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -16,7 +17,7 @@ use crate::limits::MAX_ERRORS;
 use crate::names::{ScopeId, components, tidy};
 use crate::source::{Extent, File};
 use crate::syntax::tree::{Entry, Header, Statement};
-use crate::{Database, Diagnostic, ObjectId, Parsed, Source, Span, parse};
+use crate::{Database, Diagnostic, MemberId, ObjectId, Parsed, Source, Span, parse};
 
 /// What a host adds to the language. A name that matches no object is ignored.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +43,9 @@ pub fn link(files: &[Parsed], options: &Options) -> (Database, Vec<Diagnostic>) 
     let mut linker = objects::define(files);
     linker.link_ancestry(options);
     linker.declare_members();
-    linker.link_lines(options);
+    let concrete = linker.link_lines();
+    linker.check_bases(options);
+    linker.check_concrete(&concrete);
     (linker.database, linker.report.finish())
 }
 
@@ -88,6 +91,8 @@ struct Linker<'a> {
     lost_imports: FxHashSet<(usize, &'a str)>,
     /// Members that an object may have meant to declare.
     lost_members: FxHashSet<(ObjectId, &'a str)>,
+    /// Members that an object may have meant to give a value. `None` could be any of them.
+    lost_values: FxHashSet<(ObjectId, Option<MemberId>)>,
 }
 
 impl<'a> Linker<'a> {

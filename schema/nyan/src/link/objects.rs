@@ -62,6 +62,7 @@ pub(super) fn define(files: &[Parsed]) -> Linker<'_> {
         lost_scopes: definer.lost_scopes,
         lost_imports: definer.lost_imports,
         lost_members: FxHashSet::default(),
+        lost_values: FxHashSet::default(),
     }
 }
 

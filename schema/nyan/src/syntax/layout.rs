@@ -167,6 +167,9 @@ impl<'a> Layout<'a> {
                 b'=' => scan.chunk.has_equals = true,
                 b'"' | b'\'' => self.string(at, scan),
                 b'(' | b'[' | b'{' if self.open.len() == MAX_NESTING => {
+                    if scan.likely_end.is_some() {
+                        return self.give_up_bracket(scan);
+                    }
                     // The statement ends here, so the grammar never recurses any deeper.
                     let message = format!("brackets nest more than {MAX_NESTING} deep");
                     self.flaw(scan, || self.error("nesting-too-deep", at, message));

@@ -14,6 +14,7 @@ use crate::limits::{MAX_ERRORS, MAX_FILE_BYTES};
 use crate::names::tidy;
 use crate::source::{Extent, File};
 use crate::{Diagnostic, Place, Source};
+pub(crate) use layout::INDENT;
 use layout::Layout;
 use nesting::Nesting;
 use tree::{Kind, Statement};
