@@ -171,7 +171,7 @@ impl Database {
 
     /// The built-in `Object`, from which everything descends.
     ///
-    /// It is in no list of objects, parents or ancestors, but a type, a value or a target can name it.
+    /// It is in no list of objects or ancestors, but a type, a value or a target can name it.
     pub fn builtin(&self) -> ObjectId {
         ObjectId(self.objects.len() as u32 - 1)
     }

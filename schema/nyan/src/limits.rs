@@ -3,6 +3,9 @@
 /// The size of one source, and of a text value built by appending.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
+/// The length of a name as written, dots included.
+pub const MAX_NAME_BYTES: usize = 1_000;
+
 /// How deep objects may nest in each other, and brackets in each other.
 pub const MAX_NESTING: usize = 64;
 

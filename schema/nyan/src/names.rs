@@ -96,16 +96,28 @@ impl Names {
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
-    pub(crate) fn child(&self, parent: ScopeId, name: &str) -> Option<ScopeId> {
+    fn child(&self, parent: ScopeId, name: &str) -> Option<ScopeId> {
         self[parent].children.get(name).copied()
     }
 
-    fn walk<'a>(&self, from: ScopeId, mut path: impl Iterator<Item = &'a str>) -> Option<ScopeId> {
-        path.try_fold(from, |scope, name| self.child(scope, name))
+    /// The last scope along `path` that exists, and whether that is its end.
+    pub(crate) fn walk<'a>(
+        &self,
+        mut scope: ScopeId,
+        path: impl Iterator<Item = &'a str>,
+    ) -> (ScopeId, bool) {
+        for name in path {
+            match self.child(scope, name) {
+                Some(child) => scope = child,
+                None => return (scope, false),
+            }
+        }
+        (scope, true)
     }
 
     pub(crate) fn find(&self, full_name: &str) -> Option<ScopeId> {
-        self.walk(ScopeId::ROOT, components(full_name))
+        let (scope, complete) = self.walk(ScopeId::ROOT, components(full_name));
+        complete.then_some(scope)
     }
 
     /// `scope`, then each scope around it.
@@ -144,38 +156,31 @@ impl Names {
         enclosing.chain([&imports.aliases]).chain(preludes)
     }
 
-    /// Every object that `name` could mean when written in `scope`. The first is what it does mean.
-    pub(crate) fn meanings<'a>(
-        &'a self,
+    /// Follows `name` from each table that knows its first component, in order of precedence.
+    /// Gives the scope that each search reached, and whether that was the end of the name.
+    pub(crate) fn searches(
+        &self,
         source: usize,
         scope: ScopeId,
-        name: &'a str,
-    ) -> impl Iterator<Item = ObjectId> + 'a {
-        let mut rest = components(name);
-        let first = rest.next().unwrap_or_default();
-        self.tables(source, scope)
-            .filter_map(move |table| self[self.walk(*table.get(first)?, rest.clone())?].object)
-    }
-
-    /// The scopes in which the search for `name` gives out.
-    pub(crate) fn dead_ends<'a>(
-        &'a self,
-        source: usize,
-        scope: ScopeId,
-        name: &'a str,
-    ) -> impl Iterator<Item = ScopeId> + 'a {
+        name: &str,
+    ) -> impl Iterator<Item = (ScopeId, bool)> {
         let mut rest = components(name);
         let first = rest.next().unwrap_or_default();
         let starts = self
             .tables(source, scope)
             .filter_map(move |table| table.get(first));
-        starts.map(move |&start| {
-            let steps = rest.clone().scan(start, |scope, name| {
-                *scope = self.child(*scope, name)?;
-                Some(*scope)
-            });
-            steps.last().unwrap_or(start)
-        })
+        starts.map(move |&start| self.walk(start, rest.clone()))
+    }
+
+    /// Every object that `name` could mean when written in `scope`. The first is what it does mean.
+    pub(crate) fn meanings(
+        &self,
+        source: usize,
+        scope: ScopeId,
+        name: &str,
+    ) -> impl Iterator<Item = ObjectId> {
+        let searches = self.searches(source, scope, name);
+        searches.filter_map(|(end, complete)| self[end].object.filter(|_| complete))
     }
 
     /// A name like `name` that leads to an object from `scope`.

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::database::Object;
 use crate::operation::{self, Rounding};
-use crate::{Addition, Database, Diagnostic, Key, Line, ObjectId, OperationError, Operator, Value};
+use crate::{
+    Addition, Database, Diagnostic, Key, Line, ObjectId, OperationError, Operator, Span, Value,
+};
 
 /// Objects as they were before a change, oldest first.
 type Undo = Vec<(ObjectId, Arc<Object>)>;
@@ -204,7 +206,7 @@ impl Database {
 }
 
 /// A patch's line as it stands in the target: with one `@` fewer.
-fn installed(line: &Line, mut patched_by: Vec<crate::Span>) -> Line {
+fn installed(line: &Line, mut patched_by: Vec<Span>) -> Line {
     patched_by.extend(&line.patched_by);
     Line {
         overrides: line.overrides.saturating_sub(1),

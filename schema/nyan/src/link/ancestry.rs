@@ -228,15 +228,25 @@ impl Linker<'_> {
         let header = self.definitions[object.index()].header;
         let names_target = |id: &&ObjectId| self.definitions[id.index()].header.target.is_some();
         let patch = database.order(object)[1..].iter().rfind(names_target);
+        let is_whole = !database.object(object).lost_ancestry;
         match (header.target, patch, header.additions.first()) {
             (Some(target), Some(&patch), _) => self.report.add(|| {
-                let message = format!("an heir of the patch `{}` shares its target", database.name(patch));
-                self.error("inherited-target", object, target, message).with_help("remove the `<...>`")
+                let patch = database.name(patch);
+                let message = format!("an heir of the patch `{patch}` shares its target");
+                self.error("inherited-target", object, target, message)
+                    .with_help("remove the `<...>`")
             }),
-            (None, Some(&patch), _) => self.database.object_mut(object).target = database.target(patch),
-            (None, None, Some(new)) if !database.object(object).lost_ancestry => self.report.add(|| {
-                self.error("not-a-patch", object, new.name, "only a patch can add parents")
-                    .with_help("name a target, as in `Name<Target>[+Parent]():`, or move it into the parentheses")
+            (None, Some(&patch), _) => {
+                self.database.object_mut(object).target = database.target(patch);
+            }
+            (None, None, Some(new)) if is_whole => self.report.add(|| {
+                self.error(
+                    "not-a-patch",
+                    object,
+                    new.name,
+                    "only a patch can add parents",
+                )
+                .with_help("name a target, or move this parent into the parentheses")
             }),
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Linker;
+use super::{Linker, Loss};
 use crate::diagnostic::did_you_mean;
 use crate::names::tidy;
 use crate::source::Extent;
@@ -42,20 +42,20 @@ impl<'a> Linker<'a> {
                     pending.push((object, entry.name, &**ty, statement.broken));
                 } else if statement.broken && entry.operator.is_none() {
                     self.lost_members
-                        .insert((object, definition.file.text(entry.name)));
+                        .insert((object, definition.file.text(entry.name)), Loss::Unreadable);
                 }
             }
         }
         for (object, name, ty, broken) in pending {
             let text = self.text(object, name);
-            // In a broken statement such as `a : set[int]`, what looks like the type may be part of it.
+            // In a broken statement such as `a : set[int]`, only part of the type may be known.
             let cut_off = broken
                 && !self.definitions[object.index()].file.source.text[ty.extent.end()..]
                     .trim_ascii_start()
                     .starts_with('=');
             let sound = !cut_off && self.may_declare(object, name, &written);
             let Some(ty) = sound.then(|| self.resolve_type(object, ty)).flatten() else {
-                self.lost_members.insert((object, text));
+                self.lost_members.insert((object, text), Loss::Refused);
                 self.database.object_mut(object).lost_entry = true;
                 continue;
             };

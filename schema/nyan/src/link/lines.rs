@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Linker;
 use super::literals::Literals;
+use super::{Linker, Loss};
 use crate::names::components;
 use crate::source::Extent;
 use crate::syntax::tree::{Entry, Selector, Statement};
@@ -77,7 +77,7 @@ impl Linker<'_> {
         };
         let bare = components(name).next_back().unwrap_or(name);
         let hidden =
-            |id| database.object(id).lost_ancestry || self.lost_members.contains(&(id, bare));
+            |id| database.object(id).lost_ancestry || self.lost_members.contains_key(&(id, bare));
         let is_ambiguous = matches!(error, ReadError::AmbiguousMember { .. });
         if is_ambiguous || !database.visible(object).any(hidden) {
             self.report.add(|| {
@@ -186,18 +186,8 @@ impl Linker<'_> {
 
     fn is_redeclared(&self, object: ObjectId, member: MemberId) -> bool {
         let (database, name) = (&self.database, &*self.database.member(member).name);
-        let tried = |id: ObjectId| {
-            let definition = &self.definitions[id.index()];
-            self.lost_members.contains(&(id, name))
-                && definition.entries.iter().any(|(_, entry)| {
-                    entry.ty.is_some() && definition.file.text(entry.name) == name
-                })
-        };
-        !self.lost_members.is_empty()
-            && database
-                .visible(object)
-                .filter(|&id| id != database.builtin())
-                .any(tried)
+        let refused = |id| self.lost_members.get(&(id, name)) == Some(&Loss::Refused);
+        !self.lost_members.is_empty() && database.visible(object).any(refused)
     }
 
     fn check_overrides(&self, object: ObjectId, overrides: u32, at: Extent) {

@@ -43,7 +43,7 @@ impl Literals<'_> {
                 Value::Set(self.elements(key, items)?)
             }
             (Type::Dict(..), Operator::Subtract, _) => {
-                let help = "write only the keys to remove; to subtract from an entry, write `name[key] -= ...`";
+                let help = "write only the keys to remove, or subtract with `name[key] -= ...`";
                 return self.refuse(
                     "type-mismatch",
                     extent,

@@ -10,7 +10,7 @@ mod objects;
 mod unset;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::did_you_mean;
 use crate::limits::MAX_ERRORS;
@@ -80,6 +80,15 @@ struct Definition<'a> {
     entries: Vec<(&'a Statement, &'a Entry)>,
 }
 
+/// How an object came to lack a member.
+#[derive(Clone, Copy, PartialEq)]
+enum Loss {
+    /// A statement with that name could not be read, and may have been a declaration.
+    Unreadable,
+    /// Its declaration was refused.
+    Refused,
+}
+
 struct Linker<'a> {
     database: Database,
     /// By object, the built-in one aside.
@@ -90,7 +99,7 @@ struct Linker<'a> {
     /// The words that an import in a source would have given a meaning, had it worked.
     lost_imports: FxHashSet<(usize, &'a str)>,
     /// Members that an object may have meant to declare.
-    lost_members: FxHashSet<(ObjectId, &'a str)>,
+    lost_members: FxHashMap<(ObjectId, &'a str), Loss>,
     /// Members that an object may have meant to give a value. `None` could be any of them.
     lost_values: FxHashSet<(ObjectId, Option<MemberId>)>,
 }
@@ -140,7 +149,8 @@ impl<'a> Linker<'a> {
         let prelude_files = preludes.iter().flat_map(|&prelude| &names[prelude].sources);
         let around = std::iter::successors(Some(scope), |&scope| names[scope].parent);
         let mut searched = names
-            .dead_ends(source, scope, name)
+            .searches(source, scope, name)
+            .map(|(reached, _)| reached)
             .chain(around)
             .chain(preludes.iter().copied());
         prelude_files

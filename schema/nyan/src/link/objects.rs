@@ -61,7 +61,7 @@ pub(super) fn define(files: &[Parsed]) -> Linker<'_> {
         report: definer.report,
         lost_scopes: definer.lost_scopes,
         lost_imports: definer.lost_imports,
-        lost_members: FxHashSet::default(),
+        lost_members: FxHashMap::default(),
         lost_values: FxHashSet::default(),
     }
 }
@@ -226,11 +226,8 @@ impl<'a> Definer<'a> {
             .split(|c: char| !c.is_alphanumeric() && c != '_');
         self.lost_imports.extend(words.map(|word| (source, word)));
         let path_text = file.text(path);
-        let mut reached = components(path_text).scan(ScopeId::ROOT, |scope, name| {
-            *scope = self.names.child(*scope, name)?;
-            Some(*scope)
-        });
-        if !statement.broken && !reached.any(|scope| self.lost_scopes.contains(&scope)) {
+        let (reached, _) = self.names.walk(ScopeId::ROOT, components(path_text));
+        if !statement.broken && !self.lost_scopes.contains(&reached) {
             self.report.add(|| {
                 let message = format!("there is no file, folder or object `{}`", tidy(path_text));
                 file.error("unknown-import", path, message)

@@ -177,7 +177,11 @@ impl<'a> Layout<'a> {
                 }
                 b'(' | b'[' | b'{' => self.open.push(Bracket { at, style: None }),
                 b')' | b']' | b'}' => self.close(at, scan),
-                _ => {}
+                _ => {
+                    // Most of a file is lower-case letters, which mean nothing here.
+                    let rest = self.text.as_bytes()[self.at..].iter();
+                    self.at += rest.take_while(|byte| byte.is_ascii_lowercase()).count();
+                }
             }
             scan.end = self.at;
         }

@@ -64,15 +64,26 @@ pub fn parse(source: &Source) -> Parsed {
 
 /// The dotted paths that a file imports, in order. A path may name a file, a folder or an object.
 pub fn imports(text: &str) -> Vec<String> {
-    let parsed = parse(&Source::new("", "", text));
-    let paths = parsed
-        .statements
-        .iter()
-        .filter_map(|statement| match &statement.kind {
-            Kind::Import(import) => import.path,
-            _ => None,
-        });
-    paths.map(|path| tidy(parsed.file.text(path))).collect()
+    if text.len() > MAX_FILE_BYTES {
+        return Vec::new();
+    }
+    let file = File::new(Source::new("", "", text));
+    let mut layout = Layout::new(&file);
+    let (mut paths, mut ignored) = (Vec::new(), Vec::new());
+    while let Some(chunk) = layout.next(&mut ignored) {
+        // Other statements are passed over unparsed, but still count towards the error limit.
+        if !file.text(chunk.extent).starts_with("import") {
+            ignored.extend(chunk.flaw.map(|flaw| *flaw));
+        } else if let Kind::Import(import) =
+            statement::parse(&file, chunk, false, &mut ignored).kind
+        {
+            paths.extend(import.path.map(|path| tidy(file.text(path))));
+        }
+        if ignored.len() > MAX_ERRORS {
+            break;
+        }
+    }
+    paths
 }
 
 /// The file's statements, and whether a limit cut them short.

@@ -9,7 +9,7 @@ use super::tree::{
     TypeName,
 };
 use super::{Mistake, advice, number};
-use crate::names::components;
+use crate::limits::MAX_NAME_BYTES;
 use crate::source::{Extent, File};
 use crate::{Diagnostic, Operator};
 use grammar::Grammar;
@@ -199,8 +199,18 @@ impl Builder<'_> {
 
     fn name(&self, node: &Node<'_>) -> Result<Extent, Mistake> {
         let extent = self.extent(node);
-        let Some(word) = components(self.file.text(extent)).find(|word| RESERVED.contains(word))
-        else {
+        let text = self.file.text(extent);
+        if text.len() > MAX_NAME_BYTES {
+            let message = format!("this name is longer than {MAX_NAME_BYTES} characters");
+            return Err(self.file.error("name-too-long", extent, message).into());
+        }
+        let words = text
+            .as_bytes()
+            .split(|&byte| byte == b'.')
+            .map(<[u8]>::trim_ascii);
+        let mut reserved =
+            words.filter_map(|word| RESERVED.iter().find(|known| known.as_bytes() == word));
+        let Some(word) = reserved.next() else {
             return Ok(extent);
         };
         let help = if self.file.text(self.statement).contains(" import ") {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use bartizan_nyan::{Database, Options, Source, format, load};
+use bartizan_nyan::{Database, Options, Source, format, imports, load};
 
 /// Everything that a host can learn from a database, positions aside.
 pub(crate) fn meaning(database: &Database) -> String {
@@ -61,6 +61,8 @@ pub(crate) fn check(text: &str) -> bool {
         );
     }
 
+    let imported = imports(text);
+
     let mut patched = database.clone();
     for patch in database
         .objects()
@@ -91,6 +93,7 @@ pub(crate) fn check(text: &str) -> bool {
         meaning(&database),
         "formatting changed the meaning"
     );
+    assert_eq!(imports(&tidy), imported);
     assert_eq!(complaints.len(), diagnostics.len());
     assert_eq!(substance(&tidy), substance(text), "formatting lost text");
     true

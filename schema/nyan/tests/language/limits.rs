@@ -1,7 +1,8 @@
 //! Input at a limit loads; input far past it gets one error.
 
 use bartizan_nyan::limits::{
-    MAX_ANCESTORS, MAX_ENTRIES, MAX_ERRORS, MAX_FILE_BYTES, MAX_NESTING, MAX_PATCH_CHAIN,
+    MAX_ANCESTORS, MAX_ENTRIES, MAX_ERRORS, MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_NESTING,
+    MAX_PATCH_CHAIN,
 };
 use bartizan_nyan::{Options, load};
 
@@ -88,4 +89,11 @@ fn error_count() {
         assert_eq!(diagnostics.len(), MAX_ERRORS + 1);
         assert_eq!(diagnostics[MAX_ERRORS].code, "too-many-errors");
     }
+}
+
+#[test]
+fn name_length() {
+    check(MAX_NAME_BYTES, 1_000_000, "name-too-long", |length| {
+        "A".repeat(length) + "():\n    pass\n"
+    });
 }

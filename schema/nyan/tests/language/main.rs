@@ -6,6 +6,7 @@ mod errors;
 mod formatting;
 mod invariants;
 mod limits;
+mod manual;
 mod mutations;
 mod names;
 mod patches;
