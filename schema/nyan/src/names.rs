@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::{ObjectId, closest};
 
 /// How many names are compared with a misspelt one.
-const SUGGESTION_CANDIDATES: usize = 5_000;
+pub(crate) const SUGGESTION_CANDIDATES: usize = 5_000;
 
 /// A node of the tree: a folder, a file, an object, or several that share a full name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

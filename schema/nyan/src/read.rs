@@ -1,6 +1,7 @@
 //! Finding a member by name and computing its value.
 
 use crate::diagnostic::did_you_mean;
+use crate::names::SUGGESTION_CANDIDATES;
 use crate::operation::{self, Rounding};
 use crate::{Database, Line, MemberId, ObjectId, OperationError, Span, Value, closest};
 
@@ -144,7 +145,9 @@ impl Database {
     pub fn member_help(&self, object: ObjectId, name: &str) -> Option<String> {
         let bare = name.rsplit('.').next()?.trim_ascii();
         let members = self.visible(object).flat_map(|id| self.declared(id));
-        let known = members.map(|id| &*self.member(id).name).take(5_000);
+        let known = members
+            .map(|id| &*self.member(id).name)
+            .take(SUGGESTION_CANDIDATES);
         closest(bare, known).map(did_you_mean)
     }
 

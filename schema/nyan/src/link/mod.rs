@@ -9,12 +9,14 @@ mod literals;
 mod objects;
 mod unset;
 
+use std::cell::{OnceCell, RefCell};
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::did_you_mean;
 use crate::limits::MAX_ERRORS;
-use crate::names::{ScopeId, components, tidy};
+use crate::names::{SUGGESTION_CANDIDATES, ScopeId, components, tidy};
 use crate::source::{Extent, File};
 use crate::syntax::tree::{Entry, Header, Statement};
 use crate::{Database, Diagnostic, MemberId, ObjectId, Parsed, Source, Span, parse};
@@ -51,7 +53,7 @@ pub fn link(files: &[Parsed], options: &Options) -> (Database, Vec<Diagnostic>) 
 
 /// Collects diagnostics up to the limit, and spends nothing on wording those beyond it.
 #[derive(Default)]
-struct Report(std::cell::RefCell<Vec<Diagnostic>>);
+struct Report(RefCell<Vec<Diagnostic>>);
 
 impl Report {
     fn add(&self, diagnostic: impl FnOnce() -> Diagnostic) {
@@ -94,6 +96,8 @@ struct Linker<'a> {
     /// By object, the built-in one aside.
     definitions: Vec<Definition<'a>>,
     report: Report,
+    /// Objects by their own name, built when a suggestion is first needed.
+    by_name: OnceCell<FxHashMap<&'a str, Vec<ObjectId>>>,
     /// Namespaces whose file was not read to its end.
     lost_scopes: FxHashSet<ScopeId>,
     /// The words that an import in a source would have given a meaning, had it worked.
@@ -162,9 +166,22 @@ impl<'a> Linker<'a> {
     fn object_help(&self, source: usize, scope: ScopeId, name: &str) -> Option<String> {
         let database = &self.database;
         let last = components(name).next_back()?;
-        let namesake = database.objects().find(|&id| {
-            database.name(id) == last && database.names.ends_with(database.object(id).scope, name)
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: FxHashMap<&str, Vec<ObjectId>> = FxHashMap::default();
+            for (object, definition) in database.objects().zip(&self.definitions) {
+                let name = definition.file.text(definition.header.name);
+                by_name.entry(name).or_default().push(object);
+            }
+            by_name
         });
+        let mut namesakes = by_name
+            .get(last)
+            .into_iter()
+            .flatten()
+            .copied()
+            .take(SUGGESTION_CANDIDATES);
+        let namesake =
+            namesakes.find(|&id| database.names.ends_with(database.object(id).scope, name));
         let spelling = namesake
             .and_then(|object| self.shortest_name(source, scope, object))
             .or_else(|| database.names.respell(source, scope, name));

@@ -1,5 +1,6 @@
 //! Gives every object its id and full name, and every file its aliases.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,6 +60,7 @@ pub(super) fn define(files: &[Parsed]) -> Linker<'_> {
         },
         definitions: definer.definitions,
         report: definer.report,
+        by_name: OnceCell::new(),
         lost_scopes: definer.lost_scopes,
         lost_imports: definer.lost_imports,
         lost_members: FxHashMap::default(),
