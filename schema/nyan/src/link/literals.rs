@@ -9,13 +9,13 @@ use crate::syntax::tree::{Atom, AtomKind, Item, Literal};
 use crate::{ObjectId, ObjectType, Operator, Type, Value};
 
 /// Reads the literals of one object. Each method reports why it gives `None`.
-pub(super) struct Literals<'a> {
-    pub(super) linker: &'a Linker<'a>,
+pub(super) struct Literals<'a, 'text> {
+    pub(super) linker: &'a Linker<'text>,
     pub(super) object: ObjectId,
     pub(super) concrete: &'a mut Concrete,
 }
 
-impl Literals<'_> {
+impl Literals<'_, '_> {
     pub(super) fn operand(
         &mut self,
         ty: &Type,
