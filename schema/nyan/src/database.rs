@@ -313,9 +313,7 @@ impl Database {
 
     /// The objects whose members the lines of `object` may name.
     pub(crate) fn visible(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> + Clone {
-        self.chain(object)
-            .flat_map(|link| self.order(link))
-            .copied()
+        self.chain(object).flat_map(|link| self.order(link)).copied()
     }
 
     /// The object that `name` means when written in `scope` of a source.

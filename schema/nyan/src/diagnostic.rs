@@ -54,13 +54,7 @@ impl Place {
 
     /// The file as a whole.
     pub fn whole_file(file: &str) -> Self {
-        Self {
-            file: file.into(),
-            line: 0,
-            column: 0,
-            length: 0,
-            source_line: String::new(),
-        }
+        Self { file: file.into(), line: 0, column: 0, length: 0, source_line: String::new() }
     }
 
     /// Like [`Place::in_text`], for a caller that knows the line's number.
@@ -91,9 +85,7 @@ impl Place {
         if self.line == 0 || start > line.len() {
             return Ok(());
         }
-        let from = start
-            .saturating_sub(WINDOW / 3)
-            .min(line.len().saturating_sub(WINDOW));
+        let from = start.saturating_sub(WINDOW / 3).min(line.len().saturating_sub(WINDOW));
         let to = line.len().min(from + WINDOW);
         let end = to.min(start + self.length as usize);
         let shown = |range: Range<usize>| printable(line[range].iter().copied());
@@ -150,10 +142,7 @@ impl Diagnostic {
 
     /// A warning with no help or notes.
     pub fn warning(code: &'static str, place: Place, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(code, place, message)
-        }
+        Self { severity: Severity::Warning, ..Self::error(code, place, message) }
     }
 
     /// Sets the suggested fix.

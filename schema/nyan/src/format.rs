@@ -77,10 +77,9 @@ impl<'a> Printer<'a> {
         let lines: Vec<&str> = lines.collect();
         // The comments from here on touch the next statement, and so are its documentation.
         let attached = match next {
-            Some(_) => lines
-                .iter()
-                .rposition(|line| line.trim().is_empty())
-                .map_or(0, |blank| blank + 1),
+            Some(_) => {
+                lines.iter().rposition(|line| line.trim().is_empty()).map_or(0, |blank| blank + 1)
+            }
             None => lines.len(),
         };
         let after_header =
@@ -91,9 +90,7 @@ impl<'a> Printer<'a> {
         for at in 0..lines.len() + usize::from(next.is_some()) {
             let line = lines.get(at).copied();
             blank |= at == attached
-                && previous
-                    .zip(next)
-                    .is_some_and(|(one, other)| stand_apart(one, other));
+                && previous.zip(next).is_some_and(|(one, other)| stand_apart(one, other));
             if line.is_some_and(|line| line.trim().is_empty()) {
                 blank = true;
                 continue;
@@ -104,11 +101,7 @@ impl<'a> Printer<'a> {
             (blank, may_be_blank) = (false, true);
             let line = line.unwrap_or_default();
             let written = (line.len() - line.trim_start().len()) / INDENT;
-            self.new_line(if at < attached {
-                written.clamp(depth, deepest)
-            } else {
-                depth
-            });
+            self.new_line(if at < attached { written.clamp(depth, deepest) } else { depth });
             self.out.push_str(line.trim());
         }
     }
@@ -151,30 +144,12 @@ impl<'a> Printer<'a> {
         if let Some(last) = header.additions.last() {
             let additions = header.additions.iter().map(|new| {
                 let (before, after) = if new.in_front { ("", "+") } else { ("+", "") };
-                (
-                    new.name.start(),
-                    format!("{before}{}{after}", self.token(new.name)),
-                )
+                (new.name.start(), format!("{before}{}{after}", self.token(new.name)))
             });
-            self.list(
-                "[",
-                additions.collect(),
-                "]",
-                last.name.end(),
-                statement.depth,
-            );
+            self.list("[", additions.collect(), "]", last.name.end(), statement.depth);
         }
-        let parents = header
-            .parents
-            .iter()
-            .map(|&name| (name.start(), self.token(name)));
-        self.list(
-            "(",
-            parents.collect(),
-            "):",
-            statement.extent.end(),
-            statement.depth,
-        );
+        let parents = header.parents.iter().map(|&name| (name.start(), self.token(name)));
+        self.list("(", parents.collect(), "):", statement.extent.end(), statement.depth);
     }
 
     fn entry(&mut self, entry: &Entry, statement: &Statement) {
@@ -201,11 +176,7 @@ impl<'a> Printer<'a> {
                     }
                     (item.key.extent.start(), text)
                 });
-                let open = if self.file.text(*extent).starts_with('o') {
-                    "o{"
-                } else {
-                    "{"
-                };
+                let open = if self.file.text(*extent).starts_with('o') { "o{" } else { "{" };
                 self.list(open, items.collect(), "}", extent.end(), statement.depth);
             }
             None => {}
@@ -230,12 +201,7 @@ impl<'a> Printer<'a> {
         let flat = texts.join(", ") + close;
         let column = self.out.chars().rev().take_while(|&c| c != '\n').count();
         let fits = items.is_empty() || column + flat.chars().count() <= WIDTH;
-        if fits
-            && self
-                .comments
-                .front()
-                .is_none_or(|comment| comment.at >= end)
-        {
+        if fits && self.comments.front().is_none_or(|comment| comment.at >= end) {
             return self.out.push_str(&flat);
         }
         for (start, text) in &items {

@@ -88,11 +88,7 @@ impl Names {
 
     /// A scope that sees outward but that no name leads to.
     pub(crate) fn add_hidden(&mut self, parent: ScopeId, name: &str) -> ScopeId {
-        self.scopes.push(Scope {
-            name: name.into(),
-            parent: Some(parent),
-            ..Scope::default()
-        });
+        self.scopes.push(Scope { name: name.into(), parent: Some(parent), ..Scope::default() });
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
@@ -139,9 +135,7 @@ impl Names {
 
     pub(crate) fn ends_with(&self, scope: ScopeId, suffix: &str) -> bool {
         let mut parts = self.reversed_name(scope);
-        components(suffix)
-            .rev()
-            .all(|name| parts.next() == Some(name))
+        components(suffix).rev().all(|name| parts.next() == Some(name))
     }
 
     /// Where the first component of a name is looked up, in order of precedence.
@@ -166,9 +160,7 @@ impl Names {
     ) -> impl Iterator<Item = (ScopeId, bool)> {
         let mut rest = components(name);
         let first = rest.next().unwrap_or_default();
-        let starts = self
-            .tables(source, scope)
-            .filter_map(move |table| table.get(first));
+        let starts = self.tables(source, scope).filter_map(move |table| table.get(first));
         starts.map(move |&start| self.walk(start, rest.clone()))
     }
 

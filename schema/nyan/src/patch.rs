@@ -16,10 +16,7 @@ type Failure = Box<Diagnostic>;
 
 impl Database {
     /// Edits the patch's target by nyan's rules. On an error nothing changes.
-    #[expect(
-        clippy::result_large_err,
-        reason = "callers collect diagnostics by value"
-    )]
+    #[expect(clippy::result_large_err, reason = "callers collect diagnostics by value")]
     pub fn apply(&mut self, patch: ObjectId) -> Result<(), Diagnostic> {
         let Some(target) = self.target(patch) else {
             let message = format!("`{}` is not a patch", self.name(patch));
@@ -107,9 +104,7 @@ impl Database {
         } else if let Err(cause) = self.edit_operand(line, patch) {
             let message = format!("cannot patch `{}`: {cause}", self.member(patch.member).name);
             let error = Diagnostic::error("arithmetic", self.place(patch.span), message);
-            return Err(error
-                .with_note(self.place(line.span), "the line being patched")
-                .into());
+            return Err(error.with_note(self.place(line.span), "the line being patched").into());
         }
         line.patched_by.push(patch.span);
         Ok(true)
@@ -148,37 +143,22 @@ impl Database {
         addition: Addition,
         undo: &mut Undo,
     ) -> Result<(), Failure> {
-        let Addition {
-            parent,
-            in_front,
-            span,
-        } = addition;
+        let Addition { parent, in_front, span } = addition;
         if self.parents(target).contains(&parent) || parent == self.builtin() {
             return Ok(());
         }
         let refuse = |database: &Self, reason: String| {
             let [parent, target] = [parent, target].map(|id| database.name(id));
             let message = format!("cannot make `{parent}` a parent of `{target}`: {reason}");
-            Failure::new(Diagnostic::error(
-                "patch-failed",
-                database.place(span),
-                message,
-            ))
+            Failure::new(Diagnostic::error("patch-failed", database.place(span), message))
         };
         if self.descends(parent, target) {
             return Err(refuse(self, "it would inherit from itself".to_owned()));
         }
-        let mut heirs: Vec<_> = self
-            .objects()
-            .filter(|&id| self.descends(id, target))
-            .collect();
+        let mut heirs: Vec<_> = self.objects().filter(|&id| self.descends(id, target)).collect();
         // An heir's order is longer than its parent's, so this puts parents first.
         heirs.sort_by_key(|&heir| self.order(heir).len());
-        undo.extend(
-            heirs
-                .iter()
-                .map(|&id| (id, self.objects[id.index()].clone())),
-        );
+        undo.extend(heirs.iter().map(|&id| (id, self.objects[id.index()].clone())));
 
         let parents = &mut self.object_mut(target).parents;
         parents.insert(if in_front { 0 } else { parents.len() }, parent);
@@ -208,11 +188,7 @@ impl Database {
 /// A patch's line as it stands in the target: with one `@` fewer.
 fn installed(line: &Line, mut patched_by: Vec<Span>) -> Line {
     patched_by.extend(&line.patched_by);
-    Line {
-        overrides: line.overrides.saturating_sub(1),
-        patched_by,
-        ..line.clone()
-    }
+    Line { overrides: line.overrides.saturating_sub(1), patched_by, ..line.clone() }
 }
 
 fn overlap(one: &Key, other: &Key) -> bool {

@@ -90,21 +90,11 @@ impl Database {
             return Ok(member);
         }
         let resolved = self
-            .resolve(
-                self.span(object).source(),
-                self.object(object).scope,
-                qualifier,
-            )
+            .resolve(self.span(object).source(), self.object(object).scope, qualifier)
             .filter(|&named| self.visible(object).any(|id| id == named));
         let readings = matches.chain(resolved).map(|id| self.bare_member(id, name));
         readings
-            .reduce(|first, next| {
-                if first.is_err() && next.is_ok() {
-                    next
-                } else {
-                    first
-                }
-            })
+            .reduce(|first, next| if first.is_err() && next.is_ok() { next } else { first })
             .unwrap_or_else(|| {
                 Err(ReadError::UnknownQualifier {
                     object: self.name(object).to_owned(),
@@ -118,13 +108,9 @@ impl Database {
     }
 
     fn bare_member(&self, object: ObjectId, name: &str) -> Result<MemberId, ReadError> {
-        let mut found = self
-            .visible(object)
-            .filter_map(|id| self.own_member(id, name));
+        let mut found = self.visible(object).filter_map(|id| self.own_member(id, name));
         let first = found.next().ok_or_else(|| ReadError::UnknownMember {
-            object: self
-                .name(self.chain(object).last().unwrap_or(object))
-                .to_owned(),
+            object: self.name(self.chain(object).last().unwrap_or(object)).to_owned(),
             member: name.to_owned(),
         })?;
         let Some(second) = found.find(|&other| other != first) else {
@@ -145,9 +131,7 @@ impl Database {
     pub fn member_help(&self, object: ObjectId, name: &str) -> Option<String> {
         let bare = name.rsplit('.').next()?.trim_ascii();
         let members = self.visible(object).flat_map(|id| self.declared(id));
-        let known = members
-            .map(|id| &*self.member(id).name)
-            .take(SUGGESTION_CANDIDATES);
+        let known = members.map(|id| &*self.member(id).name).take(SUGGESTION_CANDIDATES);
         closest(bare, known).map(did_you_mean)
     }
 

@@ -92,10 +92,7 @@ pub(crate) struct File {
 impl File {
     pub(crate) fn new(source: Source) -> Self {
         let line_breaks = OnceLock::new();
-        Self {
-            source,
-            line_breaks,
-        }
+        Self { source, line_breaks }
     }
 
     pub(crate) fn text(&self, extent: Extent) -> &str {

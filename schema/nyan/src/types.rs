@@ -74,10 +74,7 @@ impl Type {
 
     pub(crate) fn is_container(&self) -> bool {
         let required = self.required();
-        matches!(
-            required,
-            Self::Set(_) | Self::OrderedSet(_) | Self::Dict(..)
-        )
+        matches!(required, Self::Set(_) | Self::OrderedSet(_) | Self::Dict(..))
     }
 }
 

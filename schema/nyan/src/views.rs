@@ -36,11 +36,7 @@ impl Views {
     pub fn add(&mut self, parent: Option<ViewId>) -> ViewId {
         let history = parent.map_or_else(Vec::new, |parent| self.views[parent.0].history.clone());
         let watched = BTreeSet::new();
-        self.views.push(View {
-            parent,
-            history,
-            watched,
-        });
+        self.views.push(View { parent, history, watched });
         ViewId(self.views.len() - 1)
     }
 
@@ -48,9 +44,7 @@ impl Views {
     pub fn at(&self, view: ViewId, time: u64) -> &Database {
         let history = &self.views[view.0].history;
         let until = history.partition_point(|&(stamp, _)| stamp <= time);
-        history[..until]
-            .last()
-            .map_or(&self.loaded, |(_, state)| state)
+        history[..until].last().map_or(&self.loaded, |(_, state)| state)
     }
 
     /// Asks [`Views::commit`] to tell when `object` or one of its ancestors is patched in `view`.

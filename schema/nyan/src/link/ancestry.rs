@@ -20,18 +20,14 @@ impl Linker<'_> {
     pub(super) fn link_ancestry(&mut self, options: &Options) {
         let database = &self.database;
         let root = options.root.as_ref().and_then(|name| database.find(name));
-        database
-            .objects()
-            .for_each(|object| self.resolve_header(object));
+        database.objects().for_each(|object| self.resolve_header(object));
 
         // The root's own ancestors are ordered before it becomes anyone's parent.
         let mut progress = vec![Progress::Waiting; self.definitions.len()];
         if let Some(root) = root {
             self.order_from(root, &mut progress);
-            for object in self
-                .database
-                .objects()
-                .filter(|id| progress[id.index()] == Progress::Done)
+            for object in
+                self.database.objects().filter(|id| progress[id.index()] == Progress::Done)
             {
                 self.database.object_mut(object).above_root = true;
             }
@@ -40,12 +36,8 @@ impl Linker<'_> {
         for object in self.database.objects() {
             self.order_from(object, &mut progress);
         }
-        self.database
-            .objects()
-            .for_each(|object| self.inherit_target(object));
-        self.database
-            .objects()
-            .for_each(|object| self.cut_patch_cycle(object));
+        self.database.objects().for_each(|object| self.inherit_target(object));
+        self.database.objects().for_each(|object| self.cut_patch_cycle(object));
         self.cut_long_chains();
     }
 
@@ -64,8 +56,7 @@ impl Linker<'_> {
         let mut resolve = |name: Extent| {
             let found = if broken {
                 let source = self.definitions[object.index()].source;
-                self.database
-                    .resolve(source, scope, self.text(object, name))
+                self.database.resolve(source, scope, self.text(object, name))
             } else {
                 self.resolve(object, scope, name)
             };
@@ -75,11 +66,7 @@ impl Linker<'_> {
         let target = header.target.and_then(&mut resolve);
         let additions = header.additions.iter().filter_map(|new| {
             let (in_front, span) = (new.in_front, self.span(object, new.name));
-            Some(Addition {
-                parent: resolve(new.name)?,
-                in_front,
-                span,
-            })
+            Some(Addition { parent: resolve(new.name)?, in_front, span })
         });
         let additions = additions.collect();
 
@@ -94,8 +81,7 @@ impl Linker<'_> {
                 Some(parent) if parent != self.database.builtin() => parents.push(parent),
                 Some(_) if at + 1 < header.parents.len() => self.report.add(|| {
                     let message = "`Object` comes before a parent that descends from it";
-                    self.error("no-order", object, name, message)
-                        .with_help("remove it")
+                    self.error("no-order", object, name, message).with_help("remove it")
                 }),
                 _ => {}
             }
@@ -135,14 +121,10 @@ impl Linker<'_> {
     /// Where the header of `object` names `parent`.
     fn parent_name(&self, object: ObjectId, parent: ObjectId) -> Extent {
         let (definition, scope) = (&self.definitions[object.index()], self.header_scope(object));
-        let meaning = |name| {
-            self.database
-                .resolve(definition.source, scope, self.text(object, name))
-        };
+        let meaning =
+            |name| self.database.resolve(definition.source, scope, self.text(object, name));
         let mut names = definition.header.parents.iter().copied();
-        names
-            .find(|&name| meaning(name) == Some(parent))
-            .unwrap_or(definition.header.name)
+        names.find(|&name| meaning(name) == Some(parent)).unwrap_or(definition.header.name)
     }
 
     fn cycle(&self, object: ObjectId, parent: ObjectId) -> Diagnostic {
@@ -153,10 +135,8 @@ impl Linker<'_> {
                 .error("inheritance-cycle", object, at, message)
                 .with_any_help(self.hidden_namesake(object, at));
         }
-        let message = format!(
-            "`{name}` inherits from itself through `{}`",
-            self.database.name(parent)
-        );
+        let message =
+            format!("`{name}` inherits from itself through `{}`", self.database.name(parent));
         let place = self.database.place(self.database.span(parent));
         self.error("inheritance-cycle", object, at, message)
             .with_note(place, format!("this descends from `{name}`"))
@@ -164,26 +144,16 @@ impl Linker<'_> {
 
     /// Help for a header that names its own object, where it may have meant one that this hides.
     fn hidden_namesake(&self, object: ObjectId, name: Extent) -> Option<String> {
-        let (source, scope) = (
-            self.definitions[object.index()].source,
-            self.header_scope(object),
-        );
-        let mut meanings = self
-            .database
-            .names
-            .meanings(source, scope, self.text(object, name));
+        let (source, scope) = (self.definitions[object.index()].source, self.header_scope(object));
+        let mut meanings = self.database.names.meanings(source, scope, self.text(object, name));
         let other = self.shortest_name(source, scope, meanings.find(|&other| other != object)?)?;
-        Some(format!(
-            "its name hides `{other}`: rename it, or write `{other}` here"
-        ))
+        Some(format!("its name hides `{other}`: rename it, or write `{other}` here"))
     }
 
     fn order(&mut self, object: ObjectId) {
         let database = &self.database;
         let parents = database.effective_parents(object);
-        let mut lost = parents
-            .iter()
-            .any(|&parent| database.object(parent).lost_ancestry);
+        let mut lost = parents.iter().any(|&parent| database.object(parent).lost_ancestry);
         let order = database.linearise(object).unwrap_or_else(|disorder| {
             if !lost {
                 self.report.add(|| self.disorder(object, &disorder));
@@ -202,25 +172,20 @@ impl Linker<'_> {
 
     fn disorder(&self, object: ObjectId, disorder: &Disorder) -> Diagnostic {
         let database = &self.database;
-        let (at, message) = (
-            database.span(object).extent,
-            database.explain_disorder(object, disorder),
-        );
+        let (at, message) =
+            (database.span(object).extent, database.explain_disorder(object, disorder));
         if matches!(disorder, Disorder::TooManyAncestors) {
             return self.error("inheritance-too-deep", object, at, message);
         }
         let parents = database.parents(object);
         let help = parents.iter().enumerate().find_map(|(at, &early)| {
-            let heir = parents[at + 1..]
-                .iter()
-                .find(|&&late| database.descends(late, early))?;
+            let heir = parents[at + 1..].iter().find(|&&late| database.descends(late, early))?;
             let [early, heir] = [early, *heir].map(|id| database.name(id));
             Some(format!(
                 "`{heir}` already descends from `{early}`: remove `{early}`, or put it later"
             ))
         });
-        self.error("no-order", object, at, message)
-            .with_any_help(help)
+        self.error("no-order", object, at, message).with_any_help(help)
     }
 
     fn inherit_target(&mut self, object: ObjectId) {
@@ -240,13 +205,8 @@ impl Linker<'_> {
                 self.database.object_mut(object).target = database.target(patch);
             }
             (None, None, Some(new)) if is_whole => self.report.add(|| {
-                self.error(
-                    "not-a-patch",
-                    object,
-                    new.name,
-                    "only a patch can add parents",
-                )
-                .with_help("name a target, or move this parent into the parentheses")
+                self.error("not-a-patch", object, new.name, "only a patch can add parents")
+                    .with_help("name a target, or move this parent into the parentheses")
             }),
             _ => {}
         }
@@ -269,29 +229,18 @@ impl Linker<'_> {
     fn cut_long_chains(&mut self) {
         let database = &self.database;
         let exceeds = |patch: ObjectId, length| database.chain(patch).nth(length + 1).is_some();
-        let too_long: Vec<ObjectId> = database
-            .objects()
-            .filter(|&id| exceeds(id, MAX_PATCH_CHAIN))
-            .collect();
+        let too_long: Vec<ObjectId> =
+            database.objects().filter(|&id| exceeds(id, MAX_PATCH_CHAIN)).collect();
         // The patch to blame is the one that first passes the limit. A long loop has none.
-        let culprit = too_long
-            .iter()
-            .min_by_key(|&&id| exceeds(id, MAX_PATCH_CHAIN + 1));
+        let culprit = too_long.iter().min_by_key(|&&id| exceeds(id, MAX_PATCH_CHAIN + 1));
         if let Some(&patch) = culprit {
             let message =
                 format!("more than {MAX_PATCH_CHAIN} patches in a row each patch the next");
             self.report.add(|| {
-                self.error(
-                    "patch-chain-too-long",
-                    patch,
-                    self.target_name(patch),
-                    message,
-                )
+                self.error("patch-chain-too-long", patch, self.target_name(patch), message)
             });
         }
-        too_long
-            .into_iter()
-            .for_each(|patch| self.cut_target(patch));
+        too_long.into_iter().for_each(|patch| self.cut_target(patch));
     }
 
     /// Where the header of `patch` names its target, or its own name if it inherits one.

@@ -17,14 +17,7 @@ const SCALARS: [(&str, Type); 5] = [
     ("file", Type::File),
 ];
 
-const WRAPPERS: [&str; 6] = [
-    "set",
-    "orderedset",
-    "dict",
-    "optional",
-    "abstract",
-    "children",
-];
+const WRAPPERS: [&str; 6] = ["set", "orderedset", "dict", "optional", "abstract", "children"];
 
 /// The first declaration of each name in each object, whether or not it is sound.
 type Declarations<'a> = rustc_hash::FxHashMap<(ObjectId, &'a str), Extent>;
@@ -36,9 +29,7 @@ impl<'a> Linker<'a> {
         for (object, definition) in self.database.objects().zip(&self.definitions) {
             for &(statement, entry) in &definition.entries {
                 if let Some(ty) = &entry.ty {
-                    written
-                        .entry((object, definition.file.text(entry.name)))
-                        .or_insert(entry.name);
+                    written.entry((object, definition.file.text(entry.name))).or_insert(entry.name);
                     pending.push((object, entry.name, &**ty, statement.broken));
                 } else if statement.broken && entry.operator.is_none() {
                     self.lost_members
@@ -61,10 +52,7 @@ impl<'a> Linker<'a> {
             };
             let (span, name): (_, Arc<str>) = (self.span(object, name), text.into());
             let id = MemberId(self.database.members.len() as u32);
-            self.database
-                .object_mut(object)
-                .declared
-                .insert(name.clone(), id);
+            self.database.object_mut(object).declared.insert(name.clone(), id);
             Arc::make_mut(&mut self.database.members).push(Member {
                 name,
                 ty,
@@ -89,31 +77,20 @@ impl<'a> Linker<'a> {
                 self.duplicate_entry(object, at, first)
             }
             Some((declarer, first)) => {
-                let message = format!(
-                    "`{name}` is already declared by `{}`",
-                    database.name(declarer)
-                );
+                let message =
+                    format!("`{name}` is already declared by `{}`", database.name(declarer));
                 self.error("redeclared-member", object, at, message)
                     .with_note(database.place(self.span(declarer, first)), "declared here")
-                    .with_help(format!(
-                        "to change its value, leave out the type: `{name} = ...`"
-                    ))
+                    .with_help(format!("to change its value, leave out the type: `{name} = ...`"))
             }
             None if is_patch => self
-                .error(
-                    "patch-declares",
-                    object,
-                    at,
-                    "a patch cannot declare a member",
-                )
+                .error("patch-declares", object, at, "a patch cannot declare a member")
                 .with_help(
                     "declare it in a new object, and add that as a parent: `Name<Target>[+New]():`",
                 ),
-            None => self
-                .error("syntax", object, at, "a declared name has no dots")
-                .with_help(
-                    "leave out the qualifier to declare a member, or the type to change one",
-                ),
+            None => self.error("syntax", object, at, "a declared name has no dots").with_help(
+                "leave out the qualifier to declare a member, or the type to change one",
+            ),
         });
         false
     }
@@ -130,10 +107,7 @@ impl<'a> Linker<'a> {
             self.text(object, at)
         );
         self.error("duplicate-member", object, at, message)
-            .with_note(
-                self.database.place(self.span(object, first)),
-                "the first is here",
-            )
+            .with_note(self.database.place(self.span(object, first)), "the first is here")
             .with_help("merge them into one")
     }
 
@@ -144,15 +118,13 @@ impl<'a> Linker<'a> {
             ("set", [element]) => Type::Set(self.item_type(object, element, false)?),
             ("orderedset", [element]) => Type::OrderedSet(self.item_type(object, element, false)?),
             ("dict", [key, value]) => {
-                let (key, value) = (
-                    self.item_type(object, key, false),
-                    self.item_type(object, value, true),
-                );
+                let (key, value) =
+                    (self.item_type(object, key, false), self.item_type(object, value, true));
                 Type::Dict(key?, value?)
             }
-            ("optional", [inner]) => Type::Optional(Box::new(
-                self.resolve_type(object, inner)?.required().clone(),
-            )),
+            ("optional", [inner]) => {
+                Type::Optional(Box::new(self.resolve_type(object, inner)?.required().clone()))
+            }
             ("abstract" | "children", [inner]) => {
                 let mut inner = self.resolve_type(object, inner)?;
                 let wrapped = match &mut inner {
@@ -177,10 +149,8 @@ impl<'a> Linker<'a> {
         if let Some((_, scalar)) = SCALARS.iter().find(|(known, _)| *known == name) {
             return Some(scalar.clone());
         }
-        let (source, scope) = (
-            self.definitions[user.index()].source,
-            self.database.object(user).scope,
-        );
+        let (source, scope) =
+            (self.definitions[user.index()].source, self.database.object(user).scope);
         if self.database.resolve(source, scope, name).is_none() && likely_type(name).is_some() {
             self.report.add(|| self.unknown_type(user, at));
             return None;
@@ -214,10 +184,7 @@ impl<'a> Linker<'a> {
         } else {
             return Some(Box::new(ty));
         };
-        self.report.add(|| {
-            self.error("bad-type", object, name.extent, message)
-                .with_help(help)
-        });
+        self.report.add(|| self.error("bad-type", object, name.extent, message).with_help(help));
         None
     }
 
@@ -232,8 +199,7 @@ impl<'a> Linker<'a> {
             _ => format!("there is no type `{name}`"),
         };
         let help = likely_type(name).filter(|&likely| likely != name);
-        self.error("bad-type", object, at, message)
-            .with_any_help(help.map(did_you_mean))
+        self.error("bad-type", object, at, message).with_any_help(help.map(did_you_mean))
     }
 }
 

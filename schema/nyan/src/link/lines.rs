@@ -23,11 +23,9 @@ impl Linker<'_> {
             let mut lines = Vec::with_capacity(entries.len());
             let (mut seen, mut lost) = (Seen::default(), Vec::new());
             for &(statement, entry) in entries {
-                let member = self
-                    .entry_member(object, statement, entry)
-                    .filter(|&member| {
-                        entries.len() == 1 || self.is_first(object, member, entry, &mut seen)
-                    });
+                let member = self.entry_member(object, statement, entry).filter(|&member| {
+                    entries.len() == 1 || self.is_first(object, member, entry, &mut seen)
+                });
                 let line = member
                     .and_then(|member| self.line(object, member, statement, entry, &mut concrete));
                 match line {
@@ -37,21 +35,15 @@ impl Linker<'_> {
                 }
             }
             self.database.object_mut(object).set_lines(lines);
-            lost.into_iter()
-                .for_each(|entry| self.lose_line(object, entry));
+            lost.into_iter().for_each(|entry| self.lose_line(object, entry));
         }
         concrete
     }
 
     fn lose_line(&mut self, object: ObjectId, entry: &Entry) {
         self.database.object_mut(object).lost_entry = true;
-        let member = self
-            .database
-            .member_named(object, self.text(object, entry.name))
-            .ok();
-        let may_assign = entry
-            .operator
-            .is_none_or(|(operator, _)| operator == Operator::Assign);
+        let member = self.database.member_named(object, self.text(object, entry.name)).ok();
+        let may_assign = entry.operator.is_none_or(|(operator, _)| operator == Operator::Assign);
         if may_assign && (member.is_some() || entry.ty.is_none()) {
             self.lost_values.insert((object, member));
         }
@@ -88,8 +80,7 @@ impl Linker<'_> {
                     )),
                     help => help,
                 };
-                self.error(error.code(), object, entry.name, error.to_string())
-                    .with_any_help(help)
+                self.error(error.code(), object, entry.name, error.to_string()).with_any_help(help)
             });
         }
         None
@@ -131,11 +122,7 @@ impl Linker<'_> {
         if entry.ty.is_none() && self.is_redeclared(object, member) {
             return None;
         }
-        let mut literals = Literals {
-            linker: self,
-            object,
-            concrete,
-        };
+        let mut literals = Literals { linker: self, object, concrete };
         let (key, ty) = match (&entry.key, declared.ty.required()) {
             (None, _) => (Key::Whole, &declared.ty),
             (Some(Selector::Every), Type::Dict(_, value)) => (Key::Every, &**value),
@@ -143,22 +130,16 @@ impl Linker<'_> {
                 (Key::One(literals.item(key, atom)?), &**value)
             }
             (Some(_), ty) => {
-                let message = format!(
-                    "`{}` is of type `{ty}`, and only a dict has keys",
-                    declared.name
-                );
-                self.report
-                    .add(|| self.error("not-a-dict", object, entry.name, message));
+                let message =
+                    format!("`{}` is of type `{ty}`, and only a dict has keys", declared.name);
+                self.report.add(|| self.error("not-a-dict", object, entry.name, message));
                 return None;
             }
         };
         if !ty.operators().contains(&operator) {
             self.report.add(|| {
-                let known: Vec<_> = ty
-                    .operators()
-                    .iter()
-                    .map(|known| format!("`{known}`"))
-                    .collect();
+                let known: Vec<_> =
+                    ty.operators().iter().map(|known| format!("`{known}`")).collect();
                 let mut help = format!("it has {}", known.join(", "));
                 if matches!(ty.required(), Type::Dict(..)) {
                     help = format!(
@@ -167,8 +148,7 @@ impl Linker<'_> {
                     );
                 }
                 let message = format!("the type `{ty}` has no operator `{operator}`");
-                self.error("bad-operator", object, operator_at, message)
-                    .with_help(help)
+                self.error("bad-operator", object, operator_at, message).with_help(help)
             });
             return None;
         }
@@ -192,11 +172,7 @@ impl Linker<'_> {
 
     fn check_overrides(&self, object: ObjectId, overrides: u32, at: Extent) {
         let chain = self.database.chain(object);
-        if overrides == 0
-            || chain
-                .clone()
-                .any(|id| self.database.object(id).lost_ancestry)
-        {
+        if overrides == 0 || chain.clone().any(|id| self.database.object(id).lost_ancestry) {
             return;
         }
         let message = match chain.count() - 1 {

@@ -56,11 +56,7 @@ impl Literals<'_, '_> {
                 Some((key?, value?))
             })?),
             (required, ..) => {
-                let found = if has_pairs == Some(true) {
-                    "a dict"
-                } else {
-                    "a set"
-                };
+                let found = if has_pairs == Some(true) { "a dict" } else { "a set" };
                 let help = match required {
                     Type::Dict(..) => Some("write each item as `key: value`"),
                     _ if items.len() == 1 && !ty.is_container() => Some("remove the braces"),
@@ -76,12 +72,12 @@ impl Literals<'_, '_> {
     /// An element, key or entry, which unlike an operand is cut to a whole number at once.
     pub(super) fn item(&mut self, ty: &Type, atom: &Atom) -> Option<Value> {
         match self.atom(ty, atom)? {
-            fraction @ Value::Float(_) => settled(ty, &fraction, Rounding::TowardZero)
-                .ok()
-                .or_else(|| {
+            fraction @ Value::Float(_) => {
+                settled(ty, &fraction, Rounding::TowardZero).ok().or_else(|| {
                     let message = "this number is too large for a whole number".to_owned();
                     self.refuse("bad-number", atom.extent, message, None)
-                }),
+                })
+            }
             value => Some(value),
         }
     }
@@ -124,10 +120,8 @@ impl Literals<'_, '_> {
     /// Whether a word is a constant, here or in another language, and no object's name.
     fn is_stray_constant(&self, word: &str) -> bool {
         let database = &self.linker.database;
-        let (source, scope) = (
-            database.span(self.object).source(),
-            database.object(self.object).scope,
-        );
+        let (source, scope) =
+            (database.span(self.object).source(), database.object(self.object).scope);
         matches!(word, "None" | "True" | "False" | "none" | "null" | "nil")
             && database.resolve(source, scope, word).is_none()
     }
@@ -136,10 +130,8 @@ impl Literals<'_, '_> {
         let (linker, database) = (self.linker, &self.linker.database);
         let named = linker.resolve(self.object, database.object(self.object).scope, at)?;
         if named == ty.object && ty.children_only {
-            let message = format!(
-                "`children({})` admits only its heirs, not `{0}` itself",
-                ty.name
-            );
+            let message =
+                format!("`children({})` admits only its heirs, not `{0}` itself", ty.name);
             return self.refuse("type-mismatch", at, message, None);
         }
         if !database.descends(named, ty.object) {
@@ -162,12 +154,7 @@ impl Literals<'_, '_> {
     }
 
     fn mismatch<T>(&self, ty: &Type, at: Extent, found: &str, help: Option<String>) -> Option<T> {
-        self.refuse(
-            "type-mismatch",
-            at,
-            format!("expected `{ty}`, found {found}"),
-            help,
-        )
+        self.refuse("type-mismatch", at, format!("expected `{ty}`, found {found}"), help)
     }
 
     fn refuse<T>(
@@ -178,11 +165,7 @@ impl Literals<'_, '_> {
         help: Option<String>,
     ) -> Option<T> {
         let linker = self.linker;
-        linker.report.add(|| {
-            linker
-                .error(code, self.object, at, message)
-                .with_any_help(help)
-        });
+        linker.report.add(|| linker.error(code, self.object, at, message).with_any_help(help));
         None
     }
 }

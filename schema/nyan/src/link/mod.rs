@@ -126,9 +126,7 @@ impl<'a> Linker<'a> {
         extent: Extent,
         message: impl Into<String>,
     ) -> Diagnostic {
-        self.definitions[object.index()]
-            .file
-            .error(code, extent, message)
+        self.definitions[object.index()].file.error(code, extent, message)
     }
 
     /// Resolves a name that `user` writes, starting in `scope`, and reports it if it is unknown.
@@ -157,9 +155,7 @@ impl<'a> Linker<'a> {
             .map(|(reached, _)| reached)
             .chain(around)
             .chain(preludes.iter().copied());
-        prelude_files
-            .chain([&source])
-            .any(|&file| self.lost_imports.contains(&(file, first)))
+        prelude_files.chain([&source]).any(|&file| self.lost_imports.contains(&(file, first)))
             || searched.any(|scope| self.lost_scopes.contains(&scope))
     }
 
@@ -174,12 +170,8 @@ impl<'a> Linker<'a> {
             }
             by_name
         });
-        let mut namesakes = by_name
-            .get(last)
-            .into_iter()
-            .flatten()
-            .copied()
-            .take(SUGGESTION_CANDIDATES);
+        let mut namesakes =
+            by_name.get(last).into_iter().flatten().copied().take(SUGGESTION_CANDIDATES);
         let namesake =
             namesakes.find(|&id| database.names.ends_with(database.object(id).scope, name));
         let spelling = namesake

@@ -27,9 +27,7 @@ struct Definer<'a> {
 /// A linker whose objects have names but as yet no parents, members or lines.
 pub(super) fn define(files: &[Parsed]) -> Linker<'_> {
     let statements = files.iter().flat_map(|parsed| parsed.statements.iter());
-    let count = statements
-        .filter(|statement| matches!(statement.kind, Kind::Header(_)))
-        .count();
+    let count = statements.filter(|statement| matches!(statement.kind, Kind::Header(_))).count();
     let mut definer = Definer {
         files,
         names: Names::with_capacity(count + 2 * files.len() + 2),
@@ -127,25 +125,14 @@ impl<'a> Definer<'a> {
         if let Some(container) = container {
             self.objects[container.index()].nested.push(id);
         }
-        self.objects.push(Object::new(
-            scope,
-            Span::new(source, header.name),
-            container,
-        ));
-        self.definitions.push(Definition {
-            source,
-            file,
-            header,
-            entries: Vec::new(),
-        });
+        self.objects.push(Object::new(scope, Span::new(source, header.name), container));
+        self.definitions.push(Definition { source, file, header, entries: Vec::new() });
         id
     }
 
     fn add_entry(&mut self, id: ObjectId, statement: &'a Statement, entry: &'a Entry) {
-        let (definition, object) = (
-            &mut self.definitions[id.index()],
-            &mut self.objects[id.index()],
-        );
+        let (definition, object) =
+            (&mut self.definitions[id.index()], &mut self.objects[id.index()]);
         if definition.entries.len() < MAX_ENTRIES {
             definition.entries.push((statement, entry));
         } else if !object.lost_entry {
@@ -153,9 +140,7 @@ impl<'a> Definer<'a> {
             self.report.add(|| {
                 let message =
                     format!("an object may hold at most {MAX_ENTRIES} declarations and lines");
-                definition
-                    .file
-                    .error("too-many-entries", statement.extent, message)
+                definition.file.error("too-many-entries", statement.extent, message)
             });
         }
     }
@@ -163,29 +148,15 @@ impl<'a> Definer<'a> {
     fn link_imports(&mut self, source: usize) {
         let parsed = &self.files[source];
         let file = &*parsed.file;
-        let preludes = file
-            .source
-            .preludes
-            .iter()
-            .filter_map(|name| self.names.find(name));
-        let mut imports = Imports {
-            preludes: preludes.collect(),
-            ..Imports::default()
-        };
+        let preludes = file.source.preludes.iter().filter_map(|name| self.names.find(name));
+        let mut imports = Imports { preludes: preludes.collect(), ..Imports::default() };
         let mut aliases: FxHashMap<&str, Extent> = FxHashMap::default();
         let mut root_files: FxHashMap<&str, Extent> = FxHashMap::default();
         for statement in parsed.statements.iter() {
-            let Kind::Import(Import {
-                path: Some(path),
-                alias,
-            }) = statement.kind
-            else {
+            let Kind::Import(Import { path: Some(path), alias }) = statement.kind else {
                 continue;
             };
-            let found = self
-                .names
-                .find(file.text(path))
-                .filter(|_| !statement.broken);
+            let found = self.names.find(file.text(path)).filter(|_| !statement.broken);
             if found.is_none() {
                 self.lose_import(source, statement, path);
             }
@@ -203,9 +174,7 @@ impl<'a> Definer<'a> {
                     });
                 } else {
                     aliases.insert(name, alias);
-                    imports
-                        .aliases
-                        .extend(found.map(|scope| (name.into(), scope)));
+                    imports.aliases.extend(found.map(|scope| (name.into(), scope)));
                 }
             } else if let Some(scope) = found.map(|scope| &self.names[scope])
                 && scope.parent == Some(ScopeId::ROOT)
@@ -223,9 +192,7 @@ impl<'a> Definer<'a> {
 
     fn lose_import(&mut self, source: usize, statement: &Statement, path: Extent) {
         let file = &*self.files[source].file;
-        let words = file
-            .text(statement.extent)
-            .split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words = file.text(statement.extent).split(|c: char| !c.is_alphanumeric() && c != '_');
         self.lost_imports.extend(words.map(|word| (source, word)));
         let path_text = file.text(path);
         let (reached, _) = self.names.walk(ScopeId::ROOT, components(path_text));

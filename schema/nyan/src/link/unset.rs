@@ -11,11 +11,8 @@ impl Linker<'_> {
     /// Reports lines that change a value which nothing gives, and patches that give a first value.
     pub(super) fn check_bases(&self, options: &Options) {
         let database = &self.database;
-        let hosts: Vec<ObjectId> = options
-            .hosts
-            .iter()
-            .filter_map(|name| database.find(name))
-            .collect();
+        let hosts: Vec<ObjectId> =
+            options.hosts.iter().filter_map(|name| database.find(name)).collect();
         for object in database.objects() {
             for line in database.lines(object) {
                 let excused =
@@ -37,11 +34,8 @@ impl Linker<'_> {
 
     /// Whether a reported error may be why `object` has no value for `member`.
     fn may_have_lost(&self, object: ObjectId, member: MemberId) -> bool {
-        let lost = |id| {
-            [Some(member), None]
-                .iter()
-                .any(|&key| self.lost_values.contains(&(id, key)))
-        };
+        let lost =
+            |id| [Some(member), None].iter().any(|&key| self.lost_values.contains(&(id, key)));
         self.database.object(object).lost_ancestry
             || self.database.order(object).iter().copied().any(lost)
     }
@@ -51,28 +45,18 @@ impl Linker<'_> {
         let container = database.target(object).and(database.container(object));
         container.is_some_and(|container| {
             let unknown = database.object(container).lost_ancestry;
-            hosts
-                .iter()
-                .any(|&host| unknown || database.descends(container, host))
+            hosts.iter().any(|&host| unknown || database.descends(container, host))
         })
     }
 
     fn no_base(&self, object: ObjectId, line: &Line) -> Diagnostic {
         let database = &self.database;
-        let (member, owner) = (
-            database.member(line.member),
-            database.chain(object).last().unwrap_or(object),
-        );
+        let (member, owner) =
+            (database.member(line.member), database.chain(object).last().unwrap_or(object));
         let (code, message) = if line.assigns() {
-            (
-                "patch-first-value",
-                format!("a patch cannot give `{}` its first value", member.name),
-            )
+            ("patch-first-value", format!("a patch cannot give `{}` its first value", member.name))
         } else {
-            (
-                "no-base-value",
-                format!("`{}` has no value to change", member.name),
-            )
+            ("no-base-value", format!("`{}` has no value to change", member.name))
         };
         let help = format!(
             "give it a value with `=` in `{}` or one of its ancestors",
@@ -87,9 +71,7 @@ impl Linker<'_> {
     pub(super) fn check_concrete(&self, concrete: &Concrete) {
         let database = &self.database;
         let unset = |object| {
-            database
-                .unset(object)
-                .filter(move |&member| !self.may_have_lost(object, member))
+            database.unset(object).filter(move |&member| !self.may_have_lost(object, member))
         };
         let mut is_abstract = vec![None; database.object_count()];
         for &(object, span) in concrete {
@@ -97,13 +79,8 @@ impl Linker<'_> {
                 continue;
             }
             self.report.add(|| {
-                let names = unset(object)
-                    .take(LISTED)
-                    .map(|id| &*database.member(id).name);
-                let (name, names) = (
-                    database.name(object),
-                    names.collect::<Vec<_>>().join("`, `"),
-                );
+                let names = unset(object).take(LISTED).map(|id| &*database.member(id).name);
+                let (name, names) = (database.name(object), names.collect::<Vec<_>>().join("`, `"));
                 let message = format!("`{name}` is abstract: it has no value for `{names}`");
                 Diagnostic::error("abstract-value", database.place(span), message)
                     .with_note(database.place(database.span(object)), "defined here")

@@ -21,8 +21,7 @@ pub(super) fn unexpected(file: &File, statement: Extent, missing: Rule, at: usiz
         Some(_) => format!("`{}`", file.text(extent)),
     };
     let message = format!("expected {}, found {found}", expectation(missing));
-    file.error("syntax", extent, message)
-        .with_any_help(help(missing, before, rest))
+    file.error("syntax", extent, message).with_any_help(help(missing, before, rest))
 }
 
 /// The error for a container whose last item given here is not of the same sort as the others.
@@ -30,28 +29,18 @@ pub(super) fn mixed_items(file: &File, items: &[Item], is_ordered: bool) -> Diag
     let odd = &items[items.len() - 1];
     let before = &file.source.text[..odd.key.extent.start()];
     let (message, help) = if is_ordered {
-        (
-            "an ordered set holds no `key: value` pairs",
-            "drop the `o` to write a dict",
-        )
+        ("an ordered set holds no `key: value` pairs", "drop the `o` to write a dict")
     } else if odd.value.is_some() {
-        (
-            "a pair cannot stand among plain elements",
-            "give every item a value, or none",
-        )
+        ("a pair cannot stand among plain elements", "give every item a value, or none")
     } else if before
         .strip_suffix(',')
         .is_some_and(|before| splits_number(before, file.text(odd.key.extent)))
     {
         ("this item has no value", DECIMAL_COMMA)
     } else {
-        (
-            "this item has no value",
-            "write each item of a dict as `key: value`",
-        )
+        ("this item has no value", "write each item of a dict as `key: value`")
     };
-    file.error("syntax", odd.key.extent, message)
-        .with_help(help)
+    file.error("syntax", odd.key.extent, message).with_help(help)
 }
 
 fn is_word(character: char) -> bool {
@@ -79,8 +68,7 @@ fn stray_character(file: &File, extent: Extent, stray: char) -> Diagnostic {
         stray.escape_debug(),
         u32::from(stray)
     );
-    file.error("stray-character", extent, message)
-        .with_help(help)
+    file.error("stray-character", extent, message).with_help(help)
 }
 
 fn expectation(missing: Rule) -> &'static str {
@@ -116,9 +104,7 @@ fn help(missing: Rule, before: &str, rest: &str) -> Option<String> {
             "a header starts with the object's name: `Name(Parent):`"
         }
         (Rule::no_parents, ':' | '\n') => {
-            return Some(format!(
-                "an object needs parentheses even with no parents: `{head}():`"
-            ));
+            return Some(format!("an object needs parentheses even with no parents: `{head}():`"));
         }
         (Rule::no_parents, '.') => {
             "an object's own name has no dots; to change one, write a patch: `Name<Target>():`"

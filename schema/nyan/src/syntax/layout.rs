@@ -111,10 +111,7 @@ impl<'a> Layout<'a> {
 
     fn line_end(&self, from: usize) -> usize {
         let rest = &self.text.as_bytes()[from..];
-        from + rest
-            .iter()
-            .position(|&byte| byte == b'\n')
-            .unwrap_or(rest.len())
+        from + rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())
     }
 
     /// The first line from `at` on that is neither blank nor a comment.
@@ -133,11 +130,7 @@ impl<'a> Layout<'a> {
                 // A no-break space, as pasted from a web page.
                 [0xc2, 0xa0, ..] => (indent, odd, at) = (indent + 1, odd.or(Some(at)), at + 1),
                 _ => {
-                    return Some(Line {
-                        start: at,
-                        indent,
-                        odd,
-                    });
+                    return Some(Line { start: at, indent, odd });
                 }
             }
             at += 1;
@@ -156,8 +149,7 @@ impl<'a> Layout<'a> {
                 b'\n' => return self.give_up_bracket(scan),
                 b' ' | b'\r' | b'\x0c' => continue,
                 b'\t' => {
-                    scan.blemish
-                        .get_or_insert_with(|| self.odd_blank(at).into());
+                    scan.blemish.get_or_insert_with(|| self.odd_blank(at).into());
                     continue;
                 }
                 b'#' => {
@@ -202,11 +194,12 @@ impl<'a> Layout<'a> {
             return error.with_help("indent with ordinary spaces");
         }
         let before = self.text[..at].rsplit('\n').next().unwrap_or_default();
-        self.error("tab", at, "a tab may stand only in a string or a comment")
-            .with_help(match before.trim() {
+        self.error("tab", at, "a tab may stand only in a string or a comment").with_help(
+            match before.trim() {
                 "" => "indent with four spaces, not a tab",
                 _ => "use a space",
-            })
+            },
+        )
     }
 
     /// Moves to the next line inside brackets. False if there is none that belongs to them.
@@ -239,15 +232,12 @@ impl<'a> Layout<'a> {
             scan.likely_end.get_or_insert(scan.end);
         }
         if let Some(odd) = line.odd {
-            scan.blemish
-                .get_or_insert_with(|| self.odd_blank(odd).into());
+            scan.blemish.get_or_insert_with(|| self.odd_blank(odd).into());
         } else if line.indent != wanted {
             scan.blemish.get_or_insert_with(|| {
                 let message = "this line does not line up with the bracket it continues";
                 let help = format!("indent it by {wanted} spaces, {rule}");
-                self.error("bad-continuation", line.start, message)
-                    .with_help(help)
-                    .into()
+                self.error("bad-continuation", line.start, message).with_help(help).into()
             });
         }
         (self.at, scan.line_start) = (line.start, line.start);
@@ -272,10 +262,7 @@ impl<'a> Layout<'a> {
         let Some(bracket) = self.open.pop() else {
             return;
         };
-        let (opener, found) = (
-            self.text.as_bytes()[bracket.at],
-            self.text.as_bytes()[at] as char,
-        );
+        let (opener, found) = (self.text.as_bytes()[bracket.at], self.text.as_bytes()[at] as char);
         if found != closer(opener) {
             self.flaw(scan, || {
                 let message = format!("`{found}` does not close `{}`", opener as char);
@@ -287,9 +274,7 @@ impl<'a> Layout<'a> {
                 let message =
                     format!("this `{found}` must start a line, as its opening bracket ends one");
                 let help = "move it to the next line, level with the start of the statement";
-                self.error("bad-continuation", at, message)
-                    .with_help(help)
-                    .into()
+                self.error("bad-continuation", at, message).with_help(help).into()
             });
         }
     }
@@ -304,8 +289,7 @@ impl<'a> Layout<'a> {
                 "add the closing quote"
             };
             self.flaw(scan, || {
-                self.error("unclosed-string", start, "this string is never closed")
-                    .with_help(help)
+                self.error("unclosed-string", start, "this string is never closed").with_help(help)
             });
             end
         });
@@ -324,9 +308,8 @@ impl<'a> Layout<'a> {
                 [b'\n', ..] if at < *no_close_before => return None,
                 [b'\n', ..] => spans_lines = true,
                 [byte, ..] if byte == quote => {
-                    let mut after = bytes[at + 1..]
-                        .iter()
-                        .filter(|byte| !b" \t\r\x0c".contains(byte));
+                    let mut after =
+                        bytes[at + 1..].iter().filter(|byte| !b" \t\r\x0c".contains(byte));
                     let fits = after.next().is_none_or(|byte| b"\n#,:]}".contains(byte));
                     if !spans_lines || in_directive || fits {
                         return Some(at + 1);
@@ -352,11 +335,7 @@ fn closer(opener: u8) -> char {
 
 /// Whether a line, given with all that follows it, could never stand inside brackets.
 fn starts_statement(rest: &str) -> bool {
-    let code = rest
-        .split(['\n', '#', '"', '\''])
-        .next()
-        .unwrap_or_default()
-        .trim_ascii_end();
+    let code = rest.split(['\n', '#', '"', '\'']).next().unwrap_or_default().trim_ascii_end();
     let mut depth = 0;
     for byte in code.bytes() {
         match byte {

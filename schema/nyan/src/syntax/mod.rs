@@ -54,12 +54,7 @@ pub fn parse(source: &Source) -> Parsed {
         statements(&file, &mut diagnostics)
     };
     diagnostics.sort_by(|one, other| one.place.cmp(&other.place));
-    Parsed {
-        file: Arc::new(file),
-        statements: Arc::new(statements),
-        diagnostics,
-        cut_short,
-    }
+    Parsed { file: Arc::new(file), statements: Arc::new(statements), diagnostics, cut_short }
 }
 
 /// The dotted paths that a file imports, in order. A path may name a file, a folder or an object.
@@ -114,12 +109,8 @@ fn statements(file: &File, diagnostics: &mut Vec<Diagnostic>) -> (Vec<Statement>
 fn missing_version(file: &File, first: Option<&Statement>) -> Option<Diagnostic> {
     let extent = match first {
         Some(first) if first.broken && file.text(first.extent).contains("version") => return None,
-        Some(Statement {
-            kind: Kind::Directive(words),
-            ..
-        }) if words
-            .first()
-            .is_some_and(|&name| file.text(name) == "version") =>
+        Some(Statement { kind: Kind::Directive(words), .. })
+            if words.first().is_some_and(|&name| file.text(name) == "version") =>
         {
             return None;
         }
@@ -129,10 +120,6 @@ fn missing_version(file: &File, first: Option<&Statement>) -> Option<Diagnostic>
             Extent::new(start, start)
         }
     };
-    let error = file.error(
-        "missing-version",
-        extent,
-        "the file does not start with `!version`",
-    );
+    let error = file.error("missing-version", extent, "the file does not start with `!version`");
     Some(error.with_help("make `!version 1` its first line"))
 }

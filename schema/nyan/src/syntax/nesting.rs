@@ -25,12 +25,7 @@ pub(super) struct Nesting<'a> {
 
 impl<'a> Nesting<'a> {
     pub(super) fn new(file: &'a File) -> Self {
-        Self {
-            file,
-            statements: Vec::new(),
-            open: Vec::new(),
-            was_astray: false,
-        }
+        Self { file, statements: Vec::new(), open: Vec::new(), was_astray: false }
     }
 
     pub(super) fn finish(mut self) -> Vec<Statement> {
@@ -52,11 +47,7 @@ impl<'a> Nesting<'a> {
             self.statements.push(statement);
             return true;
         }
-        while self
-            .open
-            .last()
-            .is_some_and(|open| self.ends(open, is_entry, indent))
-        {
+        while self.open.last().is_some_and(|open| self.ends(open, is_entry, indent)) {
             self.require_body(diagnostics);
             self.open.pop();
         }
@@ -64,10 +55,7 @@ impl<'a> Nesting<'a> {
         let is_header = matches!(statement.kind, Kind::Header(_));
         if is_header && statement.depth == MAX_NESTING {
             let message = format!("objects nest more than {MAX_NESTING} deep");
-            diagnostics.push(
-                self.file
-                    .error("nesting-too-deep", statement.extent, message),
-            );
+            diagnostics.push(self.file.error("nesting-too-deep", statement.extent, message));
             return false;
         }
         let astray = indent != statement.depth * INDENT;
@@ -88,11 +76,7 @@ impl<'a> Nesting<'a> {
         }
         if is_header {
             let header = self.statements.len();
-            self.open.push(Open {
-                header,
-                indent,
-                body_indent: None,
-            });
+            self.open.push(Open { header, indent, body_indent: None });
         }
         self.statements.push(statement);
         true
@@ -112,9 +96,7 @@ impl<'a> Nesting<'a> {
 
     /// Whether wrong indentation only repeats that of the body's first statement.
     fn follows_suit(&self, indent: usize) -> bool {
-        self.open
-            .last()
-            .is_some_and(|open| open.body_indent == Some(indent))
+        self.open.last().is_some_and(|open| open.body_indent == Some(indent))
     }
 
     /// Reports the innermost open object if nothing stands in it.
@@ -124,28 +106,18 @@ impl<'a> Nesting<'a> {
         };
         let header = &self.statements[open.header];
         if !header.broken && open.header + 1 == self.statements.len() {
-            let error = self
-                .file
-                .error("empty-object", header.extent, "this object has no body");
+            let error = self.file.error("empty-object", header.extent, "this object has no body");
             diagnostics.push(error.with_help("write `pass` on the next line, four spaces deeper"));
         }
     }
 
     fn misplaced(&self, statement: &Statement, is_entry: bool) -> Diagnostic {
         let (message, help) = if is_entry {
-            (
-                "this line belongs in an object",
-                "indent it under a header such as `Name():`",
-            )
+            ("this line belongs in an object", "indent it under a header such as `Name():`")
         } else {
-            (
-                "imports and directives cannot stand in an object",
-                "move it to the top of the file",
-            )
+            ("imports and directives cannot stand in an object", "move it to the top of the file")
         };
-        self.file
-            .error("misplaced-statement", statement.extent, message)
-            .with_help(help)
+        self.file.error("misplaced-statement", statement.extent, message).with_help(help)
     }
 
     fn misindented(&self, statement: &Statement, indent: usize) -> Diagnostic {

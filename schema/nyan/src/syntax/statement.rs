@@ -33,15 +33,10 @@ pub(super) fn parse(
 ) -> Statement {
     let (extent, text) = (chunk.extent, file.text(chunk.extent));
     let (rule, mut kind) = classify(text, chunk.has_equals, opens_block);
-    let builder = Builder {
-        file,
-        statement: extent,
-    };
+    let builder = Builder { file, statement: extent };
     let built = match Grammar::parse(rule, text) {
         Ok(pairs) => builder.build(&mut kind, pairs),
-        Err(_) => Err(file
-            .error("syntax", extent, "cannot read this statement")
-            .into()),
+        Err(_) => Err(file.error("syntax", extent, "cannot read this statement").into()),
     };
     let mistake = match (built.err(), chunk.flaw) {
         // A curly quote, say, is the cause of whatever looks unclosed after it.
@@ -50,12 +45,7 @@ pub(super) fn parse(
     };
     let broken = mistake.is_some();
     diagnostics.extend(mistake.map(|mistake| *mistake));
-    Statement {
-        extent,
-        depth: 0,
-        broken,
-        kind,
-    }
+    Statement { extent, depth: 0, broken, kind }
 }
 
 /// What the statement is meant to be, even if it is malformed.
@@ -109,10 +99,9 @@ impl Builder<'_> {
             Rule::identifier => header.name = self.name(node)?,
             Rule::target => header.target = Some(self.name(node)?),
             Rule::name => header.parents.push(self.name(node)?),
-            rule @ (Rule::prepended | Rule::appended) => header.additions.push(NewParent {
-                name: self.name(node)?,
-                in_front: rule == Rule::prepended,
-            }),
+            rule @ (Rule::prepended | Rule::appended) => header
+                .additions
+                .push(NewParent { name: self.name(node)?, in_front: rule == Rule::prepended }),
             _ => return Err(self.unexpected(node)),
         }
         Ok(())
@@ -143,11 +132,7 @@ impl Builder<'_> {
 
     fn type_name(&self, node: Node<'_>) -> Result<TypeName, Mistake> {
         let extent = self.extent(&node);
-        let mut ty = TypeName {
-            extent,
-            name: extent,
-            arguments: Vec::new(),
-        };
+        let mut ty = TypeName { extent, name: extent, arguments: Vec::new() };
         for part in node.into_inner() {
             match part.as_rule() {
                 Rule::name => ty.name = self.name(&part)?,
@@ -167,19 +152,13 @@ impl Builder<'_> {
             match items.last_mut() {
                 _ if is_colon => {}
                 Some(item) if after_colon => item.value = Some(self.atom(&part)?),
-                _ => items.push(Item {
-                    key: self.atom(&part)?,
-                    value: None,
-                }),
+                _ => items.push(Item { key: self.atom(&part)?, value: None }),
             }
             after_colon = is_colon;
         }
         let is_ordered = self.file.text(extent).starts_with('o');
         let has_pairs = !is_ordered && items.first().is_some_and(|item| item.value.is_some());
-        match items
-            .iter()
-            .position(|item| item.value.is_some() != has_pairs)
-        {
+        match items.iter().position(|item| item.value.is_some() != has_pairs) {
             Some(at) => Err(advice::mixed_items(self.file, &items[..=at], is_ordered).into()),
             None => Ok(Literal::Container { extent, items }),
         }
@@ -204,10 +183,7 @@ impl Builder<'_> {
             let message = format!("this name is longer than {MAX_NAME_BYTES} characters");
             return Err(self.file.error("name-too-long", extent, message).into());
         }
-        let words = text
-            .as_bytes()
-            .split(|&byte| byte == b'.')
-            .map(<[u8]>::trim_ascii);
+        let words = text.as_bytes().split(|&byte| byte == b'.').map(<[u8]>::trim_ascii);
         let mut reserved =
             words.filter_map(|word| RESERVED.iter().find(|known| known.as_bytes() == word));
         let Some(word) = reserved.next() else {
@@ -218,11 +194,8 @@ impl Builder<'_> {
         } else {
             "choose another name"
         };
-        let error = self.file.error(
-            "reserved-word",
-            extent,
-            format!("`{word}` is a reserved word"),
-        );
+        let error =
+            self.file.error("reserved-word", extent, format!("`{word}` is a reserved word"));
         Err(error.with_help(help).into())
     }
 

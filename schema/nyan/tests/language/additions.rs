@@ -31,10 +31,7 @@ Replace<B>():
     let patched = loaded.after("EditB EditB");
     assert_eq!(patched.get("B", "cost"), "{1: 12, 2: 7, 3: 32}");
     assert_eq!(lines(&patched, "B"), 6);
-    assert_eq!(
-        loaded.after("Replace").get("B", "cost"),
-        "{1: 10, 2: 60, 3: 30}"
-    );
+    assert_eq!(loaded.after("Replace").get("B", "cost"), "{1: 10, 2: 60, 3: 30}");
 }
 
 #[test]
@@ -42,24 +39,15 @@ fn preludes_come_last_and_in_order() {
     let user = "A():\n    a : Object = Own\n    b : Object = Both\n    c : Object = Deep\n    d : Object = far.Thing\nOwn():\n    pass\n";
     let preludes = ["missing", "pack.prelude", "api"].map(str::to_owned).into();
     let sources = [
-        Source {
-            preludes,
-            ..source("t", user)
-        },
-        source(
-            "pack.prelude",
-            "import a.b as far\nOwn():\n    pass\nBoth():\n    pass\n",
-        ),
+        Source { preludes, ..source("t", user) },
+        source("pack.prelude", "import a.b as far\nOwn():\n    pass\nBoth():\n    pass\n"),
         source("api", "Both():\n    pass\n"),
         source("api", "Deep():\n    pass\n"),
         source("a.b", "Thing():\n    pass\n"),
     ];
     let loaded = Loaded::all(&sources, &Options::default());
     let found = ["a", "b", "c", "d"].map(|member| loaded.get("A", member));
-    assert_eq!(
-        found,
-        ["t.Own", "pack.prelude.Both", "api.Deep", "a.b.Thing"]
-    );
+    assert_eq!(found, ["t.Own", "pack.prelude.Both", "api.Deep", "a.b.Thing"]);
 }
 
 const API: &str = "
@@ -75,10 +63,7 @@ Health():
 ";
 
 fn options() -> Options {
-    Options {
-        root: Some("t.Entity".into()),
-        hosts: vec!["t.Upgrade".into()],
-    }
+    Options { root: Some("t.Entity".into()), hosts: vec!["t.Upgrade".into()] }
 }
 
 #[test]

@@ -34,10 +34,8 @@ fn sources(file: &str) -> Vec<Source> {
 
 /// The sources of each case, once for each file.
 pub(crate) fn samples() -> Vec<Vec<Source>> {
-    let mut files: Vec<String> = cases()
-        .iter()
-        .map(|case| text(&case["file"]).to_owned())
-        .collect();
+    let mut files: Vec<String> =
+        cases().iter().map(|case| text(&case["file"]).to_owned()).collect();
     files.dedup();
     files.iter().map(|file| sources(file)).collect()
 }
@@ -48,10 +46,7 @@ fn text(json: &Json) -> &str {
 
 fn to_json(database: &Database, value: &Value) -> Json {
     let list = |elements: &[Value]| {
-        elements
-            .iter()
-            .map(|element| to_json(database, element))
-            .collect::<Vec<_>>()
+        elements.iter().map(|element| to_json(database, element)).collect::<Vec<_>>()
     };
     match value {
         _ if value.as_f64() == Some(f64::INFINITY) => json!("inf"),
@@ -87,15 +82,8 @@ fn run_cases(resave: impl Fn(&str) -> String) {
             source.text = resave(&source.text).into();
         }
         let (mut database, diagnostics) = load(&sources, &Options::default());
-        let lines: Vec<u64> = diagnostics
-            .iter()
-            .map(|error| error.place.line.into())
-            .collect();
-        assert_eq!(
-            lines,
-            case["error_line"].as_u64().as_slice(),
-            "{case}: {diagnostics:#?}"
-        );
+        let lines: Vec<u64> = diagnostics.iter().map(|error| error.place.line.into()).collect();
+        assert_eq!(lines, case["error_line"].as_u64().as_slice(), "{case}: {diagnostics:#?}");
         let Some(patches) = case["apply"].as_array() else {
             continue;
         };
@@ -103,9 +91,7 @@ fn run_cases(resave: impl Fn(&str) -> String) {
             database.apply(database.find(text(patch)).unwrap()).unwrap();
         }
         let object = database.find(text(&case["object"])).unwrap();
-        let member = database
-            .member_named(object, text(&case["member"]))
-            .unwrap();
+        let member = database.member_named(object, text(&case["member"])).unwrap();
         let value = database.value(object, member).unwrap();
         assert_eq!(to_json(&database, &value), case["value"], "{case}");
     }

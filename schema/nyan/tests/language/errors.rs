@@ -53,24 +53,9 @@ fn errors_come_in_file_and_line_order() {
         Source::new("a.nyan", "a", "x = 1\n"),
     ];
     let (_, diagnostics) = load(&sources, &Options::default());
-    let places: Vec<_> = diagnostics
-        .iter()
-        .map(|error| error.place.to_string())
-        .collect();
-    assert_eq!(
-        places,
-        [
-            "a.nyan:1:1",
-            "a.nyan:1:1",
-            "b.nyan:2:3",
-            "b.nyan:3:9",
-            "c.nyan:1:1"
-        ]
-    );
-    assert_eq!(
-        codes(&diagnostics[..2]),
-        ["misplaced-statement", "missing-version"]
-    );
+    let places: Vec<_> = diagnostics.iter().map(|error| error.place.to_string()).collect();
+    assert_eq!(places, ["a.nyan:1:1", "a.nyan:1:1", "b.nyan:2:3", "b.nyan:3:9", "c.nyan:1:1"]);
+    assert_eq!(codes(&diagnostics[..2]), ["misplaced-statement", "missing-version"]);
 }
 
 #[test]
@@ -90,19 +75,12 @@ note: declared here
   = help: to change its value, leave out the type: `poles = ...`";
     assert_eq!(diagnostics[0].to_string(), expected);
     let whole = Diagnostic::warning("empty", Place::whole_file("pack.toml"), "nothing here");
-    assert_eq!(
-        whole.to_string(),
-        "warning[empty]: nothing here\n --> pack.toml"
-    );
+    assert_eq!(whole.to_string(), "warning[empty]: nothing here\n --> pack.toml");
 }
 
 #[test]
 fn printing_is_safe_and_short_whatever_the_text() {
-    let text = format!(
-        "\u{feff}{}\u{1b}[2J\tbad{}\r\n",
-        "é".repeat(500),
-        "x".repeat(500)
-    );
+    let text = format!("\u{feff}{}\u{1b}[2J\tbad{}\r\n", "é".repeat(500), "x".repeat(500));
     let at = text.find("bad").unwrap();
     let place = Place::in_text("a\u{7}.nyan", &text, at..at + 3);
     assert_eq!((place.line, place.column, place.length), (1, 506, 3));
@@ -110,10 +88,7 @@ fn printing_is_safe_and_short_whatever_the_text() {
     assert!(!shown.contains(['\u{1b}', '\u{7}', '\t', '\r', '\u{202e}']));
     let lines: Vec<&str> = shown.lines().collect();
     assert!(lines.iter().all(|line| line.chars().count() < 140));
-    let marked = lines[3]
-        .chars()
-        .zip(lines[4].chars())
-        .filter(|&(_, mark)| mark == '^');
+    let marked = lines[3].chars().zip(lines[4].chars()).filter(|&(_, mark)| mark == '^');
     assert_eq!(marked.map(|(letter, _)| letter).collect::<String>(), "bad");
     assert_eq!(Place::in_text("a", "é", 1..9).length, 1);
 }

@@ -81,12 +81,7 @@ fn there_is_one_layout() {
 fn a_list_wraps_only_past_column_100() {
     for (width, lines) in [(100, 4), (101, 6)] {
         let line = format!("    x = {{{}}}", "a".repeat(width - 10));
-        assert_eq!(
-            formatted(&format!("!version 1\nA():\n{line}\n"))
-                .lines()
-                .count(),
-            lines
-        );
+        assert_eq!(formatted(&format!("!version 1\nA():\n{line}\n")).lines().count(), lines);
     }
 }
 

@@ -29,11 +29,7 @@ fn nesting_of_objects() {
 #[test]
 fn nesting_of_brackets() {
     check(MAX_NESTING, 100_000, "nesting-too-deep", |depth| {
-        format!(
-            "A():\n    x : {}int{}\n",
-            "optional(".repeat(depth),
-            ")".repeat(depth)
-        )
+        format!("A():\n    x : {}int{}\n", "optional(".repeat(depth), ")".repeat(depth))
     });
 }
 
@@ -49,10 +45,7 @@ fn inheritance_depth() {
 fn inheritance_width() {
     check(MAX_ANCESTORS, 5_000, "inheritance-too-deep", |width| {
         let parents = repeat(width, |at| format!("A{at}():\n    pass\n"));
-        format!(
-            "{parents}B({}):\n    pass\n",
-            repeat(width, |at| format!("A{at},"))
-        )
+        format!("{parents}B({}):\n    pass\n", repeat(width, |at| format!("A{at},")))
     });
 }
 
@@ -66,12 +59,9 @@ fn patches_of_patches() {
 
 #[test]
 fn entries_of_one_object() {
-    check(
-        MAX_ENTRIES,
-        MAX_ENTRIES + 100,
-        "too-many-entries",
-        |count| "A():\n".to_owned() + &repeat(count, |at| format!("    x{at} : int = 0\n")),
-    );
+    check(MAX_ENTRIES, MAX_ENTRIES + 100, "too-many-entries", |count| {
+        "A():\n".to_owned() + &repeat(count, |at| format!("    x{at} : int = 0\n"))
+    });
 }
 
 #[test]

@@ -64,10 +64,8 @@ const PIECES: &[&str] = &[
 fn mutate(rng: &mut Rng, text: &mut String) {
     let at = text.floor_char_boundary(rng.usize(..=text.len()));
     let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let words: Vec<&str> = text
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words: Vec<&str> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     if words.is_empty() {
         return;
     }
@@ -88,10 +86,8 @@ fn mutate(rng: &mut Rng, text: &mut String) {
 
 #[test]
 fn damaged_files_keep_the_invariants() {
-    let mut seeds: Vec<String> = conformance::samples()
-        .iter()
-        .map(|sources| sources[0].text.to_string())
-        .collect();
+    let mut seeds: Vec<String> =
+        conformance::samples().iter().map(|sources| sources[0].text.to_string()).collect();
     seeds.extend(errors::cases().map(|case| format!("!version 1\n{case}")));
     seeds.extend(vec![formatting::MESSY.to_owned(); 10]);
     let mut rng = Rng::with_seed(3);
@@ -104,8 +100,5 @@ fn damaged_files_keep_the_invariants() {
         let outcome = std::panic::catch_unwind(|| invariants::check(&text));
         well_formed += usize::from(outcome.unwrap_or_else(|_| panic!("failed on {text:?}")));
     }
-    assert!(
-        well_formed > 500,
-        "only {well_formed} reached the formatter"
-    );
+    assert!(well_formed > 500, "only {well_formed} reached the formatter");
 }

@@ -24,10 +24,8 @@ fn an_object_may_not_bear_the_name_of_a_root_level_import() {
         "t",
         "import base\nimport deep\nA():\n    base():\n        pass\n    deep():\n        pass\n",
     );
-    let (_, diagnostics) = load(
-        &[user, source("base", ""), source("deep.er", "")],
-        &Options::default(),
-    );
+    let (_, diagnostics) =
+        load(&[user, source("base", ""), source("deep.er", "")], &Options::default());
     assert_eq!(codes(&diagnostics), ["import-conflict"]);
 }
 
@@ -52,10 +50,7 @@ fn qualifiers_match_the_order_before_the_scope() {
     let loaded = Loaded::all(&sources, &Options::default());
     assert_eq!(loaded.get("Ship", "Boat.size"), "11");
     assert_eq!(loaded.get("Ship", "api.Sail.size"), "22");
-    assert_eq!(
-        loaded.get("Ship", "size"),
-        "`size` could be `Hull.size` or `Sail.size`"
-    );
+    assert_eq!(loaded.get("Ship", "size"), "`size` could be `Hull.size` or `Sail.size`");
 }
 
 #[test]
@@ -64,10 +59,7 @@ fn a_host_sees_structure_places_and_comments() {
         "# Not this.\n\n# A tent.\r\n#   Pitch it.\nTent():  # nor this\n    # In metres.\n    width : float\n    poles : int = 2\n    Door():\n        pass\n    Flap(Door):\n        pass\nYurt(Tent):\n    poles += 1\n",
     );
     let database = &loaded.0;
-    let names: Vec<_> = database
-        .objects()
-        .map(|object| database.name(object))
-        .collect();
+    let names: Vec<_> = database.objects().map(|object| database.name(object)).collect();
     assert_eq!(names, ["Tent", "Door", "Flap", "Yurt"]);
     let [tent, door, flap, yurt] =
         ["Tent", "Tent.Door", "Tent.Flap", "Yurt"].map(|name| loaded.object(name));
@@ -81,10 +73,8 @@ fn a_host_sees_structure_places_and_comments() {
     assert_eq!(database.unset(yurt).collect::<Vec<_>>(), [width]);
     assert_eq!(database.value(yurt, width).unwrap_err().code(), "no-value");
     let lines = database.value_lines(yurt, poles);
-    let places: Vec<_> = lines
-        .iter()
-        .map(|(_, line)| database.place(line.span).to_string())
-        .collect();
+    let places: Vec<_> =
+        lines.iter().map(|(_, line)| database.place(line.span).to_string()).collect();
     assert_eq!(places, ["t.nyan:9:5", "t.nyan:15:5"]);
 }
 

@@ -32,11 +32,7 @@ Pin<B>():
     let pinned = loaded.after("More Pin");
     assert_eq!(pinned.get("B", "x"), "7");
     let line = &pinned.0.lines(loaded.object("B"))[0];
-    let history: Vec<_> = line
-        .patched_by
-        .iter()
-        .map(|&span| pinned.0.text(span))
-        .collect();
+    let history: Vec<_> = line.patched_by.iter().map(|&span| pinned.0.text(span)).collect();
     assert_eq!(history, ["x += 0.25", "x @= 7"]);
 }
 
@@ -123,10 +119,7 @@ fn views_keep_histories_and_reach_their_children() {
     assert_eq!(views.commit(team, 10, &[double]).unwrap(), [(player, heir)]);
     views.commit(player, 20, &[double]).unwrap();
     assert!(views.commit(team, 0, &[double, broken]).is_err());
-    assert_eq!(
-        [9, 10, 20].map(|time| read(&views, player, time)),
-        ["1", "2", "4"]
-    );
+    assert_eq!([9, 10, 20].map(|time| read(&views, player, time)), ["1", "2", "4"]);
     assert_eq!([team, other].map(|view| read(&views, view, 20)), ["2", "1"]);
 
     views.commit(team, 5, &[double, double, double]).unwrap();

@@ -13,10 +13,7 @@ pub(crate) fn problems(body: &str) -> Vec<Diagnostic> {
 }
 
 pub(crate) fn codes(diagnostics: &[Diagnostic]) -> Vec<&'static str> {
-    diagnostics
-        .iter()
-        .map(|diagnostic| diagnostic.code)
-        .collect()
+    diagnostics.iter().map(|diagnostic| diagnostic.code).collect()
 }
 
 /// A database that loaded without complaint. Names without a namespace are looked up in `t`.
@@ -35,10 +32,7 @@ impl Loaded {
     }
 
     pub(crate) fn object(&self, name: &str) -> ObjectId {
-        self.0
-            .find(&format!("t.{name}"))
-            .or_else(|| self.0.find(name))
-            .unwrap()
+        self.0.find(&format!("t.{name}")).or_else(|| self.0.find(name)).unwrap()
     }
 
     /// A copy with the patches, which are separated by spaces, applied in turn.
@@ -53,10 +47,8 @@ impl Loaded {
     /// A value as it would be written, or the error.
     pub(crate) fn get(&self, object: &str, member: &str) -> String {
         let object = self.object(object);
-        let value = self
-            .0
-            .member_named(object, member)
-            .and_then(|member| self.0.value(object, member));
+        let value =
+            self.0.member_named(object, member).and_then(|member| self.0.value(object, member));
         value.map_or_else(|error| error.to_string(), |value| self.show(&value))
     }
 

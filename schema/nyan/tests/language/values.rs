@@ -70,19 +70,9 @@ fn containers() {
         ("set(float)", "{0.0, -0.0}", "|= {}", "{0.0}"),
         ("orderedset(int)", "{1, 2, 1}", "|= {2, 3}", "{1, 2, 3}"),
         ("orderedset(int)", "{1, 2, 3}", "&= {3, 1}", "{1, 3}"),
-        (
-            "dict(int, int)",
-            "{1: 1}",
-            "|= {1: 9, 2: 2.5}",
-            "{1: 1, 2: 2}",
-        ),
+        ("dict(int, int)", "{1: 1}", "|= {1: 9, 2: 2.5}", "{1: 1, 2: 2}"),
         ("dict(int, int)", "{1: 1, 2: 2}", "&= {2}", "{2: 2}"),
-        (
-            "dict(int, int)",
-            "{1: 1, 2: 2}",
-            "&= {1: 1, 2: 3}",
-            "{1: 1}",
-        ),
+        ("dict(int, int)", "{1: 1, 2: 2}", "&= {1: 1, 2: 3}", "{1: 1}"),
         ("dict(int, int)", "{1: 1}", "&= {}", "{}"),
         ("dict(int, int)", "{1: 1}", "-= {}", "{1: 1}"),
         ("optional(set(int))", "None", "+= {1}", "None"),
@@ -98,25 +88,10 @@ fn keyed_lines() {
         ("dict(int, int)", table, "[3] += 5", table),
         ("dict(int, int)", table, "[*] *= 1.5", "{1: 15, 2: 37}"),
         ("dict(int, int)", table, "[*] = 0", "{1: 0, 2: 0}"),
-        (
-            "dict(int, int)",
-            table,
-            "[1] += 1\n    x[*] *= 2",
-            "{1: 22, 2: 50}",
-        ),
-        (
-            "dict(int, int)",
-            table,
-            " -= {1}\n    x[1] = 7",
-            "{2: 25, 1: 7}",
-        ),
+        ("dict(int, int)", table, "[1] += 1\n    x[*] *= 2", "{1: 22, 2: 50}"),
+        ("dict(int, int)", table, " -= {1}\n    x[1] = 7", "{2: 25, 1: 7}"),
         ("dict(text, text)", "{'a': 'b'}", "['a'] += 'c'", "{a: bc}"),
-        (
-            "dict(int, optional(int))",
-            "{1: None, 2: 2}",
-            "[*] += 1",
-            "{1: None, 2: 3}",
-        ),
+        ("dict(int, optional(int))", "{1: None, 2: 2}", "[*] += 1", "{1: None, 2: 3}"),
         ("optional(dict(int, int))", "None", "[1] = 1", "None"),
     ]);
 }
@@ -133,16 +108,10 @@ fn a_string_is_exactly_what_stands_between_its_quotes() {
 #[test]
 fn modifiers_combine_in_any_order() {
     for (written, shown) in [
-        (
-            "children(optional(abstract(A)))",
-            "optional(abstract(children(A)))",
-        ),
+        ("children(optional(abstract(A)))", "optional(abstract(children(A)))"),
         ("optional(optional(abstract(int)))", "optional(int)"),
         ("abstract(set(t . A))", "set(t.A)"),
-        (
-            "dict(int,\n             optional(text)) = {}",
-            "dict(int, optional(text))",
-        ),
+        ("dict(int,\n             optional(text)) = {}", "dict(int, optional(text))"),
     ] {
         let loaded = Loaded::new(&format!("A():\n    x : {written}\n"));
         let member = loaded.0.member_named(loaded.object("A"), "x").unwrap();
