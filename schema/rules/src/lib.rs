@@ -1,1 +1,32 @@
-//! Bartizan's rule API, packs, typed rules, upgrades and lints.
+//! Bartizan's rule API, and the way from a folder of rule files to typed values.
+//!
+//! A [`Library`] finds packs and orders them. [`check`] loads them and runs the lints, giving
+//! [`Rules`]. Each player's [`Progress`] applies upgrades to a [`Roster`] of [`Kind`]s.
+
+pub mod api;
+mod bounds;
+mod forms;
+mod ids;
+mod kind;
+mod lint;
+mod load;
+mod lookup;
+mod pack;
+mod part;
+mod progress;
+mod read;
+mod roster;
+mod rules;
+mod schema;
+mod tree;
+
+pub use api::Fixed;
+pub use bartizan_nyan::{Diagnostic, Place, Severity, closest};
+pub use ids::*;
+pub use kind::{Forms, Kind};
+pub use load::{Checked, check};
+pub use lookup::LookupError;
+pub use pack::{Library, MANIFEST, Pack, TextFile, is_litter, is_valid_pack_name};
+pub use progress::{Grants, Progress};
+pub use roster::Roster;
+pub use rules::Rules;

@@ -1,8 +1,5 @@
 //! Sprites, as `api/art.nyan` declares and documents them.
-#![allow(
-    missing_docs,
-    reason = "each member is documented once, in api/art.nyan"
-)]
+#![allow(missing_docs, reason = "each member is documented once, in api/art.nyan")]
 
 use serde::Deserialize;
 
@@ -153,9 +150,7 @@ impl TryFrom<String> for Vector {
         match numbers(&text)?[..] {
             [all] => Ok(Self([all; 3])),
             [forward, right, up] => Ok(Self([forward, right, up])),
-            _ => Err(format!(
-                "\"{text}\" is not a vector: write three numbers, or one for all"
-            )),
+            _ => Err(format!("\"{text}\" is not a vector: write three numbers, or one for all")),
         }
     }
 }
@@ -166,10 +161,7 @@ impl TryFrom<String> for Track {
     fn try_from(text: String) -> Result<Self, String> {
         let keys = numbers(&text)?;
         if !(1..=LONGEST_TRACK).contains(&keys.len()) {
-            return Err(format!(
-                "a track has 1 to {LONGEST_TRACK} numbers, not {}",
-                keys.len()
-            ));
+            return Err(format!("a track has 1 to {LONGEST_TRACK} numbers, not {}", keys.len()));
         }
         Ok(Self(keys))
     }

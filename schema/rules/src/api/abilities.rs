@@ -1,0 +1,194 @@
+//! Entities and their abilities.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Amounts, Fixed, ObjectName, Selector};
+use crate::{DamageTypeId, DomainId, KindId, ResourceId, StanceId, SubjectId, TechId};
+
+/// Derives what every mirror of an API object needs.
+macro_rules! mirrors {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        $item
+    )*};
+}
+pub(super) use mirrors;
+
+mirrors! {
+    pub struct GameEntity {
+        pub name: String,
+        pub description: String,
+        pub types: Vec<SubjectId>,
+        pub sprite: Option<ObjectName>,
+        pub available: bool,
+        #[serde(rename = "Health")]
+        pub health: Option<Health>,
+        #[serde(rename = "Decay")]
+        pub decay: Option<Decay>,
+        #[serde(rename = "Collision")]
+        pub collision: Option<Collision>,
+        #[serde(rename = "Footprint")]
+        pub footprint: Option<Footprint>,
+        #[serde(rename = "Move")]
+        pub movement: Option<Move>,
+        #[serde(rename = "Sight")]
+        pub sight: Option<Sight>,
+        #[serde(rename = "Attack")]
+        pub attacks: Vec<Attack>,
+        #[serde(rename = "Missile")]
+        pub missile: Option<Missile>,
+        #[serde(rename = "Harvestable")]
+        pub harvestable: Option<Harvestable>,
+        #[serde(rename = "Gather")]
+        pub gathers: Vec<Gather>,
+        #[serde(rename = "DropSite")]
+        pub drop_site: Option<DropSite>,
+        #[serde(rename = "Creatable")]
+        pub creation: Option<Creation>,
+        #[serde(rename = "Create")]
+        pub create: Option<Create>,
+        #[serde(rename = "Build")]
+        pub build: Option<Build>,
+        #[serde(rename = "Population")]
+        pub population: Option<Population>,
+        #[serde(rename = "Room")]
+        pub room: Option<Room>,
+    }
+
+    pub struct Health {
+        pub max: i32,
+        pub armour: BTreeMap<DamageTypeId, i32>,
+        pub base_armour: Option<i32>,
+        pub dead: Option<SubjectId>,
+    }
+
+    pub struct Decay {
+        pub animations: Vec<ObjectName>,
+        pub time: Fixed,
+    }
+
+    pub struct Collision {
+        pub radius: Fixed,
+    }
+
+    pub struct Footprint {
+        pub width: i32,
+        pub depth: i32,
+        pub solid: bool,
+        pub domain: Option<DomainId>,
+    }
+
+    pub struct Move {
+        pub animations: Vec<ObjectName>,
+        pub speed: Fixed,
+        pub domain: Option<DomainId>,
+    }
+
+    pub struct Sight {
+        pub range: Fixed,
+    }
+
+    pub struct Attack {
+        pub animations: Vec<ObjectName>,
+        pub damage: BTreeMap<DamageTypeId, i32>,
+        pub range: Fixed,
+        pub min_range: Fixed,
+        pub reload: Fixed,
+        pub windup: Fixed,
+        pub missile: Option<KindId>,
+        pub targets: Selector,
+        pub seeks: bool,
+        pub stance: StanceId,
+    }
+
+    pub struct Missile {
+        pub speed: Fixed,
+        pub leeway: Fixed,
+        pub arc: Fixed,
+    }
+
+    pub struct Harvestable {
+        pub resource: ResourceId,
+        pub amount: i32,
+        pub rot: Fixed,
+        pub workers: Option<u32>,
+        pub spent: Option<SubjectId>,
+    }
+
+    pub struct Gather {
+        pub animations: Vec<ObjectName>,
+        pub resource: ResourceId,
+        pub targets: Selector,
+        pub rate: Fixed,
+        pub carry: i32,
+        pub range: Fixed,
+        pub search: Fixed,
+        pub drop_at: Selector,
+    }
+
+    pub struct DropSite {
+        pub accepts: Vec<ResourceId>,
+    }
+
+    /// How an entity comes to be. The more particular ability comes first.
+    pub enum Creation {
+        Constructable(Constructable),
+        Creatable(Creatable),
+    }
+
+    pub struct Creatable {
+        pub cost: Amounts,
+        pub time: Fixed,
+        pub at: Selector,
+        pub requires: Vec<TechId>,
+        pub slot: u32,
+    }
+
+    pub struct Constructable {
+        #[serde(rename = "Creatable")]
+        pub creatable: Creatable,
+        pub site: SubjectId,
+        pub extra_builder: Fixed,
+    }
+
+    pub struct Create {
+        pub queue: u32,
+        pub speed: Fixed,
+    }
+
+    pub struct Build {
+        pub animations: Vec<ObjectName>,
+        pub speed: Fixed,
+        pub range: Fixed,
+        pub search: Fixed,
+    }
+
+    pub struct Population {
+        pub places: u32,
+    }
+
+    pub struct Room {
+        pub places: u32,
+    }
+}
+
+impl GameEntity {
+    /// Its price, time and makers, whether it is queued or built.
+    pub fn creatable(&self) -> Option<&Creatable> {
+        match self.creation.as_ref()? {
+            Creation::Constructable(constructable) => Some(&constructable.creatable),
+            Creation::Creatable(creatable) => Some(creatable),
+        }
+    }
+
+    /// How it is raised, if builders raise it.
+    pub fn constructable(&self) -> Option<&Constructable> {
+        match self.creation.as_ref()? {
+            Creation::Constructable(constructable) => Some(constructable),
+            Creation::Creatable(_) => None,
+        }
+    }
+}

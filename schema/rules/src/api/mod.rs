@@ -1,0 +1,33 @@
+//! The rule API as Rust types.
+//!
+//! The `.nyan` files in this crate's `api` folder are the one declaration, with every member's
+//! meaning, unit and default. The types here mirror them field for member. They deny unknown
+//! fields and have no defaults, so a difference between the two fails on the first load.
+#![allow(missing_docs, reason = "each type and field is documented in the API's source")]
+
+mod abilities;
+pub mod art;
+mod game;
+mod values;
+
+pub use abilities::*;
+pub use game::*;
+pub use values::*;
+
+/// The version of the API, which a pack's manifest asks for.
+pub const VERSION: semver::Version = semver::Version::new(1, 0, 0);
+
+/// The namespace that all the API's files share.
+pub(crate) const NAMESPACE: &str = "api";
+
+/// The API's files, in the order that the reference lists them.
+pub(crate) const SOURCES: &[(&str, &str)] = &[
+    ("core.nyan", include_str!("../../api/core.nyan")),
+    ("body.nyan", include_str!("../../api/body.nyan")),
+    ("combat.nyan", include_str!("../../api/combat.nyan")),
+    ("economy.nyan", include_str!("../../api/economy.nyan")),
+    ("production.nyan", include_str!("../../api/production.nyan")),
+    ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
+    ("world.nyan", include_str!("../../api/world.nyan")),
+    ("art.nyan", include_str!("../../api/art.nyan")),
+];

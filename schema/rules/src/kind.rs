@@ -1,0 +1,67 @@
+//! What an entity is at one moment.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::api::{Fixed, GameEntity};
+use crate::{KindId, SubjectId};
+
+/// An entity in one variant and one state, as one player's upgrades have left it.
+/// It dereferences to its values and abilities.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kind {
+    /// Its own id.
+    pub id: KindId,
+    /// Everything that selects it: its types and their ancestors, its entity and its forms.
+    pub labels: Vec<SubjectId>,
+    /// The other forms that it can take.
+    pub forms: Arc<Forms>,
+    pub(crate) values: GameEntity,
+}
+
+/// The forms of one entity in one variant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forms {
+    /// The entity with no variant and no state.
+    pub entity: KindId,
+    /// This variant with no state.
+    pub plain: KindId,
+    /// Its jobs.
+    pub jobs: Vec<KindId>,
+    /// The random variants, with their weights, if none has been chosen yet.
+    pub variants: Vec<(KindId, u32)>,
+    /// The form that each state's name leads to; the first match counts.
+    pub(crate) states: Vec<(SubjectId, KindId)>,
+}
+
+impl Kind {
+    /// The same entity and variant in `state`.
+    pub fn in_state(&self, state: SubjectId) -> Option<KindId> {
+        self.forms.states.iter().find(|(name, _)| *name == state).map(|(_, kind)| *kind)
+    }
+
+    /// The form that it is left in when killed.
+    pub fn dead(&self) -> Option<KindId> {
+        self.in_state(self.health.as_ref()?.dead?)
+    }
+
+    /// Whether this is the entity itself, with no variant or state.
+    pub fn is_entity(&self) -> bool {
+        self.id == self.forms.entity
+    }
+
+    /// The radius of its round body; zero if it has none.
+    pub fn radius(&self) -> Fixed {
+        self.collision.as_ref().map_or(Fixed::ZERO, |collision| collision.radius)
+    }
+}
+
+impl Deref for Kind {
+    type Target = GameEntity;
+
+    fn deref(&self) -> &GameEntity {
+        &self.values
+    }
+}

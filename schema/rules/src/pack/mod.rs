@@ -1,0 +1,139 @@
+//! Packs: a manifest, rule files, tests and assets, in a folder or a zip.
+
+mod files;
+mod library;
+mod manifest;
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use bartizan_nyan::{Diagnostic, Place};
+
+pub use files::is_litter;
+use files::{Listing, Role};
+pub use library::Library;
+use manifest::Manifest;
+pub use manifest::is_valid_pack_name;
+pub use text::TextFile;
+
+/// The file that makes a folder a pack.
+pub const MANIFEST: &str = "pack.toml";
+
+/// A game or a mod, read into memory.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub(crate) manifest: Manifest,
+    /// What is wrong with its files, short of making it unusable.
+    pub(crate) problems: Vec<Diagnostic>,
+    path: Option<PathBuf>,
+    /// By path inside the pack.
+    rules: BTreeMap<String, TextFile>,
+    tests: Vec<TextFile>,
+    assets: BTreeSet<String>,
+}
+
+impl Pack {
+    /// Reads the folder or zip at `path`.
+    pub fn open(path: &Path) -> Result<Self, Vec<Diagnostic>> {
+        let listing = if !path.is_dir() {
+            Listing::of_zip(path)
+        } else if path.join(MANIFEST).exists() {
+            Listing::of_folder(path)
+        } else {
+            Ok(Listing::default())
+        };
+        let pack = Self::from_listing(path, listing.map_err(|error| vec![*error])?)?;
+        Ok(Self { path: Some(path.to_owned()), ..pack })
+    }
+
+    /// Makes a pack of files held in memory, each with its path inside the pack. Messages show
+    /// them as lying under `root`.
+    pub fn from_files<'a>(
+        root: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let mut listing = Listing::default();
+        listing
+            .files
+            .extend(files.into_iter().map(|(path, bytes)| (path.to_owned(), Some(bytes.to_vec()))));
+        Self::from_listing(Path::new(root), listing)
+    }
+
+    fn from_listing(root: &Path, listing: Listing) -> Result<Self, Vec<Diagnostic>> {
+        let Listing { files, mut problems, .. } = listing;
+        let (mut manifest, mut rules, mut tests, mut assets) =
+            (None, BTreeMap::new(), Vec::new(), BTreeSet::new());
+        for (path, bytes) in files {
+            let role = files::role(&path);
+            let Some(bytes) = bytes.filter(|_| role != Role::Asset) else {
+                assets.insert(path);
+                continue;
+            };
+            let (file, problem) = TextFile::decode(&files::shown_in(root, &path), &bytes);
+            problems.extend(problem);
+            match role {
+                Role::Manifest => manifest = Some(file),
+                Role::Rules if path.matches('.').count() > 1 => {
+                    let message =
+                        "a rule file's path is its namespace, and may have no dot but the last";
+                    let error =
+                        Diagnostic::error("file-name", Place::whole_file(&file.shown), message);
+                    problems.push(error.with_help("write `_` for the others"));
+                }
+                Role::Rules => drop(rules.insert(path, file)),
+                _ => tests.push(file),
+            }
+        }
+        let Some(manifest) = manifest else {
+            let place = Place::whole_file(&root.display().to_string());
+            let error = Diagnostic::error(
+                "no-pack",
+                place,
+                format!("this is not a pack: it has no {MANIFEST}"),
+            );
+            problems.push(error.with_help("`bartizan new` starts one"));
+            return Err(problems);
+        };
+        match Manifest::parse(&manifest) {
+            Ok(manifest) => Ok(Self { manifest, problems, path: None, rules, tests, assets }),
+            Err(errors) => Err([problems, errors].concat()),
+        }
+    }
+
+    /// Its name, which is also its namespace.
+    pub fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    /// Its version.
+    pub fn version(&self) -> String {
+        self.manifest.version.to_string()
+    }
+
+    /// The folder or zip that it was read from.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its rule files in load order, each with its path inside the pack.
+    pub fn rule_files(&self) -> impl Iterator<Item = (&str, &TextFile)> {
+        self.rules.iter().map(|(path, file)| (path.as_str(), file))
+    }
+
+    /// Its rule tests.
+    pub fn tests(&self) -> &[TextFile] {
+        &self.tests
+    }
+
+    /// The paths of its other files.
+    pub(crate) fn assets(&self) -> &BTreeSet<String> {
+        &self.assets
+    }
+
+    /// The namespace of the rule file at `path`.
+    pub(crate) fn namespace(&self, path: &str) -> String {
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        format!("{}.{}", self.name(), stem.replace('/', "."))
+    }
+}

@@ -1,0 +1,289 @@
+//! Checked rules, numbered for one match.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use bartizan_nyan::{Diagnostic, ObjectId, Value};
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+
+use crate::api::{self, ObjectName, art::Sprite};
+use crate::forms::{self, MAX_FORMS, Origin};
+use crate::kind::Forms;
+use crate::load::Loaded;
+use crate::read::{Numbers, Reader};
+use crate::roster::{KindRow, TechRow};
+use crate::schema::Schema;
+use crate::tree::Tree;
+use crate::{CivId, DamageTypeId, DomainId, Id, KindId, MapId, Names, Pack, ResourceId, Roster};
+use crate::{StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
+
+/// A stack of packs as typed values.
+pub struct Rules {
+    /// The game's settings.
+    pub game: api::Game,
+    /// The resources, in the order that the interface shows them.
+    pub resources: Table<ResourceId, api::Resource>,
+    /// The terrains.
+    pub terrains: Table<TerrainId, api::Terrain>,
+    /// The sets of terrains that things cross or stand on.
+    pub domains: Table<DomainId, api::Domain>,
+    /// The stances.
+    pub stances: Table<StanceId, api::Stance>,
+    /// The civilisations.
+    pub civs: Table<CivId, api::Civilisation>,
+    /// The recipes for maps.
+    pub maps: Table<MapId, api::Map>,
+    pub(crate) upgrades: Table<UpgradeId, api::Upgrade>,
+    pub(crate) starting: Vec<UpgradeId>,
+    pub(crate) loaded: Arc<Loaded>,
+    sprites: BTreeMap<ObjectName, Sprite>,
+    roster: Roster,
+    numbering: Numbering,
+}
+
+/// Which object each id stands for.
+#[derive(Default)]
+struct Numbering {
+    names: Names,
+    numbers: Numbers,
+    objects: FxHashMap<(&'static str, usize), ObjectId>,
+}
+
+impl Numbering {
+    fn add<I: Id>(&mut self, name: String, object: Option<ObjectId>) -> I {
+        let id: I = self.names.intern(name);
+        if let Some(object) = object {
+            self.numbers.insert((I::TABLE, object), id.index() as u32);
+            self.objects.insert((I::TABLE, id.index()), object);
+        }
+        id
+    }
+
+    fn add_all<I: Id>(
+        &mut self,
+        schema: &Schema,
+        objects: impl Iterator<Item = ObjectId>,
+    ) -> Vec<(I, ObjectId)> {
+        objects
+            .map(|object| (self.add(schema.db.full_name(object), Some(object)), object))
+            .collect()
+    }
+
+    fn add_concrete<I: Id>(&mut self, schema: &Schema) -> Vec<(I, ObjectId)> {
+        self.add_all(schema, schema.concrete(I::API))
+    }
+
+    fn id<I: Id>(&self, object: ObjectId) -> Option<I> {
+        self.numbers.get(&(I::TABLE, object)).map(|&index| I::from_index(index as usize))
+    }
+}
+
+/// One variant's forms, numbered.
+type Group = Vec<(KindId, Origin, Tree)>;
+
+impl Rules {
+    /// Reads every rule, keeping the ids that `names` has given out. Whatever fails to read is
+    /// reported and left out; without the game's settings there is no result.
+    pub(crate) fn read(
+        loaded: Arc<Loaded>,
+        names: Names,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let schema = &loaded.schema;
+        let mut numbering = Numbering { names, ..Numbering::default() };
+        numbering.add_all::<SubjectId>(schema, schema.family(SubjectId::API));
+        numbering.add_concrete::<DamageTypeId>(schema);
+        let resources = numbering.add_concrete(schema);
+        let terrains = numbering.add_concrete(schema);
+        let domains = numbering.add_concrete(schema);
+        let stances = numbering.add_concrete(schema);
+        let civs = numbering.add_concrete(schema);
+        let maps = numbering.add_concrete(schema);
+        let techs = numbering.add_concrete::<TechId>(schema);
+        let upgrades = numbering.add_concrete(schema);
+        let entities: Vec<_> = (schema.concrete(KindId::API))
+            .filter_map(|entity| number_forms(schema, &mut numbering, entity, errors))
+            .collect();
+
+        let reader = Reader { schema, numbers: &numbering.numbers };
+        let mut roster = Roster::default();
+        for groups in entities {
+            let links: Vec<_> =
+                groups.iter().map(|g| link(schema, &numbering, &groups, g)).collect();
+            for (group, forms) in groups.into_iter().zip(links) {
+                for (id, origin, tree) in group {
+                    let row = KindRow::read(reader, id, forms.clone(), origin, tree);
+                    if let Some(row) = report(row, errors) {
+                        roster.kinds.insert(id, Arc::new(row));
+                    }
+                }
+            }
+        }
+        for (id, object) in techs {
+            let tree = Tree::of(schema, object, "Upgrade");
+            if let Some(tech) = report(reader.tree(&tree), errors) {
+                roster.techs.insert(id, Arc::new(TechRow { tech, tree }));
+            }
+        }
+        // An heir of `Sprite` that is no particular kind of sprite is a base, and draws nothing.
+        let sprites = (schema.concrete("Sprite"))
+            .filter(|&object| {
+                schema.db.parents(object).iter().any(|&p| Some(p) != schema.api("Sprite"))
+            })
+            .filter_map(|object| {
+                let name = ObjectName(schema.db.full_name(object).into());
+                Some((name, report(reader.object(object), errors)?))
+            })
+            .collect();
+        let game = schema.concrete("Game").last().or(schema.api("Game"))?;
+        Some(Self {
+            resources: table(reader, resources, errors),
+            terrains: table(reader, terrains, errors),
+            domains: table(reader, domains, errors),
+            stances: table(reader, stances, errors),
+            civs: table(reader, civs, errors),
+            maps: table(reader, maps, errors),
+            upgrades: table(reader, upgrades, errors),
+            game: report(reader.object(game), errors)?,
+            starting: schema.concrete("StartingUpgrade").filter_map(|o| numbering.id(o)).collect(),
+            sprites,
+            roster,
+            numbering,
+            loaded,
+        })
+    }
+
+    /// The same rules, with the ids that a match in progress has given out.
+    pub fn numbered_as(self: &Arc<Self>, names: &Names) -> Arc<Self> {
+        if self.names() == names {
+            return self.clone();
+        }
+        // Ids play no part in whether a rule reads, so what read once reads again.
+        let again = Self::read(self.loaded.clone(), names.clone(), &mut Vec::new());
+        again.map_or_else(|| self.clone(), Arc::new)
+    }
+
+    /// The name behind each id.
+    pub fn names(&self) -> &Names {
+        &self.numbering.names
+    }
+
+    /// Every kind and tech before any upgrade.
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// The sprite that a kind names.
+    pub fn sprite(&self, name: &ObjectName) -> Option<&Sprite> {
+        self.sprites.get(name)
+    }
+
+    /// Every sprite, in name order.
+    pub fn sprites(&self) -> impl Iterator<Item = (&ObjectName, &Sprite)> {
+        self.sprites.iter()
+    }
+
+    /// The packs, in load order.
+    pub fn packs(&self) -> &[Pack] {
+        &self.loaded.packs
+    }
+
+    /// The terrain that maps start from.
+    pub fn ground(&self) -> Option<TerrainId> {
+        self.game.ground.or(self.terrains.first())
+    }
+
+    /// Whether `terrain` belongs to `domain`. No domain means any terrain.
+    pub fn allows(&self, domain: Option<DomainId>, terrain: TerrainId) -> bool {
+        let domain = domain.and_then(|domain| self.domains.get(domain));
+        domain.is_none_or(|domain| domain.terrains.contains(&terrain))
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.loaded.schema
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader { schema: self.schema(), numbers: &self.numbering.numbers }
+    }
+
+    pub(crate) fn object_of<I: Id>(&self, id: I) -> Option<ObjectId> {
+        self.numbering.objects.get(&(I::TABLE, id.index())).copied()
+    }
+
+    pub(crate) fn id_of<I: Id>(&self, object: ObjectId) -> Option<I> {
+        self.numbering.id(object)
+    }
+}
+
+fn report<T>(result: Result<T, Box<Diagnostic>>, errors: &mut Vec<Diagnostic>) -> Option<T> {
+    result.map_err(|error| errors.push(*error)).ok()
+}
+
+fn table<I: Id, T: DeserializeOwned>(
+    reader: Reader<'_>,
+    objects: Vec<(I, ObjectId)>,
+    errors: &mut Vec<Diagnostic>,
+) -> Table<I, T> {
+    let mut table = Table::default();
+    for (id, object) in objects {
+        if let Some(row) = report(reader.object(object), errors) {
+            table.insert(id, row);
+        }
+    }
+    table
+}
+
+fn number_forms(
+    schema: &Schema,
+    numbering: &mut Numbering,
+    entity: ObjectId,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<Vec<Group>> {
+    let Some(groups) = forms::unfold(schema, entity) else {
+        let message = format!("its variants and states make more than {MAX_FORMS} forms");
+        errors.push(Diagnostic::error(
+            "too-many-forms",
+            schema.db.place(schema.db.span(entity)),
+            message,
+        ));
+        return None;
+    };
+    let mut taken = BTreeSet::new();
+    let mut number = |(origin, tree): (Origin, Tree)| {
+        let mut name = origin.name(schema);
+        // A state that an ability names may share its short name with a nested form.
+        while !taken.insert(name.clone()) {
+            name.push('_');
+        }
+        (numbering.add(name, origin.own_object(schema)), origin, tree)
+    };
+    Some(groups.into_iter().map(|group| group.into_iter().map(&mut number).collect()).collect())
+}
+
+/// Works out how the forms of `group` lead to one another.
+fn link(schema: &Schema, numbering: &Numbering, groups: &[Group], group: &Group) -> Arc<Forms> {
+    let states = || group.iter().filter_map(|(id, origin, _)| Some((origin.state?, *id)));
+    // A state answers to its own name first; failing that, its last heir does.
+    let heirs =
+        states().rev().flat_map(|(state, id)| schema.db.order(state).iter().map(move |&o| (o, id)));
+    let weight = |(id, origin, _): &(KindId, Origin, Tree)| match schema
+        .part(origin.variant?)
+        .named(&schema.db, "weight")?
+    {
+        Value::Int(weight) => Some((*id, *weight as u32)),
+        _ => None,
+    };
+    let chosen = group[0].1.variant.is_some();
+    Arc::new(Forms {
+        entity: groups[0][0].0,
+        plain: group[0].0,
+        jobs: states().filter(|(state, _)| schema.is(*state, "Job")).map(|(_, id)| id).collect(),
+        variants: groups.iter().filter(|_| !chosen).filter_map(|group| weight(&group[0])).collect(),
+        states: states()
+            .chain(heirs)
+            .filter_map(|(state, id)| Some((numbering.id(state)?, id)))
+            .collect(),
+    })
+}
