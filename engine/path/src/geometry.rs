@@ -1,0 +1,220 @@
+//! Points, tiles and shapes. Tile `t` covers `t` up to `t + 1` on each axis.
+
+use std::ops::{Add, Mul, Sub};
+
+use serde::{Deserialize, Serialize};
+
+/// 32 whole bits and 32 fractional ones.
+pub type Fixed = fixed::types::I32F32;
+
+const HALF: Fixed = Fixed::lit("0.5");
+
+/// A position or a direction, in tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Vec2 {
+    /// Towards the top corner of the map's diamond.
+    pub x: Fixed,
+    /// Towards its bottom corner.
+    pub y: Fixed,
+}
+
+impl Vec2 {
+    /// The point `(x, y)`.
+    pub const fn new(x: Fixed, y: Fixed) -> Self {
+        Self { x, y }
+    }
+
+    /// The dot product.
+    pub fn dot(self, other: Self) -> Fixed {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The square of its length, which is cheaper than the length.
+    pub fn length_squared(self) -> Fixed {
+        self.dot(self)
+    }
+
+    /// Its length.
+    pub fn length(self) -> Fixed {
+        // Half the fraction is dropped, so that the square fits 64 bits.
+        let (x, y) = (self.x.to_bits() >> 16, self.y.to_bits() >> 16);
+        Fixed::from_bits((x * x + y * y).isqrt() << 16)
+    }
+
+    /// The same direction with length one; `None` if it is too short to have a direction.
+    pub fn unit(self) -> Option<Self> {
+        let length = self.length();
+        (length > Fixed::lit("0.001")).then(|| Self::new(self.x / length, self.y / length))
+    }
+
+    /// Turned a quarter turn, from x towards y.
+    pub fn turned(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// The tile that it lies in.
+    pub fn tile(self) -> Tile {
+        Tile { x: self.x.to_num(), y: self.y.to_num() }
+    }
+}
+
+impl Add for Vec2 {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vec2 {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<Fixed> for Vec2 {
+    type Output = Self;
+
+    fn mul(self, factor: Fixed) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+/// One square of the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tile {
+    /// Its column.
+    pub x: i32,
+    /// Its row.
+    pub y: i32,
+}
+
+impl Tile {
+    /// Its corner nearest the origin.
+    pub fn corner(self) -> Vec2 {
+        Vec2::new(Fixed::from_num(self.x), Fixed::from_num(self.y))
+    }
+
+    /// Its middle.
+    pub fn middle(self) -> Vec2 {
+        self.corner() + Vec2::new(HALF, HALF)
+    }
+
+    /// The tile `x` and `y` further on.
+    pub fn offset(self, x: i32, y: i32) -> Self {
+        Self { x: self.x + x, y: self.y + y }
+    }
+
+    /// Its place in a row-by-row array of a square map, if it is on the map.
+    pub fn index(self, side: i32) -> Option<usize> {
+        ((0..side).contains(&self.x) && (0..side).contains(&self.y))
+            .then(|| (self.y * side + self.x) as usize)
+    }
+
+    /// The tiles on the edge of the square that reaches `radius` out from it.
+    pub fn ring(self, radius: i32) -> impl Iterator<Item = Self> {
+        (-radius..=radius).flat_map(move |y| {
+            let stride = if y.abs() == radius { 1 } else { 2 * radius as usize };
+            (-radius..=radius).step_by(stride).map(move |x| self.offset(x, y))
+        })
+    }
+}
+
+/// A rectangle of tiles, both corner tiles included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TileRect {
+    /// The tile with the least x and y.
+    pub first: Tile,
+    /// The tile with the greatest.
+    pub last: Tile,
+}
+
+impl TileRect {
+    /// The `width` by `depth` tiles whose middle is nearest to `at`.
+    pub fn around(at: Vec2, width: i32, depth: i32) -> Self {
+        let half = Vec2::new(HALF * i64::from(width - 1), HALF * i64::from(depth - 1));
+        let first = (at - half).tile();
+        Self { first, last: first.offset(width - 1, depth - 1) }
+    }
+
+    /// Its tiles, row by row.
+    pub fn tiles(self) -> impl Iterator<Item = Tile> + Clone {
+        (self.first.y..=self.last.y)
+            .flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Tile { x, y }))
+    }
+
+    /// The same with `margin` more tiles on every side.
+    pub fn grown(self, margin: i32) -> Self {
+        Self { first: self.first.offset(-margin, -margin), last: self.last.offset(margin, margin) }
+    }
+
+    /// Whether the two have a tile in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.first.x <= other.last.x
+            && other.first.x <= self.last.x
+            && self.first.y <= other.last.y
+            && other.first.y <= self.last.y
+    }
+
+    /// The ground that it covers.
+    pub fn shape(self) -> Shape {
+        Shape {
+            min: self.first.corner(),
+            max: self.last.offset(1, 1).corner(),
+            radius: Fixed::ZERO,
+        }
+    }
+}
+
+/// A rectangle grown by a radius, which covers points, round bodies and footprints alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shape {
+    /// The rectangle's least corner.
+    pub min: Vec2,
+    /// Its greatest corner.
+    pub max: Vec2,
+    /// How far the shape reaches beyond the rectangle.
+    pub radius: Fixed,
+}
+
+impl Shape {
+    /// A round body.
+    pub fn disc(at: Vec2, radius: Fixed) -> Self {
+        Self { min: at, max: at, radius }
+    }
+
+    /// A single point.
+    pub fn point(at: Vec2) -> Self {
+        Self::disc(at, Fixed::ZERO)
+    }
+
+    /// The same, reaching `margin` further.
+    pub fn grown(self, margin: Fixed) -> Self {
+        Self { radius: self.radius + margin, ..self }
+    }
+
+    /// Its middle.
+    pub fn middle(self) -> Vec2 {
+        (self.min + self.max) * HALF
+    }
+
+    /// The point of its rectangle that is nearest to `to`.
+    pub fn nearest(self, to: Vec2) -> Vec2 {
+        Vec2::new(to.x.max(self.min.x).min(self.max.x), to.y.max(self.min.y).min(self.max.y))
+    }
+
+    /// The distance from its edge to the other's; negative where their radii overlap.
+    pub fn gap(self, other: Self) -> Fixed {
+        let x = (self.min.x - other.max.x).max(other.min.x - self.max.x).max(Fixed::ZERO);
+        let y = (self.min.y - other.max.y).max(other.min.y - self.max.y).max(Fixed::ZERO);
+        Vec2::new(x, y).length() - self.radius - other.radius
+    }
+
+    /// The tiles that it may touch.
+    pub fn tiles(self) -> TileRect {
+        let reach = Vec2::new(self.radius, self.radius);
+        TileRect { first: (self.min - reach).tile(), last: (self.max + reach).tile() }
+    }
+}
