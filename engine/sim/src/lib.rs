@@ -1,1 +1,35 @@
-//! Bartizan's deterministic simulation.
+//! Bartizan's simulation: state, rules and commands go in; state and events come out.
+//!
+//! It has no floats, clocks, files or unordered iteration, so the same commands give the same
+//! match on every machine. [`Sim`] owns a match, and a [`View`] reads it.
+#![deny(clippy::float_arithmetic, clippy::iter_over_hash_type)]
+
+mod command;
+mod components;
+mod entity;
+mod event;
+mod fog;
+mod ground;
+mod lifecycle;
+mod player;
+mod query;
+mod random;
+mod setup;
+mod sim;
+mod snapshot;
+mod space;
+mod state;
+mod systems;
+
+pub use bartizan_path::{Fixed, Shape, Tile, TileRect, Vec2};
+pub use command::{Action, Command, Refusal, Terms};
+pub use components::{Doing, Flight, Load, Pose, Product, Queue, Queued, Rally, Site};
+pub use entity::{Entity, EntityId, MAX_ENTITIES};
+pub use event::Event;
+pub use ground::{Ground, MAP_SIDES};
+pub use player::{MAX_PLAYERS, Player, PlayerId, Tally};
+pub use random::Random;
+pub use setup::{Placement, Seat, Setup, SetupError};
+pub use sim::Sim;
+pub use snapshot::{Hash, Snapshot, SnapshotError};
+pub use state::View;

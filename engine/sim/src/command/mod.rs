@@ -1,0 +1,127 @@
+//! Commands: the only way that a player changes a match.
+//!
+//! A command is first turned into a plan by code that can only read. That is the whole of its
+//! validation, so a refusal changes nothing and a preview always agrees with the order.
+
+mod carry_out;
+mod making;
+mod plan;
+
+use bartizan_rules::{KindId, ResourceId, Rules, StanceId, TechId};
+use serde::{Deserialize, Serialize};
+
+pub use self::making::Terms;
+pub(crate) use self::making::site_area;
+use crate::{EntityId, Product, Vec2};
+
+/// What a player tells some of its entities to do. Those that cannot are passed over.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Command {
+    /// Who is to do it.
+    pub by: Vec<EntityId>,
+    /// What they are to do.
+    pub action: Action,
+    /// Whether it follows their present orders, rather than replacing them.
+    pub queued: bool,
+}
+
+impl Command {
+    /// A command that replaces present orders.
+    pub fn new(by: impl IntoIterator<Item = EntityId>, action: Action) -> Self {
+        Self { by: by.into_iter().collect(), action, queued: false }
+    }
+}
+
+/// What a command asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields say what they are")]
+pub enum Action {
+    /// A right-click: each entity does what suits the target, or else goes or rallies there.
+    Smart { at: Vec2, target: Option<EntityId> },
+    /// Go to a point, ignoring enemies.
+    Move(Vec2),
+    /// Go to a point, fighting enemies on the way.
+    Advance(Vec2),
+    /// Fight something until it is dead.
+    Attack(EntityId),
+    /// Harvest something, and then more like it.
+    Gather(EntityId),
+    /// Pay for a site and raise it; or join the same one, if it is already there.
+    Build { kind: KindId, at: Vec2 },
+    /// Help to raise a site.
+    Join(EntityId),
+    /// Drop all orders.
+    Stop,
+    /// Take a stance.
+    Stance(StanceId),
+    /// Queue up to `count` of something, as far as the stockpile goes.
+    Make { product: Product, count: u32 },
+    /// Take an item, counted from 0, out of a queue and refund it.
+    Cancel(usize),
+    /// Set where new units go.
+    Rally { at: Vec2, target: Option<EntityId> },
+    /// Destroy the entities. A site refunds the share of its price not yet built.
+    Delete,
+}
+
+/// Why a command was not carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The seat is empty or defeated.
+    #[error("that player is not in the match")]
+    NotPlaying,
+    /// None of the entities is the player's and alive.
+    #[error("nothing of yours is selected")]
+    Nobody,
+    /// None of them has the ability, or can use it on that.
+    #[error("none of them can do that")]
+    Unable,
+    /// The target does not exist any more.
+    #[error("the target is gone")]
+    NoTarget,
+    /// The product is withheld from the player.
+    #[error("that is not available")]
+    Unavailable,
+    /// The product needs a tech.
+    #[error("a tech is needed first")]
+    Requires(TechId),
+    /// The tech is complete or under way.
+    #[error("that has been researched, or is under way")]
+    Researched,
+    /// The stockpile is too small.
+    #[error("not enough resources")]
+    TooPoor(ResourceId),
+    /// The queue or the list of orders has no room.
+    #[error("the queue is full")]
+    QueueFull,
+    /// The site is off the map or on the wrong terrain.
+    #[error("that cannot stand on this ground")]
+    BadGround,
+    /// Something stands on the site.
+    #[error("something is in the way")]
+    Obstructed,
+    /// The player has seen no tile of the site.
+    #[error("that ground is unexplored")]
+    Unexplored,
+    /// The match holds [`MAX_ENTITIES`](crate::MAX_ENTITIES).
+    #[error("the match can hold nothing more")]
+    Crowded,
+}
+
+impl Refusal {
+    /// The reason, with the names that the rules give.
+    pub fn explain(self, rules: &Rules) -> String {
+        let named = match self {
+            Self::TooPoor(id) => {
+                rules.resources.get(id).map(|resource| format!("not enough {}", resource.name))
+            }
+            Self::Requires(id) => {
+                rules.roster().tech(id).map(|tech| format!("{} is needed first", tech.name))
+            }
+            _ => None,
+        };
+        named.unwrap_or_else(|| self.to_string())
+    }
+}

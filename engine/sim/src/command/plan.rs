@@ -1,0 +1,161 @@
+//! Works out what a command would have each entity do.
+
+use bartizan_rules::{Kind, KindId, StanceId};
+
+use crate::components::{Harvest, Task};
+use crate::state::{Access, State};
+use crate::{Action, Command, Entity, EntityId, Fixed, PlayerId, Product, Rally, Refusal, Vec2};
+
+/// The most orders that one entity may have waiting.
+const MAX_ORDERS: usize = 1000;
+
+/// One entity's part in a command.
+#[derive(Clone, Copy)]
+pub(crate) enum Deed {
+    Do(Task),
+    /// Build a site that is not there yet. The first to do so lays it.
+    Found(KindId, Vec2),
+    Stop,
+    Stance(StanceId),
+    Enqueue(Product),
+    Cancel(usize),
+    Rally(Rally),
+    Delete,
+}
+
+pub(crate) type Plan<'a> = Vec<(Entity<'a>, Deed)>;
+
+impl<'a, A: Access> State<'a, A> {
+    /// Whether `command` would be carried out if `seat` gave it now.
+    pub fn check(&self, seat: PlayerId, command: &Command) -> Result<(), Refusal> {
+        self.plan(seat, command).map(drop)
+    }
+
+    pub(crate) fn plan(&self, seat: PlayerId, command: &Command) -> Result<Plan<'a>, Refusal> {
+        self.player(seat).filter(|player| !player.defeated).ok_or(Refusal::NotPlaying)?;
+        let mut ids = command.by.clone();
+        ids.sort_unstable();
+        ids.dedup();
+        let mut actors: Vec<_> = ids.into_iter().filter_map(|id| self.get(id)).collect();
+        actors.retain(|actor| actor.owner == seat && actor.alive && !self.flights.has(actor.id));
+        if actors.is_empty() {
+            return Err(Refusal::Nobody);
+        }
+        let waiting =
+            |actor: &Entity<'_>| self.orders.get(actor.id).map_or(0, |orders| orders.0.len());
+        if command.queued && actors.iter().any(|actor| waiting(actor) >= MAX_ORDERS) {
+            return Err(Refusal::QueueFull);
+        }
+        let each = |deed: &dyn Fn(&Entity<'a>) -> Option<Deed>| -> Plan<'a> {
+            actors.iter().filter_map(|actor| Some((*actor, deed(actor)?))).collect()
+        };
+        let aimed = |id: EntityId, task: &dyn Fn(&Entity<'a>, &Entity<'a>) -> Option<Task>| {
+            let target = self.get(id).ok_or(Refusal::NoTarget)?;
+            Ok(each(&|actor| task(actor, &target).map(Deed::Do)))
+        };
+        let on_map = |point| self.ground().clamp(point);
+        let walk = |actor: &Entity<'_>, task| actor.kind.movement.as_ref().map(|_| Deed::Do(task));
+        let rally = |actor: &Entity<'a>, at, target| {
+            let maker = self.kind(seat, actor.kind.forms.plain)?.create.as_ref();
+            maker.map(|_| Deed::Rally(Rally { at: on_map(at), target }))
+        };
+        let mut plan = match command.action {
+            Action::Smart { at, target } => each(&|actor| {
+                let suited = || self.suited_task(actor, &self.get(target?)?).map(Deed::Do);
+                match actor.kind.movement {
+                    Some(_) => suited().or(Some(Deed::Do(Task::Move(on_map(at))))),
+                    None => suited().or_else(|| rally(actor, at, target)),
+                }
+            }),
+            Action::Move(to) => each(&|actor| walk(actor, Task::Move(on_map(to)))),
+            Action::Advance(to) => each(&|actor| walk(actor, Task::Advance(on_map(to)))),
+            Action::Attack(target) => {
+                aimed(target, &|actor, target| self.attack_task(actor, target))?
+            }
+            Action::Gather(target) => {
+                aimed(target, &|actor, target| self.gather_task(actor, target))?
+            }
+            Action::Join(target) => aimed(target, &|actor, target| self.build_task(actor, target))?,
+            Action::Build { kind, at } => self.plan_site(seat, &actors, kind, on_map(at))?,
+            Action::Make { product, count } => self.plan_queueing(seat, &actors, product, count)?,
+            Action::Stop => each(&|_| Some(Deed::Stop)),
+            Action::Stance(stance) => {
+                let known = self.rules.stances.get(stance).is_some();
+                each(&|actor| {
+                    (known && self.fighters.has(actor.id)).then_some(Deed::Stance(stance))
+                })
+            }
+            Action::Cancel(slot) => {
+                each(&|actor| self.queue(actor)?.items.get(slot).map(|_| Deed::Cancel(slot)))
+            }
+            Action::Rally { at, target } => each(&|actor| rally(actor, at, target)),
+            Action::Delete => each(&|_| Some(Deed::Delete)),
+        };
+        self.spread(&mut plan);
+        if plan.is_empty() { Err(Refusal::Unable) } else { Ok(plan) }
+    }
+
+    /// What a right-click on `target` asks of `actor`, if it is more than to go there.
+    pub(crate) fn suited_task(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Task> {
+        let deliver = || self.takes_load(actor, target).then_some(Task::Deliver(target.id));
+        (self.build_task(actor, target))
+            .or_else(|| self.gather_task(actor, target))
+            .or_else(deliver)
+            .or_else(|| self.attack_task(actor, target))
+    }
+
+    fn attack_task(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Task> {
+        self.working_forms(actor).find_map(|form| self.weapon(form, target))?;
+        (!self.allied(actor.owner, target.owner))
+            .then_some(Task::Attack { target: target.id, post: None })
+    }
+
+    pub(crate) fn gather_task(&self, actor: &Entity<'a>, source: &Entity<'a>) -> Option<Task> {
+        self.working_forms(actor).find_map(|form| {
+            let skill = form
+                .gathers
+                .iter()
+                .position(|gather| self.can_take(actor.owner, form, gather, source))?;
+            Some(Task::Gather(Harvest { source: source.id, at: source.at, form: form.id, skill }))
+        })
+    }
+
+    pub(crate) fn build_task(&self, actor: &Entity<'a>, site: &Entity<'a>) -> Option<Task> {
+        let open =
+            self.sites.has(site.id) && self.allied(actor.owner, site.owner) && site.id != actor.id;
+        self.builder_form(actor, site.kind).filter(|_| open)?;
+        Some(Task::Build { site: site.id, at: site.at })
+    }
+
+    /// The form in which `actor` can raise a `building`.
+    pub(crate) fn builder_form(&self, actor: &Entity<'a>, building: &Kind) -> Option<&'a Kind> {
+        let makers = &building.constructable()?.creatable.at;
+        self.working_forms(actor).find(|form| form.build.is_some() && makers.selects(&form.labels))
+    }
+
+    /// Gives each of several walkers to one point a spot of its own round it, keeping them in
+    /// the order that they stand in so that their ways do not cross.
+    fn spread(&self, plan: &mut Plan<'a>) {
+        let mut walkers: Vec<(Entity<'a>, &mut Vec2)> = (plan.iter_mut())
+            .filter_map(|(actor, deed)| match deed {
+                Deed::Do(Task::Move(to) | Task::Advance(to)) => Some((*actor, to)),
+                _ => None,
+            })
+            .collect();
+        let widest = walkers
+            .iter()
+            .map(|(actor, to)| (actor.kind, **to))
+            .max_by_key(|(kind, _)| kind.radius());
+        let Some((kind, centre)) = widest.filter(|_| walkers.len() > 1) else { return };
+        let spacing = kind.radius() * 2 + Fixed::lit("0.2");
+        let mut spots: Vec<Vec2> = self.spots(kind, centre, spacing).take(walkers.len()).collect();
+        walkers.sort_by_key(|(actor, _)| actor.at.x);
+        spots.sort_by_key(|spot| spot.x);
+        let column = walkers.len().isqrt();
+        for (walkers, spots) in walkers.chunks_mut(column).zip(spots.chunks_mut(column)) {
+            walkers.sort_by_key(|(actor, _)| actor.at.y);
+            spots.sort_by_key(|spot| spot.y);
+            walkers.iter_mut().zip(spots).for_each(|((_, to), spot)| **to = *spot);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! What entities are made of. Each type is listed once more, in `state.rs`, which is all it
+//! takes for it to be stored, saved and hashed.
+
+use std::collections::VecDeque;
+
+use bartizan_path::Route;
+use bartizan_rules::api::Amounts;
+use bartizan_rules::{KindId, ResourceId, StanceId, TechId};
+use serde::{Deserialize, Serialize};
+
+use crate::{EntityId, Fixed, PlayerId, Shape, Vec2};
+
+/// Game time in milliseconds.
+pub(crate) type Millis = u64;
+
+/// A span of seconds in whole milliseconds.
+pub(crate) fn millis(seconds: Fixed) -> Millis {
+    ((i128::from(seconds.to_bits().max(0)) * 1000 + (1 << 31)) >> 32) as Millis
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub(crate) kind: KindId,
+    pub(crate) owner: PlayerId,
+    pub(crate) alive: bool,
+    pub(crate) at: Vec2,
+}
+
+/// What an entity is seen to be doing.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pose {
+    /// The way it faces, with length one.
+    pub facing: Vec2,
+    /// The ability in use.
+    pub doing: Doing,
+    /// The game time, in milliseconds, at which that began. Each blow begins anew.
+    pub since: u64,
+}
+
+/// The ability that an entity is using. A number is a place in its kind's list of such.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Doing {
+    /// None.
+    Nothing,
+    /// `Move`.
+    Moving,
+    /// One of its `attacks`.
+    Attacking(usize),
+    /// One of its `gathers`.
+    Gathering(usize),
+    /// `Build`.
+    Building,
+    /// `Decay`.
+    Decaying,
+}
+
+/// Hit points, with the maximum that they were counted against. Keeping both lets an entity
+/// keep its share through any change of kind without being visited.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Vitality {
+    pub(crate) points: Fixed,
+    pub(crate) of: i32,
+}
+
+impl Vitality {
+    pub(crate) fn out_of(self, max: i32) -> Fixed {
+        let bits = i128::from(self.points.to_bits()) * i128::from(max) / i128::from(self.of.max(1));
+        Fixed::from_bits(bits as i64)
+    }
+}
+
+/// What is left to harvest.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Stock(pub(crate) Fixed);
+
+/// Marks what time alone changes: it rots or decays. Holds when that began.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Fading(pub(crate) Millis);
+
+/// What a worker carries.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Load {
+    /// Of what.
+    pub resource: ResourceId,
+    /// How much.
+    pub amount: Fixed,
+}
+
+/// Marks what takes loads, so that a worker need not look at every entity for one.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct DropSite;
+
+/// A building that is not finished.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Site {
+    /// The share of the work that is done, from 0 to 1.
+    pub progress: Fixed,
+    /// Whether work has started. Until then it holds no ground, and only its side sees it.
+    pub begun: bool,
+    pub(crate) paid: Amounts,
+}
+
+/// What an entity has been told to do, the current task first. An idle one has none.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Orders(pub(crate) VecDeque<Task>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Task {
+    Move(Vec2),
+    /// Move, fighting whatever is met.
+    Advance(Vec2),
+    /// `post` is where it stood if it chose the target itself.
+    Attack {
+        target: EntityId,
+        post: Option<Vec2>,
+    },
+    Gather(Harvest),
+    Deliver(EntityId),
+    Build {
+        site: EntityId,
+        at: Vec2,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Harvest {
+    pub(crate) source: EntityId,
+    /// Where the source is, or was.
+    pub(crate) at: Vec2,
+    /// The form that can take from it, and which of that form's `gathers` does.
+    pub(crate) form: KindId,
+    pub(crate) skill: usize,
+}
+
+/// A walk in progress.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Journey {
+    pub(crate) goal: Shape,
+    pub(crate) route: Route,
+    /// The closest that it has come to the next corner, and when.
+    pub(crate) best: (Fixed, Millis),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Fighter {
+    pub(crate) stance: StanceId,
+    pub(crate) ready: Millis,
+}
+
+/// A blow from its start until it lands or its missile leaves.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Swing {
+    pub(crate) blow: Blow,
+    pub(crate) lands: Millis,
+}
+
+/// It names its weapon and not its damage, which is worked out on impact.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Blow {
+    pub(crate) target: EntityId,
+    pub(crate) attacker: EntityId,
+    pub(crate) owner: PlayerId,
+    pub(crate) kind: KindId,
+    pub(crate) weapon: usize,
+}
+
+/// A missile in the air.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Flight {
+    /// Where it was shot from.
+    pub from: Vec2,
+    /// Where it will land.
+    pub to: Vec2,
+    pub(crate) blow: Blow,
+}
+
+/// What a maker is working on, and what waits. An idle one has none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Queue {
+    /// The items, the one under way first.
+    pub items: VecDeque<Queued>,
+    /// Seconds of work done on the first.
+    pub worked: Fixed,
+    /// Whether the first is waiting for population room.
+    pub stalled: bool,
+    /// The places that the first holds, once it has them.
+    pub(crate) reserved: Option<u32>,
+}
+
+/// An item in a queue.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Queued {
+    /// What it will be.
+    pub product: Product,
+    pub(crate) paid: Amounts,
+}
+
+/// Something that a player pays for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Product {
+    /// A unit or a building.
+    Kind(KindId),
+    /// A tech.
+    Tech(TechId),
+}
+
+/// Where a maker sends what it makes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Rally {
+    /// The point.
+    pub at: Vec2,
+    /// What was there, to be worked on or attacked.
+    pub target: Option<EntityId>,
+}

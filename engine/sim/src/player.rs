@@ -1,0 +1,100 @@
+//! Players.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use bartizan_rules::api::Amounts;
+use bartizan_rules::{CivId, ResourceId};
+use serde::{Deserialize, Serialize};
+
+use crate::Fixed;
+
+/// The most seats in a match, not counting nature.
+pub const MAX_PLAYERS: usize = 16;
+
+/// A seat, counted from 1. Seat 0 is nature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub u8);
+
+impl PlayerId {
+    /// The owner of trees, mines and wild animals.
+    pub const NATURE: Self = Self(0);
+
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "player {}", self.0)
+    }
+}
+
+/// What belongs to a seat and to no entity.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Player {
+    /// Its people, if the rules have any.
+    pub civ: Option<CivId>,
+    /// Players on one team are allies.
+    pub team: Option<u32>,
+    /// Whether it is out of the match.
+    pub defeated: bool,
+    /// What it has done so far.
+    pub tally: Tally,
+    pub(crate) stock: BTreeMap<ResourceId, Fixed>,
+    /// One bit for each tile that it has ever seen.
+    pub(crate) explored: Vec<u64>,
+}
+
+/// Running totals.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    /// Resources brought to drop sites.
+    pub gathered: Fixed,
+    /// Units made by queues.
+    pub trained: u32,
+    /// Sites finished.
+    pub built: u32,
+    /// Techs paid for and completed.
+    pub techs: u32,
+    /// Other players' entities killed.
+    pub kills: u32,
+}
+
+impl Player {
+    /// Its stockpile of one resource.
+    pub fn stock(&self, resource: ResourceId) -> Fixed {
+        self.stock.get(&resource).copied().unwrap_or_default()
+    }
+
+    /// The first resource of `cost` that it has too little of.
+    pub fn lacks(&self, cost: &Amounts) -> Option<ResourceId> {
+        cost.iter()
+            .find(|(resource, amount)| self.stock(**resource) < **amount)
+            .map(|(resource, _)| *resource)
+    }
+
+    /// How many times over it could pay `cost`.
+    pub(crate) fn can_pay(&self, cost: &Amounts) -> u32 {
+        let paid = cost.iter().filter(|(_, amount)| **amount > 0);
+        let times = paid.map(|(resource, amount)| self.stock(*resource).to_num::<i32>() / amount);
+        times.min().map_or(u32::MAX, i32::unsigned_abs)
+    }
+
+    pub(crate) fn add(&mut self, resource: ResourceId, amount: Fixed) {
+        let stock = self.stock.entry(resource).or_default();
+        *stock = stock.saturating_add(amount).max(Fixed::ZERO);
+    }
+
+    /// Adds `share` of each of `amounts`.
+    pub(crate) fn receive(&mut self, amounts: &Amounts, share: Fixed) {
+        for (&resource, &amount) in amounts {
+            self.add(resource, share.saturating_mul_int(amount.into()));
+        }
+    }
+
+    pub(crate) fn pay(&mut self, cost: &Amounts) {
+        self.receive(cost, Fixed::NEG_ONE);
+    }
+}

@@ -1,0 +1,318 @@
+//! Questions about a match, which the systems and everyone outside ask alike.
+
+use bartizan_rules::api::{Attack, Gather, Harvestable};
+use bartizan_rules::{Kind, KindId, Progress, Rules, StanceId};
+
+use crate::components::Task;
+use crate::state::{Access, State};
+use crate::{Entity, EntityId, Fixed, Flight, Ground, Load, Player, PlayerId, Pose, Queue, Rally};
+use crate::{Shape, Site, Tile, Vec2};
+
+impl<'a, A: Access> State<'a, A> {
+    /// The rules in force.
+    pub fn rules(&self) -> &'a Rules {
+        self.rules
+    }
+
+    /// How many ticks have been played.
+    pub fn tick(&self) -> u64 {
+        self.globals.tick
+    }
+
+    /// The game time in milliseconds.
+    pub fn clock(&self) -> u64 {
+        self.globals.clock
+    }
+
+    /// The tiles.
+    pub fn ground(&self) -> &Ground {
+        &self.globals.ground
+    }
+
+    /// Who has won, once the match is over. It may be nobody.
+    pub fn winners(&self) -> Option<&[PlayerId]> {
+        self.globals.winners.as_deref()
+    }
+
+    /// The seats, not counting nature.
+    pub fn seats(&self) -> impl Iterator<Item = PlayerId> + use<A> {
+        (1..self.globals.players.len() as u8).map(PlayerId)
+    }
+
+    /// The player in a seat.
+    pub fn player(&self, seat: PlayerId) -> Option<&Player> {
+        self.globals.players.get(seat.index())
+    }
+
+    /// A player's techs, and its kinds as they have left them.
+    pub fn progress(&self, seat: PlayerId) -> Option<&'a Progress> {
+        self.progress.get(seat.index())
+    }
+
+    /// A kind as it is for one player.
+    pub fn kind(&self, seat: PlayerId, kind: KindId) -> Option<&'a Kind> {
+        self.progress(seat)?.roster().kind(kind)
+    }
+
+    /// Whether two seats are the same or on one team.
+    pub fn allied(&self, a: PlayerId, b: PlayerId) -> bool {
+        let team = |seat| self.player(seat).and_then(|player| player.team);
+        a == b || team(a).is_some() && team(a) == team(b)
+    }
+
+    /// Whether `a` attacks `b` on sight. Nature starts no fights, and is left alone.
+    pub fn hostile(&self, a: PlayerId, b: PlayerId) -> bool {
+        a != PlayerId::NATURE && b != PlayerId::NATURE && !self.allied(a, b)
+    }
+
+    /// Each kind that a player has living entities of, with how many.
+    pub fn census(&self, seat: PlayerId) -> impl Iterator<Item = (&'a Kind, u32)> {
+        let counts = self.caches.census.get(seat.index()).into_iter().flatten();
+        counts.filter_map(move |(&kind, &count)| Some((self.kind(seat, kind)?, count)))
+    }
+
+    /// The places that a player's living entities take.
+    pub fn population(&self, seat: PlayerId) -> u32 {
+        self.census(seat)
+            .filter_map(|(kind, count)| Some(kind.population.as_ref()?.places * count))
+            .sum()
+    }
+
+    /// The most room that a player can have.
+    pub fn population_limit(&self) -> u32 {
+        self.globals.population_limit.unwrap_or(self.rules.game.population_limit)
+    }
+
+    /// The places that a player has in all.
+    pub fn room(&self, seat: PlayerId) -> u32 {
+        let given = self
+            .census(seat)
+            .filter_map(|(kind, count)| Some(kind.room.as_ref()?.places.saturating_mul(count)));
+        given.fold(0, u32::saturating_add).min(self.population_limit())
+    }
+
+    /// Whether a player has ever seen a tile.
+    pub fn has_explored(&self, seat: PlayerId, tile: Tile) -> bool {
+        let (player, index) = (self.player(seat), tile.index(self.ground().side()));
+        player
+            .zip(index)
+            .is_some_and(|(player, index)| player.explored[index / 64] >> (index % 64) & 1 == 1)
+    }
+
+    /// Whether a player sees a tile now.
+    pub fn sees_tile(&self, seat: PlayerId, tile: Tile) -> bool {
+        let (seers, index) =
+            (self.caches.seers.get(seat.index()), tile.index(self.ground().side()));
+        seers.zip(index).is_some_and(|(seers, index)| seers.see(index))
+    }
+
+    /// Whether a player sees an entity now.
+    pub fn sees(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
+        self.shows(seat, entity, |tile| self.sees_tile(seat, tile))
+    }
+
+    /// Whether a player knows of an entity: it is in sight, or stands fast on explored ground.
+    pub fn knows(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
+        match entity.kind.footprint {
+            Some(_) => self.shows(seat, entity, |tile| self.has_explored(seat, tile)),
+            None => self.sees(seat, entity),
+        }
+    }
+
+    fn shows(&self, seat: PlayerId, entity: &Entity<'_>, lit: impl Fn(Tile) -> bool) -> bool {
+        if entity.owner == seat && entity.alive && !self.flights.has(entity.id) {
+            true
+        } else if self.is_plan(entity.id) {
+            self.allied(seat, entity.owner)
+        } else {
+            entity.area().map_or_else(|| lit(entity.at.tile()), |area| area.tiles().any(&lit))
+        }
+    }
+
+    /// The entity `id`, if it still exists.
+    pub fn get(&self, id: EntityId) -> Option<Entity<'a>> {
+        let identity =
+            self.identities.get(self.globals.slots.id(id.index).filter(|now| *now == id)?)?;
+        let kind = self.kind(identity.owner, identity.kind)?;
+        Some(Entity { id, kind, owner: identity.owner, at: identity.at, alive: identity.alive })
+    }
+
+    /// Every entity, in a fixed order.
+    pub fn entities(&self) -> impl Iterator<Item = Entity<'a>> {
+        self.identities.iter().filter_map(|(slot, _)| self.in_slot(slot))
+    }
+
+    pub(crate) fn in_slot(&self, slot: u32) -> Option<Entity<'a>> {
+        self.get(self.globals.slots.id(slot)?)
+    }
+
+    /// The entities that `shape` touches, of the owners that pass `wanted`. Missiles are left
+    /// out, and a large entity may come more than once.
+    pub fn touching(
+        &self,
+        shape: Shape,
+        wanted: impl Fn(PlayerId) -> bool,
+    ) -> impl Iterator<Item = Entity<'a>> {
+        let near = self.caches.space.near(shape.tiles()).filter(move |(_, owner)| wanted(*owner));
+        near.filter_map(|(id, _)| self.get(id)).filter(move |entity| entity.shape().gap(shape) <= 0)
+    }
+
+    /// An entity's hit points, if it has `Health`.
+    pub fn hit_points(&self, entity: &Entity<'_>) -> Option<Fixed> {
+        Some(self.vitalities.get(entity.id)?.out_of(entity.kind.health.as_ref()?.max))
+    }
+
+    /// What an entity is seen to be doing.
+    pub fn pose(&self, entity: &Entity<'_>) -> Option<Pose> {
+        self.poses.get(entity.id).copied()
+    }
+
+    /// What is left to harvest from an entity.
+    pub fn stock(&self, entity: &Entity<'_>) -> Option<Fixed> {
+        self.stocks.get(entity.id).map(|stock| stock.0)
+    }
+
+    /// What an entity carries.
+    pub fn load(&self, entity: &Entity<'_>) -> Option<Load> {
+        self.loads.get(entity.id).copied()
+    }
+
+    /// How far a building has come, if it is not finished.
+    pub fn site(&self, entity: &Entity<'_>) -> Option<&Site> {
+        self.sites.get(entity.id)
+    }
+
+    /// What a maker is working on.
+    pub fn queue(&self, entity: &Entity<'_>) -> Option<&Queue> {
+        self.queues.get(entity.id)
+    }
+
+    /// Where a maker sends what it makes.
+    pub fn rally(&self, entity: &Entity<'_>) -> Option<Rally> {
+        self.rallies.get(entity.id).copied()
+    }
+
+    /// A missile's path.
+    pub fn flight(&self, entity: &Entity<'_>) -> Option<Flight> {
+        self.flights.get(entity.id).copied()
+    }
+
+    /// A fighter's stance.
+    pub fn stance(&self, entity: &Entity<'_>) -> Option<StanceId> {
+        self.fighters.get(entity.id).map(|fighter| fighter.stance)
+    }
+
+    /// Whether an entity has no order and nothing queued.
+    pub fn is_idle(&self, entity: &Entity<'_>) -> bool {
+        !self.orders.has(entity.id) && !self.queues.has(entity.id)
+    }
+
+    /// What an entity is working on or fighting; for a worker on its way to unload, its source.
+    pub fn target(&self, entity: &Entity<'_>) -> Option<EntityId> {
+        self.orders.get(entity.id)?.0.iter().find_map(|task| match *task {
+            Task::Attack { target, .. } | Task::Build { site: target, .. } => Some(Some(target)),
+            Task::Gather(harvest) => Some(Some(harvest.source)),
+            Task::Move(_) | Task::Advance(_) => Some(None),
+            Task::Deliver(_) => None,
+        })?
+    }
+
+    /// Whether `id` is a site that no work has been done on.
+    pub(crate) fn is_plan(&self, id: EntityId) -> bool {
+        self.sites.get(id).is_some_and(|site| !site.begun)
+    }
+
+    /// The forms that an entity can take for a task: its plain self first, and then its jobs.
+    pub fn working_forms(&self, entity: &Entity<'a>) -> impl Iterator<Item = &'a Kind> {
+        let (kind, owner, forms) = (entity.kind, entity.owner, &*entity.kind.forms);
+        let free = kind.id == forms.plain || forms.jobs.contains(&kind.id);
+        let (first, jobs) = if free { (forms.plain, &forms.jobs[..]) } else { (kind.id, &[][..]) };
+        std::iter::once(first)
+            .chain(jobs.iter().copied())
+            .filter_map(move |form| self.kind(owner, form))
+    }
+
+    /// What one blow of `attack` does to `target`; `None` if it cannot be hurt by it.
+    pub(crate) fn damage(&self, attack: &Attack, target: &Entity<'_>) -> Option<Fixed> {
+        let health =
+            target.kind.health.as_ref().filter(|_| target.alive && !self.is_plan(target.id))?;
+        let met = attack.damage.iter().filter_map(|(kind, &damage)| {
+            Some((damage - health.armour.get(kind).copied().or(health.base_armour)?).max(0))
+        });
+        let sum = met
+            .reduce(i32::saturating_add)
+            .filter(|_| attack.targets.admits(&target.kind.labels))?;
+        Some(Fixed::from_num(sum).max(self.rules.game.damage_floor))
+    }
+
+    /// The first of a kind's weapons that can hurt `target`.
+    pub(crate) fn weapon(
+        &self,
+        kind: &'a Kind,
+        target: &Entity<'_>,
+    ) -> Option<(usize, &'a Attack)> {
+        kind.attacks.iter().enumerate().find(|(_, attack)| self.damage(attack, target).is_some())
+    }
+
+    /// What `source` yields: now, or else once it has been killed.
+    pub fn yields(&self, source: &Entity<'a>) -> Option<&'a Harvestable> {
+        let dead = || self.kind(source.owner, source.kind.dead().filter(|_| source.alive)?);
+        source.kind.harvestable.as_ref().or_else(|| dead()?.harvestable.as_ref())
+    }
+
+    /// Whether a worker of `owner`'s in the form `worker` may take from `source` with `gather`.
+    pub(crate) fn can_take(
+        &self,
+        owner: PlayerId,
+        worker: &'a Kind,
+        gather: &Gather,
+        source: &Entity<'a>,
+    ) -> bool {
+        self.yields(source).is_some_and(|yields| yields.resource == gather.resource)
+            && gather.targets.admits(&source.kind.labels)
+            && (source.owner == owner || source.owner == PlayerId::NATURE || !source.alive)
+            && (source.kind.harvestable.is_some() || self.weapon(worker, source).is_some())
+    }
+
+    /// Whether a `kind` could stand at `at`, as far as the ground goes.
+    pub fn is_open(&self, kind: &Kind, at: Vec2) -> bool {
+        let domain = kind.movement.as_ref().and_then(|movement| movement.domain);
+        self.caches.space.is_open(self.rules, self.ground(), domain, at.tile())
+    }
+
+    /// Points on open ground that are `spacing` apart, nearest to `centre` first.
+    pub(crate) fn spots(
+        &self,
+        kind: &Kind,
+        centre: Vec2,
+        spacing: Fixed,
+    ) -> impl Iterator<Item = Vec2> {
+        let rings: i32 = (Fixed::from_num(self.ground().side()) / spacing).to_num();
+        // Rings of a circle rather than of a square, so that a crowd is round.
+        let ring = move |ring: i32| {
+            let squares = ring * 7 / 10..=ring;
+            let mut steps: Vec<Tile> = (squares
+                .flat_map(|square| Tile { x: 0, y: 0 }.ring(square)))
+            .filter(|step| (step.x.pow(2) + step.y.pow(2)).isqrt() == ring)
+            .collect();
+            steps.sort_by_key(|step| (step.x.pow(2) + step.y.pow(2), *step));
+            steps
+        };
+        let points =
+            (0..=rings.min(400)).flat_map(ring).map(move |step| centre + step.corner() * spacing);
+        points.filter(move |&point| self.is_open(kind, point))
+    }
+
+    /// Points where a `kind` could stand clear of every body, a tenth of a tile apart, nearest
+    /// to `centre` first.
+    pub fn free_spots(&self, kind: &Kind, centre: Vec2) -> impl Iterator<Item = Vec2> {
+        let side = kind.footprint.as_ref().map(|footprint| footprint.width.max(footprint.depth));
+        let spacing = side.map_or(kind.radius() * 2 + Fixed::lit("0.1"), Fixed::from_num);
+        self.spots(kind, centre, spacing).filter(move |&spot| self.is_clear_of_bodies(kind, spot))
+    }
+
+    pub(crate) fn is_clear_of_bodies(&self, kind: &Kind, at: Vec2) -> bool {
+        let mut near = self.touching(Shape::disc(at, kind.radius()), |_| true);
+        near.all(|other| other.kind.collision.is_none() || !other.alive)
+    }
+}

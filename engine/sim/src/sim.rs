@@ -1,0 +1,182 @@
+//! A match: its rules and its state.
+
+use std::sync::Arc;
+
+use bartizan_rules::{Grants, Progress, ResourceId, Rules, StanceId, TechId};
+use specs::World;
+
+use crate::components::Vitality;
+use crate::entity::Slots;
+use crate::state::{Caches, Components, Globals, State, Step};
+use crate::{Command, EntityId, Event, Fixed, MAX_PLAYERS, Placement, Player, PlayerId, Random};
+use crate::{Refusal, Setup, SetupError, View};
+
+/// A match in progress.
+pub struct Sim {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) progress: Vec<Progress>,
+    pub(crate) globals: Globals,
+    world: World,
+    caches: Caches,
+}
+
+impl Sim {
+    /// Begins a match.
+    pub fn new(rules: Arc<Rules>, setup: Setup) -> Result<Self, SetupError> {
+        if !(1..=MAX_PLAYERS).contains(&setup.seats.len()) {
+            return Err(SetupError::Seats(setup.seats.len()));
+        }
+        let explored =
+            vec![if setup.explored { u64::MAX } else { 0 }; setup.ground.area().div_ceil(64)];
+        let mut players = vec![Player { explored, ..Player::default() }; setup.seats.len() + 1];
+        let mut progress = vec![Progress::new(&rules); players.len()];
+        for ((seat, player), progress) in
+            setup.seats.iter().zip(&mut players[1..]).zip(&mut progress[1..])
+        {
+            (player.civ, player.team) = (seat.civ, seat.team);
+            player.receive(&seat.stock, Fixed::ONE);
+            pay_out(player, progress.start(&rules, seat.civ));
+            seat.techs.iter().for_each(|&tech| pay_out(player, progress.complete(&rules, tech)));
+        }
+        let globals = Globals {
+            tick: 0,
+            clock: 0,
+            random: Random::new(setup.seed, "world"),
+            slots: Slots::default(),
+            ground: setup.ground,
+            players,
+            population_limit: setup.population_limit,
+            victory: setup.victory,
+            winners: None,
+        };
+        let mut sim = Self::assemble(rules, progress, globals, Components::default());
+        let mut step = sim.step();
+        for placement in setup.entities {
+            step.place(placement);
+        }
+        drop(step);
+        Ok(sim)
+    }
+
+    pub(crate) fn assemble(
+        rules: Arc<Rules>,
+        progress: Vec<Progress>,
+        globals: Globals,
+        components: Components,
+    ) -> Self {
+        Self {
+            rules,
+            progress,
+            caches: Caches::new(&globals),
+            globals,
+            world: components.into_world(),
+        }
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// The state, for reading.
+    pub fn view(&self) -> View<'_> {
+        State::new(&self.rules, &self.progress, &self.world, &self.globals, &self.caches)
+    }
+
+    fn step(&mut self) -> Step<'_> {
+        State::new(&self.rules, &self.progress, &self.world, &mut self.globals, &mut self.caches)
+    }
+
+    /// Carries out a player's command, or refuses it and changes nothing. Gives the site that it
+    /// laid or joined, if any.
+    pub fn command(
+        &mut self,
+        seat: PlayerId,
+        command: &Command,
+    ) -> Result<Option<EntityId>, Refusal> {
+        self.step().command(seat, command)
+    }
+
+    /// Plays one tick, and adds to `events` what has happened since the last.
+    pub fn tick(&mut self, events: &mut Vec<Event>) {
+        self.step().run_systems();
+        for (owner, tech) in std::mem::take(&mut self.caches.researched) {
+            self.grant(owner, tech);
+        }
+        events.append(&mut self.caches.events);
+    }
+
+    /// Swaps the rules. Entities keep their identity, orders and share of hit points; one whose
+    /// kind is gone keeps its last definition.
+    pub fn reload(&mut self, rules: &Arc<Rules>) {
+        self.rules = rules.numbered_as(self.rules.names());
+        self.derive();
+    }
+
+    /// Works out all that follows from the rules and the saved state.
+    pub(crate) fn derive(&mut self) {
+        for (progress, player) in self.progress.iter_mut().zip(&mut self.globals.players) {
+            pay_out(player, progress.rebuild(&self.rules));
+        }
+        let old = std::mem::replace(&mut self.caches, Caches::new(&self.globals));
+        self.caches.events = old.events;
+        let mut step = self.step();
+        let entities: Vec<_> = step.entities().collect();
+        // All are stamped before any is refitted, so that nobody is seen to arrive.
+        for entity in &entities {
+            step.restamp(entity.id, Some(entity));
+        }
+        for entity in &entities {
+            step.refit(entity.id);
+        }
+    }
+
+    /// Creates an entity free and finished, whether or not it is available or has room.
+    pub fn place(&mut self, placement: Placement) -> Option<EntityId> {
+        self.step().place(placement).map(|entity| entity.id)
+    }
+
+    /// Completes a tech for a player, free, whatever it requires.
+    pub fn grant(&mut self, seat: PlayerId, tech: TechId) {
+        let Some(progress) = self.progress.get_mut(seat.index()) else { return };
+        pay_out(&mut self.globals.players[seat.index()], progress.complete(&self.rules, tech));
+        let mut step = self.step();
+        let owned: Vec<_> = step.entities().filter(|entity| entity.owner == seat).collect();
+        for entity in owned {
+            step.refit(entity.id);
+        }
+    }
+
+    /// Sets a stockpile.
+    pub fn set_stock(&mut self, seat: PlayerId, resource: ResourceId, amount: Fixed) {
+        if let Some(player) = self.globals.players.get_mut(seat.index()) {
+            player.stock.insert(resource, amount.max(Fixed::ZERO));
+        }
+    }
+
+    /// Sets a living entity's hit points, up to its maximum. At zero it dies.
+    pub fn set_hit_points(&mut self, id: EntityId, points: Fixed) {
+        let mut step = self.step();
+        let Some(entity) = step.get(id).filter(|entity| entity.alive) else { return };
+        match &entity.kind.health {
+            Some(_) if points <= 0 => step.kill(&entity),
+            Some(health) => {
+                let points = points.min(Fixed::from_num(health.max));
+                step.vitalities.insert(id, Vitality { points, of: health.max });
+            }
+            None => {}
+        }
+    }
+
+    /// Sets a fighter's stance, whoever owns it.
+    pub fn set_stance(&mut self, id: EntityId, stance: StanceId) {
+        let mut step = self.step();
+        if let Some(entity) = step.get(id) {
+            step.take_stance(&entity, stance);
+        }
+    }
+}
+
+fn pay_out(player: &mut Player, grants: Grants) {
+    grants.iter().for_each(|grant| player.receive(grant, Fixed::ONE));
+}

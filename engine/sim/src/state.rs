@@ -1,0 +1,236 @@
+//! The whole state of a match, borrowed for reading or for writing.
+//!
+//! State is in three parts. [`Globals`] and the components are the truth, and are saved and
+//! hashed. [`Caches`] follow from them and the rules, and are rebuilt after a load or a reload.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use bartizan_path::Router;
+use bartizan_rules::{KindId, Progress, Rules, TechId};
+use serde::{Deserialize, Serialize};
+use specs::shred::{Fetch, FetchMut};
+use specs::storage::MaskedStorage;
+use specs::{Component, DenseVecStorage, Join, Storage, World, WorldExt};
+
+use crate::components::*;
+use crate::entity::Slots;
+use crate::fog::Seers;
+use crate::lifecycle::Stamp;
+use crate::space::Space;
+use crate::{EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
+
+/// The state that belongs to no entity.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Globals {
+    pub(crate) tick: u64,
+    pub(crate) clock: Millis,
+    pub(crate) random: Random,
+    pub(crate) slots: Slots,
+    pub(crate) ground: Ground,
+    /// By seat, nature first.
+    pub(crate) players: Vec<Player>,
+    pub(crate) population_limit: Option<u32>,
+    pub(crate) victory: bool,
+    /// `Some` once the match is over.
+    pub(crate) winners: Option<Vec<PlayerId>>,
+}
+
+pub(crate) struct Caches {
+    pub(crate) space: Space,
+    /// By seat.
+    pub(crate) seers: Vec<Seers>,
+    /// By seat: how many living entities there are of each kind.
+    pub(crate) census: Vec<BTreeMap<KindId, u32>>,
+    /// By slot: what each entity has put into the three above.
+    pub(crate) stamps: Vec<Option<Stamp>>,
+    pub(crate) router: Router,
+    /// The rest is empty between ticks, and is kept only so that ticks need not allocate.
+    pub(crate) turn: Vec<EntityId>,
+    pub(crate) blows: Vec<Blow>,
+    pub(crate) efforts: Vec<(EntityId, Fixed)>,
+    pub(crate) researched: Vec<(PlayerId, TechId)>,
+    pub(crate) events: Vec<Event>,
+}
+
+impl Caches {
+    pub(crate) fn new(globals: &Globals) -> Self {
+        Self {
+            space: Space::new(&globals.ground),
+            seers: vec![Seers::default(); globals.players.len()],
+            census: vec![BTreeMap::new(); globals.players.len()],
+            stamps: Vec::new(),
+            router: Router::default(),
+            turn: Vec::new(),
+            blows: Vec::new(),
+            efforts: Vec::new(),
+            researched: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+}
+
+/// Shared or exclusive, so that one query serves the systems and everyone outside.
+pub trait Access {
+    type Ref<'a, T: 'a>: Deref<Target = T>;
+    type Store<'a, T: Component>: Deref<Target = MaskedStorage<T>>;
+    fn fetch<T: Component>(world: &World) -> Storage<'_, T, Self::Store<'_, T>>;
+}
+
+pub struct Reading;
+pub struct Writing;
+
+impl Access for Reading {
+    type Ref<'a, T: 'a> = &'a T;
+    type Store<'a, T: Component> = Fetch<'a, MaskedStorage<T>>;
+
+    fn fetch<T: Component>(world: &World) -> Storage<'_, T, Self::Store<'_, T>> {
+        world.read_storage()
+    }
+}
+
+impl Access for Writing {
+    type Ref<'a, T: 'a> = &'a mut T;
+    type Store<'a, T: Component> = FetchMut<'a, MaskedStorage<T>>;
+
+    fn fetch<T: Component>(world: &World) -> Storage<'_, T, Self::Store<'_, T>> {
+        world.write_storage()
+    }
+}
+
+/// One component of every entity. It trusts the ids that it is given, which must have been
+/// checked with [`State::get`].
+pub(crate) struct Column<'a, T: Component, A: Access>(Storage<'a, T, A::Store<'a, T>>);
+
+impl<T: Component, A: Access> Column<'_, T, A> {
+    fn slot(&self, index: u32) -> specs::Entity {
+        self.0.fetched_entities().entity(index)
+    }
+
+    pub(crate) fn get(&self, id: EntityId) -> Option<&T> {
+        self.0.get(self.slot(id.index))
+    }
+
+    pub(crate) fn has(&self, id: EntityId) -> bool {
+        self.0.mask().contains(id.index)
+    }
+
+    /// The slots that have it, in ascending order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (self.0.mask(), &self.0).join()
+    }
+}
+
+impl<T: Component<Storage = DenseVecStorage<T>>> Column<'_, T, Writing> {
+    pub(crate) fn get_mut(&mut self, id: EntityId) -> Option<&mut T> {
+        self.0.get_mut(self.slot(id.index))
+    }
+
+    pub(crate) fn insert(&mut self, id: EntityId, component: T) {
+        self.put(id.index, component);
+    }
+
+    pub(crate) fn remove(&mut self, id: EntityId) -> Option<T> {
+        self.0.remove(self.slot(id.index))
+    }
+
+    /// Gives `id` the component if it is `wanted` and has none; takes it away if not wanted.
+    pub(crate) fn keep(&mut self, id: EntityId, wanted: Option<T>) {
+        match wanted {
+            Some(component) if !self.has(id) => self.insert(id, component),
+            Some(_) => {}
+            None => drop(self.remove(id)),
+        }
+    }
+
+    fn put(&mut self, index: u32, component: T) {
+        // Inserting fails only for a deleted entity, and slots are never deleted.
+        let _ = self.0.insert(self.slot(index), component);
+    }
+}
+
+/// A match between two ticks, for reading.
+pub type View<'a> = State<'a, Reading>;
+pub(crate) type Step<'a> = State<'a, Writing>;
+
+macro_rules! components {
+    ($($name:ident: $component:ty,)*) => {
+        $(impl Component for $component {
+            type Storage = DenseVecStorage<Self>;
+        })*
+
+        /// See [`View`].
+        pub struct State<'a, A: Access> {
+            pub(crate) rules: &'a Rules,
+            /// By seat. Techs complete between ticks, so kinds can be held while all else changes.
+            pub(crate) progress: &'a [Progress],
+            pub(crate) globals: A::Ref<'a, Globals>,
+            pub(crate) caches: A::Ref<'a, Caches>,
+            $(pub(crate) $name: Column<'a, $component, A>,)*
+        }
+
+        /// Every component of every entity, by slot.
+        #[derive(Clone, Default, Serialize, Deserialize)]
+        pub(crate) struct Components {
+            $(pub(crate) $name: Vec<(u32, $component)>,)*
+        }
+
+        impl Components {
+            pub(crate) fn of(view: &View<'_>) -> Self {
+                Self { $($name: view.$name.iter().map(|(slot, c)| (slot, c.clone())).collect(),)* }
+            }
+
+            /// Whether every component is in one of the first `slots` slots.
+            pub(crate) fn fit(&self, slots: usize) -> bool {
+                true $(&& self.$name.iter().all(|(slot, _)| (*slot as usize) < slots))*
+            }
+
+            pub(crate) fn into_world(self) -> World {
+                let mut world = World::new();
+                $(
+                    world.register::<$component>();
+                    let mut column = Column::<_, Writing>(world.write_storage());
+                    self.$name.into_iter().for_each(|(slot, component)| column.put(slot, component));
+                    drop(column);
+                )*
+                world
+            }
+        }
+
+        impl<'a, A: Access> State<'a, A> {
+            pub(crate) fn new(
+                rules: &'a Rules,
+                progress: &'a [Progress],
+                world: &'a World,
+                globals: A::Ref<'a, Globals>,
+                caches: A::Ref<'a, Caches>,
+            ) -> Self {
+                Self { rules, progress, globals, caches, $($name: Column(A::fetch(world)),)* }
+            }
+        }
+
+        impl Step<'_> {
+            pub(crate) fn remove_components(&mut self, id: EntityId) {
+                $(self.$name.remove(id);)*
+            }
+        }
+    };
+}
+
+components! {
+    identities: Identity,
+    poses: Pose,
+    vitalities: Vitality,
+    stocks: Stock,
+    fadings: Fading,
+    loads: Load,
+    drop_sites: DropSite,
+    sites: Site,
+    orders: Orders,
+    journeys: Journey,
+    fighters: Fighter,
+    swings: Swing,
+    flights: Flight,
+    queues: Queue,
+    rallies: Rally,
+}

@@ -1,0 +1,137 @@
+//! Blows and missiles. All the blows of a tick land together, so two fighters can kill each other.
+
+use super::movement::Approach;
+use super::orders::Outcome;
+use crate::components::{Blow, Swing, Task, Vitality, millis};
+use crate::state::Step;
+use crate::{Doing, Entity, EntityId, Event, Fixed, Flight, PlayerId, Shape, Vec2};
+
+impl<'a> Step<'a> {
+    pub(super) fn attack(
+        &mut self,
+        fighter: &Entity<'a>,
+        target: EntityId,
+        post: Option<Vec2>,
+    ) -> Option<Outcome> {
+        if let Some(Approach::Arrived | Approach::Underway) = self.engage(fighter, target, post) {
+            return Some(Outcome::Continue);
+        }
+        let leashed = self.pursuit(fighter) < Fixed::MAX && !self.has_more_orders(fighter.id);
+        post.filter(|post| leashed && *post != fighter.at)
+            .map(|post| Outcome::Then(Task::Move(post)))
+    }
+
+    fn engage(
+        &mut self,
+        fighter: &Entity<'a>,
+        target: EntityId,
+        post: Option<Vec2>,
+    ) -> Option<Approach> {
+        let target = self.get(target)?;
+        let form = self.working_forms(fighter).find(|form| self.weapon(form, &target).is_some())?;
+        let fighter = &self.change_form(fighter.id, form.id)?;
+        let strayed =
+            post.is_some_and(|post| (fighter.at - post).length() >= self.pursuit(fighter));
+        if strayed && !self.is_in_reach(fighter, &target) {
+            return None;
+        }
+        self.fight(fighter, &target)
+    }
+
+    /// Closes on `target`, and begins a blow when it is in reach and the weapon is ready.
+    pub(super) fn fight(&mut self, fighter: &Entity<'a>, target: &Entity<'a>) -> Option<Approach> {
+        let (weapon, attack) = self.weapon(fighter.kind, target)?;
+        if attack.min_range > 0 && fighter.shape().gap(target.shape()) < attack.min_range {
+            return Some(Approach::Blocked);
+        }
+        let approach = self.approach(fighter, target.shape(), attack.range);
+        let (clock, tick) = (self.globals.clock, u64::from(self.rules.game.tick));
+        let Approach::Arrived = approach else { return Some(approach) };
+        let ready = &mut self.fighters.get_mut(fighter.id)?.ready;
+        if clock >= *ready {
+            // Timing from when it became ready keeps the pace exact, whatever the tick.
+            let start = if clock - *ready < tick { *ready } else { clock };
+            *ready = start + millis(attack.reload);
+            let Entity { id: attacker, owner, kind, .. } = *fighter;
+            let blow = Blow { target: target.id, attacker, owner, kind: kind.id, weapon };
+            self.swings.insert(
+                attacker,
+                Swing { blow, lands: start + millis(attack.windup.min(attack.reload)) },
+            );
+            self.show(attacker, Doing::Attacking(weapon), target.at - fighter.at);
+            self.poses.get_mut(attacker)?.since = clock;
+        } else if self.pose(fighter)?.doing == Doing::Moving {
+            self.show(fighter.id, Doing::Nothing, target.at - fighter.at);
+        }
+        Some(approach)
+    }
+
+    pub(super) fn swing(&mut self, fighter: &Entity<'a>) -> Option<()> {
+        let Swing { blow, .. } =
+            *self.swings.get(fighter.id).filter(|swing| swing.lands <= self.globals.clock)?;
+        self.swings.remove(fighter.id);
+        let attack = self.kind(blow.owner, blow.kind)?.attacks.get(blow.weapon)?;
+        match attack
+            .missile
+            .and_then(|missile| self.kind(blow.owner, missile))
+            .filter(|kind| kind.missile.is_some())
+        {
+            None => self.caches.blows.push(blow),
+            Some(missile) => {
+                let (from, to) = (fighter.at, self.get(blow.target)?.at);
+                let id = self.create(missile, blow.owner, from)?;
+                self.flights.insert(id, Flight { from, to, blow });
+                self.show(id, Doing::Moving, to - from);
+                self.refit(id);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn fly(&mut self, entity: &Entity<'a>) -> Option<()> {
+        let (Flight { to, blow, .. }, missile) =
+            (self.flight(entity)?, entity.kind.missile.as_ref());
+        let stride = missile.map_or(Fixed::MAX, |missile| self.per_tick(missile.speed));
+        if let Some(heading) =
+            (to - entity.at).unit().filter(|_| (to - entity.at).length() > stride)
+        {
+            self.move_to(entity, entity.at + heading * stride);
+            return Some(());
+        }
+        self.remove(entity);
+        if self.get(blow.target)?.shape().gap(Shape::point(to)) <= missile?.leeway {
+            self.caches.blows.push(blow);
+        }
+        Some(())
+    }
+
+    pub(super) fn land_blows(&mut self) {
+        let mut blows = std::mem::take(&mut self.caches.blows);
+        for blow in blows.drain(..) {
+            self.land(blow);
+        }
+        self.caches.blows = blows;
+    }
+
+    fn land(&mut self, blow: Blow) -> Option<()> {
+        let (target, attack) =
+            (self.get(blow.target)?, self.kind(blow.owner, blow.kind)?.attacks.get(blow.weapon)?);
+        let points = self.hit_points(&target)? - self.damage(attack, &target)?;
+        self.caches.events.push(Event::Struck {
+            owner: target.owner,
+            entity: target.id,
+            at: target.at,
+            by: blow.owner,
+        });
+        if points > 0 {
+            self.vitalities
+                .insert(target.id, Vitality { points, of: target.kind.health.as_ref()?.max });
+            return self.strike_back(&target, blow.attacker);
+        }
+        if target.owner != PlayerId::NATURE && target.owner != blow.owner {
+            self.globals.players[blow.owner.index()].tally.kills += 1;
+        }
+        self.kill(&target);
+        Some(())
+    }
+}

@@ -1,0 +1,57 @@
+//! One tick. Each module is one family of abilities.
+
+mod combat;
+mod construction;
+mod fading;
+mod gathering;
+mod movement;
+mod orders;
+mod production;
+mod targeting;
+mod victory;
+
+use specs::Component;
+
+use crate::state::{Column, Step, Writing};
+use crate::{Entity, Fixed};
+
+impl<'a> Step<'a> {
+    /// The systems, in the one order that they run in.
+    pub(crate) fn run_systems(&mut self) {
+        self.globals.tick += 1;
+        self.globals.clock += u64::from(self.rules.game.tick);
+        self.seek_targets();
+        self.for_each(|step| &step.orders, Self::follow_orders);
+        self.raise_sites();
+        self.for_each(|step| &step.flights, Self::fly);
+        self.for_each(|step| &step.swings, Self::swing);
+        self.land_blows();
+        self.for_each(|step| &step.queues, Self::work_queue);
+        self.for_each(|step| &step.fadings, Self::fade);
+        self.judge_victory();
+    }
+
+    /// What something that goes at `rate` a second does in one tick.
+    pub(crate) fn per_tick(&self, rate: Fixed) -> Fixed {
+        Fixed::from_bits(
+            (i128::from(rate.to_bits()) * i128::from(self.rules.game.tick) / 1000) as i64,
+        )
+    }
+
+    /// Runs `system` on each entity that has a component now, in slot order. A system gives up
+    /// on an entity by returning `None`.
+    fn for_each<T: Component>(
+        &mut self,
+        column: impl for<'s> Fn(&'s Self) -> &'s Column<'a, T, Writing>,
+        system: impl Fn(&mut Self, &Entity<'a>) -> Option<()>,
+    ) {
+        let mut turn = std::mem::take(&mut self.caches.turn);
+        turn.extend(column(self).iter().filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        for id in turn.drain(..) {
+            if let Some(entity) = self.get(id) {
+                system(self, &entity);
+            }
+        }
+        self.caches.turn = turn;
+    }
+}

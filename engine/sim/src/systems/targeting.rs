@@ -1,0 +1,117 @@
+//! Fights that nobody ordered.
+
+use bartizan_rules::StanceId;
+use bartizan_rules::api::Stance;
+
+use super::movement::TOUCH;
+use crate::components::Task;
+use crate::state::Step;
+use crate::{Entity, EntityId, Fixed};
+
+/// Each fighter looks round once in this many milliseconds, and not all on the same tick.
+const SCAN_PERIOD: u32 = 512;
+
+impl<'a> Step<'a> {
+    pub(crate) fn take_stance(&mut self, entity: &Entity<'a>, stance: StanceId) {
+        if let Some(fighter) = self.fighters.get_mut(entity.id) {
+            fighter.stance = stance;
+        }
+        // What it chose under the old stance it chooses again under the new.
+        if let Some(Task::Attack { post: Some(_), .. }) = self.task(entity.id) {
+            self.finish_task(entity.id);
+        }
+    }
+
+    fn stance_of(&self, fighter: &Entity<'a>) -> Option<&'a Stance> {
+        self.rules.stances.get(self.stance(fighter)?)
+    }
+
+    /// How far from its post a fighter follows a target of its own choosing.
+    pub(super) fn pursuit(&self, fighter: &Entity<'a>) -> Fixed {
+        let mobile = self.stance_of(fighter).filter(|_| fighter.kind.movement.is_some());
+        mobile.map_or(Fixed::ZERO, |stance| stance.pursuit)
+    }
+
+    pub(super) fn is_in_reach(&self, fighter: &Entity<'a>, target: &Entity<'a>) -> bool {
+        self.weapon(fighter.kind, target)
+            .is_some_and(|(_, attack)| fighter.shape().gap(target.shape()) <= attack.range + TOUCH)
+    }
+
+    pub(super) fn seek_targets(&mut self) {
+        let period = (SCAN_PERIOD / self.rules.game.tick).max(1);
+        let phase = (self.globals.tick % u64::from(period)) as u32;
+        let mut turn = std::mem::take(&mut self.caches.turn);
+        let due = self.fighters.iter().filter(|(slot, _)| slot % period == phase);
+        turn.extend(due.filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        for id in turn.drain(..) {
+            self.seek_target(id);
+        }
+        self.caches.turn = turn;
+    }
+
+    fn seek_target(&mut self, id: EntityId) -> Option<()> {
+        let fighter = &self.get(id).filter(|fighter| self.is_free_to_fight(fighter))?;
+        let reach = fighter
+            .kind
+            .attacks
+            .iter()
+            .filter(|attack| attack.seeks)
+            .map(|attack| attack.range)
+            .max()?;
+        let sight = fighter.kind.sight.as_ref().map_or(Fixed::ZERO, |sight| sight.range);
+        let radius = (reach + TOUCH).max(sight.min(self.pursuit(fighter)));
+        let enemies = self
+            .touching(fighter.shape().grown(radius), |owner| self.hostile(fighter.owner, owner));
+        let ranked = enemies.filter_map(|enemy| {
+            let (_, attack) =
+                self.weapon(fighter.kind, &enemy).filter(|(_, attack)| attack.seeks)?;
+            let gap = fighter.shape().gap(enemy.shape());
+            let fair = (attack.min_range == 0 || gap >= attack.min_range)
+                && self.sees(fighter.owner, &enemy);
+            fair.then_some((harmlessness(&enemy), gap, enemy.id))
+        });
+        let (.., target) = ranked.min()?;
+        self.choose(fighter, target)
+    }
+
+    /// Turns on an attacker, unless the victim has better things to do.
+    pub(super) fn strike_back(&mut self, victim: &Entity<'a>, attacker: EntityId) -> Option<()> {
+        let attacker =
+            self.get(attacker).filter(|attacker| !self.allied(attacker.owner, victim.owner))?;
+        self.working_forms(victim).find_map(|form| self.weapon(form, &attacker))?;
+        let able = self.pursuit(victim) > 0 || self.is_in_reach(victim, &attacker);
+        (able && self.is_free_to_fight(victim)).then(|| self.choose(victim, attacker.id))?
+    }
+
+    /// It is idle or advancing, or has yet to come to grips with a fighter of its own choosing.
+    fn is_free_to_fight(&self, fighter: &Entity<'a>) -> bool {
+        self.stance_of(fighter).is_some_and(|stance| stance.fights)
+            && match self.task(fighter.id) {
+                None | Some(Task::Advance(_)) => true,
+                Some(Task::Attack { target, post: Some(_) }) => {
+                    self.get(target).is_none_or(|target| {
+                        harmlessness(&target) > 1 || !self.is_in_reach(fighter, &target)
+                    })
+                }
+                Some(_) => false,
+            }
+    }
+
+    fn choose(&mut self, fighter: &Entity<'a>, chosen: EntityId) -> Option<()> {
+        match self.orders.get_mut(fighter.id).and_then(|orders| orders.0.front_mut()) {
+            Some(Task::Attack { target, .. }) => *target = chosen,
+            _ => {
+                self.interrupt(fighter.id, Task::Attack { target: chosen, post: Some(fighter.at) })
+            }
+        }
+        Some(())
+    }
+}
+
+/// Fighters are attacked first, then other units, and what stands fast last.
+fn harmlessness(target: &Entity<'_>) -> u8 {
+    match target.kind.movement {
+        Some(_) => u8::from(!target.kind.attacks.iter().any(|attack| attack.seeks)),
+        None => 2,
+    }
+}
