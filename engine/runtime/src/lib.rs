@@ -1,1 +1,12 @@
-//! A Bartizan match in progress: clock, reload, saves and rule tests.
+//! A Bartizan match in progress: its players, its clock, reloading, saving, and rule tests.
+
+mod clock;
+mod save;
+mod session;
+pub mod testing;
+mod watcher;
+
+pub use clock::Clock;
+pub use save::SaveError;
+pub use session::{Session, Skirmish, SkirmishError};
+pub use watcher::{WatchError, Watcher};

@@ -1,0 +1,107 @@
+//! The `order` step: a verb and its keys become a command.
+
+use bartizan_sim::{Action, Command, EntityId, Product};
+
+use super::file::{Step, needed};
+use super::stage::{Stage, unknown};
+use super::{Problem, Result};
+
+/// Each verb, with the keys that it takes besides `order`, `by` and `refused`.
+const VERBS: &[(&str, &[&str])] = &[
+    ("move", &["at"]),
+    ("attack", &["target", "at"]),
+    ("stop", &[]),
+    ("stance", &["what"]),
+    ("gather", &["target"]),
+    ("build", &["what", "at", "target", "as"]),
+    ("delete", &[]),
+    ("train", &["what", "count"]),
+    ("research", &["what"]),
+    ("cancel", &["slot"]),
+    ("rally", &["at", "target"]),
+    ("smart", &["at", "target"]),
+];
+
+impl Stage {
+    pub(super) fn order(&mut self, verb: &str, step: &Step) -> Result<()> {
+        let Some((_, keys)) = VERBS.iter().find(|(known, _)| *known == verb) else {
+            return Err(Problem::Written(unknown(
+                "verb",
+                verb,
+                VERBS.iter().map(|(verb, _)| *verb),
+            )));
+        };
+        step.only(verb, &[&["order", "by", "refused"], *keys].concat())?;
+        let mut by = Vec::new();
+        for label in needed(step.by.as_ref(), "by")?.as_slice() {
+            by.extend(self.labelled(label)?);
+        }
+        let command = Command::new(by, self.action(verb, step)?);
+        let owner = command
+            .by
+            .iter()
+            .find_map(|&id| self.session.view().get(id).map(|entity| entity.owner));
+        let outcome = owner.map_or(Err(bartizan_sim::Refusal::Nobody), |owner| {
+            self.session.command(owner, &command)
+        });
+        let mismatch =
+            |expected: &str, found| Err(Problem::Mismatch { expected: expected.to_owned(), found });
+        match (outcome, step.refused.unwrap_or(false)) {
+            (Ok(_), true) => {
+                return mismatch("a refusal", "that the order was carried out".to_owned());
+            }
+            (Err(refusal), false) => {
+                let reason = refusal.explain(self.session.rules());
+                return mismatch("the order to be carried out", format!("it refused: {reason}"));
+            }
+            (outcome, _) => self.label(step, outcome.ok().flatten().into_iter().collect()),
+        }
+        self.session.tick();
+        Ok(())
+    }
+
+    fn action(&self, verb: &str, step: &Step) -> Result<Action> {
+        let rules = self.session.rules();
+        let target = step.target.as_ref().map(|label| self.target(label)).transpose()?;
+        let what = || needed(step.what.as_deref(), "what");
+        let at = || match (
+            step.at,
+            target.and_then(|target| self.session.view().get(target).map(|t| t.at)),
+        ) {
+            (None, Some(at)) => Ok(at),
+            (at, _) => self.point(needed(at, "at")?),
+        };
+        Ok(match (verb, target) {
+            ("move", _) => Action::Move(at()?),
+            ("attack", Some(target)) => Action::Attack(target),
+            ("attack", None) => Action::Advance(at()?),
+            ("stop", _) => Action::Stop,
+            ("stance", _) => Action::Stance(rules.find(what()?)?),
+            ("gather", _) => Action::Gather(needed(target, "target")?),
+            ("build", Some(target)) => Action::Join(target),
+            ("build", None) => Action::Build { kind: rules.find(what()?)?, at: at()? },
+            ("delete", _) => Action::Delete,
+            ("train", _) => Action::Make {
+                product: Product::Kind(rules.find(what()?)?),
+                count: step.count.unwrap_or(1),
+            },
+            ("research", _) => {
+                Action::Make { product: Product::Tech(rules.find(what()?)?), count: 1 }
+            }
+            ("cancel", _) => match step.slot.unwrap_or(1).checked_sub(1) {
+                Some(slot) => Action::Cancel(slot),
+                None => return Err(Problem::Written("slots count from 1".to_owned())),
+            },
+            ("rally", _) => Action::Rally { at: at()?, target },
+            _ => Action::Smart { at: at()?, target },
+        })
+    }
+
+    /// The first living member of a group; failing that, its first.
+    fn target(&self, label: &str) -> Result<EntityId> {
+        let (members, view) = (self.labelled(label)?, self.session.view());
+        let living = members.iter().find(|&&id| view.get(id).is_some_and(|entity| entity.alive));
+        let first = living.or(members.first()).copied();
+        first.ok_or_else(|| Problem::Written(format!("`{label}` labels nothing")))
+    }
+}

@@ -1,0 +1,269 @@
+//! Readings such as `house.hp` and `player1.wood`, and the values expected of them.
+
+use std::fmt;
+
+use bartizan_rules::{KindId, ResourceId, TechId};
+use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, View};
+use toml::{Table, Value};
+
+use super::file::Number;
+use super::stage::{Stage, unknown};
+use super::{Problem, Result};
+
+/// How far a reading may be from a single number.
+const TOLERANCE: f64 = 0.01;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    Number(f64),
+    Truth(bool),
+}
+
+#[derive(Clone, Copy)]
+enum Wanted {
+    Exactly(Found),
+    Between(f64, f64),
+}
+
+type Gauge = fn(&View<'_>, &Entity<'_>) -> Found;
+
+enum Reading {
+    Alive(Vec<EntityId>),
+    Count(Vec<EntityId>),
+    /// Of each living member; with the flag, of remains too.
+    Each(Vec<EntityId>, Gauge, bool),
+    Stock(PlayerId, ResourceId),
+    Population(PlayerId),
+    Room(PlayerId),
+    Defeated(PlayerId),
+    Owns(PlayerId, KindId),
+    Has(PlayerId, TechId),
+    Sees(PlayerId, Vec<EntityId>),
+}
+
+pub(super) struct Expectation {
+    key: String,
+    reading: Reading,
+    wanted: Wanted,
+}
+
+/// Rounded, so that a range's ends are not missed by the last bit of a fixed-point number.
+fn number(value: impl Into<Option<Fixed>>) -> Found {
+    Found::Number((value.into().unwrap_or_default().to_num::<f64>() * 1e6).round() / 1e6)
+}
+
+fn count(count: usize) -> Found {
+    Found::Number(count as f64)
+}
+
+const GAUGES: &[(&str, Gauge)] = &[
+    ("hp", |view, entity| number(view.hit_points(entity))),
+    ("max_hp", |_, entity| {
+        number(entity.kind.health.as_ref().map(|health| Fixed::from_num(health.max)))
+    }),
+    ("x", |_, entity| number(entity.at.x)),
+    ("y", |_, entity| number(entity.at.y)),
+    ("owner", |_, entity| count(entity.owner.0.into())),
+    ("idle", |view, entity| Found::Truth(view.is_idle(entity))),
+    ("begun", |view, entity| Found::Truth(view.site(entity).is_none_or(|site| site.begun))),
+    ("complete", |view, entity| Found::Truth(view.site(entity).is_none())),
+    ("progress", |view, entity| number(view.site(entity).map_or(Fixed::ONE, |site| site.progress))),
+    ("stock", |view, entity| number(view.stock(entity))),
+    ("load", |view, entity| number(view.load(entity).map(|load| load.amount))),
+    ("queue", |view, entity| count(view.queue(entity).map_or(0, |queue| queue.items.len()))),
+];
+
+impl fmt::Display for Found {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{}", (number * 1000.0).round() / 1000.0),
+            Self::Truth(truth) => write!(f, "{truth}"),
+        }
+    }
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(found) => write!(f, "{found}"),
+            Self::Between(low, high) => write!(f, "[{low}, {high}]"),
+        }
+    }
+}
+
+impl Wanted {
+    fn parse(key: &str, value: &Value) -> Result<Self> {
+        let plain = |value: &Value| {
+            value.as_float().or(value.as_integer().map(|n| n as f64)).filter(|n| !n.is_nan())
+        };
+        let wanted = match value {
+            Value::Boolean(truth) => Some(Self::Exactly(Found::Truth(*truth))),
+            Value::Array(ends) if ends.len() == 2 => plain(&ends[0])
+                .zip(plain(&ends[1]))
+                .filter(|(low, high)| low <= high)
+                .map(|(low, high)| Self::Between(low, high)),
+            other => plain(other).map(|number| Self::Exactly(Found::Number(number))),
+        };
+        wanted.ok_or_else(|| {
+            Problem::Written(format!(
+                "`{key}` needs a number, a range [LOW, HIGH], true or false, not {value}"
+            ))
+        })
+    }
+
+    /// `None` if one is a number and the other is not.
+    fn admits(self, found: Found) -> Option<bool> {
+        match (self, found) {
+            (Self::Exactly(Found::Truth(wanted)), Found::Truth(found)) => Some(wanted == found),
+            (Self::Exactly(Found::Number(wanted)), Found::Number(found)) => {
+                Some((wanted - found).abs() <= TOLERANCE)
+            }
+            (Self::Between(low, high), Found::Number(found)) => Some((low..=high).contains(&found)),
+            _ => None,
+        }
+    }
+}
+
+impl Reading {
+    /// Every value that must be as wanted.
+    fn take(&self, view: &View<'_>) -> Vec<Found> {
+        let living = |id: &EntityId| view.get(*id).filter(|entity| entity.alive);
+        let of_player = |seat: &PlayerId| view.player(*seat);
+        match self {
+            Self::Alive(group) => {
+                group.iter().map(|id| Found::Truth(living(id).is_some())).collect()
+            }
+            Self::Count(group) => vec![count(group.iter().filter_map(living).count())],
+            Self::Each(group, gauge, remains) => {
+                let members = group.iter().filter_map(|&id| view.get(id));
+                let read = members
+                    .filter(|member| member.alive || *remains && view.stock(member).is_some());
+                read.map(|member| gauge(view, &member)).collect()
+            }
+            Self::Stock(seat, resource) => {
+                vec![number(of_player(seat).map(|player| player.stock(*resource)))]
+            }
+            Self::Population(seat) => vec![count(view.population(*seat) as usize)],
+            Self::Room(seat) => vec![count(view.room(*seat) as usize)],
+            Self::Defeated(seat) => {
+                vec![Found::Truth(of_player(seat).is_some_and(|player| player.defeated))]
+            }
+            Self::Owns(seat, id) => {
+                let forms = view.census(*seat).filter(|(kind, _)| {
+                    [kind.id, kind.forms.plain, kind.forms.entity].contains(id)
+                });
+                vec![count(forms.map(|(_, count)| count as usize).sum())]
+            }
+            Self::Has(seat, tech) => {
+                vec![Found::Truth(view.progress(*seat).is_some_and(|progress| progress.has(*tech)))]
+            }
+            Self::Sees(seat, group) => group
+                .iter()
+                .filter_map(living)
+                .map(|member| Found::Truth(view.sees(*seat, &member)))
+                .collect(),
+        }
+    }
+}
+
+/// The entries of a table by their dotted keys, whether or not those were written in quotes.
+fn flatten<'a>(prefix: &str, table: &'a Table, entries: &mut Vec<(String, &'a Value)>) {
+    for (key, value) in table {
+        match value {
+            Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, entries),
+            value => entries.push((format!("{prefix}{key}"), value)),
+        }
+    }
+}
+
+impl Stage {
+    fn reading(&self, key: &str) -> Result<Reading> {
+        let Some((subject, what)) = key.split_once('.') else {
+            return Err(Problem::Written(format!(
+                "`{key}` is no reading; write LABEL.WHAT or playerN.WHAT"
+            )));
+        };
+        let seat = subject.strip_prefix("player").and_then(|number| number.parse().ok());
+        let Some(seat) = seat.filter(|_| !self.labels.contains_key(subject)) else {
+            let group = self.labelled(subject)?.to_vec();
+            return match (what, GAUGES.iter().find(|(name, _)| *name == what)) {
+                ("alive", _) => Ok(Reading::Alive(group)),
+                ("count", _) => Ok(Reading::Count(group)),
+                (_, Some((_, gauge))) => Ok(Reading::Each(group, *gauge, what == "stock")),
+                (_, None) => {
+                    let known =
+                        ["alive", "count"].into_iter().chain(GAUGES.iter().map(|(name, _)| *name));
+                    Err(Problem::Written(unknown("reading", what, known)))
+                }
+            };
+        };
+        let (seat, rules) = (self.seat(seat)?, self.session.rules());
+        Ok(match (what, what.split_once('.')) {
+            ("population", _) => Reading::Population(seat),
+            ("room", _) => Reading::Room(seat),
+            ("defeated", _) => Reading::Defeated(seat),
+            (_, Some(("count", name))) => Reading::Owns(seat, rules.find(name)?),
+            (_, Some(("has", name))) => Reading::Has(seat, rules.find(name)?),
+            (_, Some(("sees", label))) => Reading::Sees(seat, self.labelled(label)?.to_vec()),
+            (name, _) => Reading::Stock(seat, rules.find(name)?),
+        })
+    }
+
+    pub(super) fn expectations(&self, table: &Table) -> Result<Vec<Expectation>> {
+        let mut entries = Vec::new();
+        flatten("", table, &mut entries);
+        if entries.is_empty() {
+            return Err(Problem::Written("this step has no readings".to_owned()));
+        }
+        let expectations = entries.into_iter().map(|(key, value)| {
+            Ok(Expectation {
+                reading: self.reading(&key)?,
+                wanted: Wanted::parse(&key, value)?,
+                key,
+            })
+        });
+        expectations.collect()
+    }
+
+    pub(super) fn verify(&self, expectations: &[Expectation]) -> Result<()> {
+        let view = self.session.view();
+        for Expectation { key, reading, wanted } in expectations {
+            let found = reading.take(&view);
+            let found = match found.iter().find(|&&found| wanted.admits(found) != Some(true)) {
+                Some(&found) if wanted.admits(found).is_none() => {
+                    return Err(Problem::Written(format!(
+                        "`{key}` reads like {found}, and so can never be {wanted}"
+                    )));
+                }
+                Some(found) => found.to_string(),
+                None if found.is_empty() => "none of them alive".to_owned(),
+                None => continue,
+            };
+            return Err(Problem::Mismatch { expected: format!("{key} = {wanted}"), found });
+        }
+        Ok(())
+    }
+
+    pub(super) fn set(&mut self, table: &Table) -> Result<()> {
+        for Expectation { key, reading, wanted } in self.expectations(table)? {
+            let Wanted::Exactly(Found::Number(amount)) = wanted else {
+                return Err(Problem::Written(format!("`{key}` can only be set to a number")));
+            };
+            let Number(amount) = Number::try_from(amount).map_err(Problem::Written)?;
+            match reading {
+                Reading::Stock(seat, resource) => {
+                    self.session.sim.set_stock(seat, resource, amount)
+                }
+                Reading::Each(group, ..) if key.ends_with(".hp") => {
+                    group.into_iter().for_each(|id| self.session.sim.set_hit_points(id, amount));
+                }
+                _ => {
+                    return Err(Problem::Written(format!(
+                        "`{key}` cannot be set; hit points and stockpiles can"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}
