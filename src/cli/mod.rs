@@ -1,0 +1,71 @@
+//! The subcommands, one to a file, and what they share.
+
+/// Prints a result. Unlike `println!`, it fails rather than panics when nobody is reading.
+macro_rules! say {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        writeln!(std::io::stdout(), $($argument)*)
+    }};
+}
+
+mod check;
+mod files;
+mod packs;
+mod play;
+mod run;
+mod skirmish;
+mod test;
+
+use anyhow::Result;
+
+/// A real-time strategy engine whose games are folders of nyan rule files.
+///
+/// A PACK is a folder, a zip, or the name of a built-in or installed pack. With none, a command
+/// uses the pack in the current folder, or else `marches`.
+#[derive(clap::Parser)]
+#[command(version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Play(play::Play),
+    Run(run::Run),
+    Check(check::Check),
+    Test(test::Test),
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<()> {
+        match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
+            Command::Play(command) => command.run(),
+            Command::Run(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Test(command) => command.run(),
+        }
+    }
+}
+
+/// A failure that has already been explained.
+#[derive(Debug)]
+pub(crate) struct Reported;
+
+impl std::fmt::Display for Reported {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("see above")
+    }
+}
+
+impl std::error::Error for Reported {}
+
+/// `text` without the control characters that would let a pack take over a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+/// "1 error", "2 errors".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

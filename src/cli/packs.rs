@@ -1,0 +1,56 @@
+//! From the packs named on the command line to checked rules.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use bartizan_rules::{Checked, Diagnostic, Library, MANIFEST, Pack, Rules, Severity};
+use bartizan_runtime::Watcher;
+
+use super::{Reported, counted};
+
+/// The packs that a command works on.
+pub(super) struct Packs {
+    library: Library,
+    wanted: Vec<PathBuf>,
+}
+
+impl Packs {
+    pub(super) fn new(mut wanted: Vec<PathBuf>) -> Self {
+        if wanted.is_empty() {
+            wanted.push(if Path::new(MANIFEST).exists() { "." } else { "marches" }.into());
+        }
+        Self { library: bartizan::library(), wanted }
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        self.library.stack(&self.wanted).map_or_else(Checked::failed, bartizan_rules::check)
+    }
+
+    /// The rules; or else their errors are printed.
+    pub(super) fn rules(&self) -> Result<Arc<Rules>> {
+        let checked = self.check();
+        checked.rules.ok_or_else(|| fail(&checked.diagnostics))
+    }
+
+    /// The packs that were asked for, without their dependencies.
+    pub(super) fn named(&self) -> Result<Vec<Pack>> {
+        self.wanted
+            .iter()
+            .map(|wanted| self.library.open(wanted).map_err(|errors| fail(&errors)))
+            .collect()
+    }
+
+    pub(super) fn watch(&self, rules: &Rules) -> Result<Watcher> {
+        Ok(Watcher::new(self.library.clone(), self.wanted.clone(), rules.packs())?)
+    }
+}
+
+/// Prints the errors among `diagnostics` and gives the failure to return.
+pub(super) fn fail(diagnostics: &[Diagnostic]) -> anyhow::Error {
+    let errors: Vec<_> =
+        diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).collect();
+    errors.iter().for_each(|error| eprintln!("{error}\n"));
+    eprintln!("error: the rules have {}", counted(errors.len(), "error"));
+    Reported.into()
+}

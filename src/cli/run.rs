@@ -1,0 +1,85 @@
+//! `bartizan run`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bartizan_runtime::{Clock, Session, Watcher};
+
+use super::packs::fail;
+use super::skirmish::{SkirmishArgs, Summary, is_over, screenshot};
+
+/// Where a match with no `--seconds` and no winner is called off: six hours of game time.
+const STALEMATE: f64 = 6.0 * 3600.0;
+
+/// Play a match between computer players, with no window
+#[derive(clap::Args)]
+pub(super) struct Run {
+    #[command(flatten)]
+    skirmish: SkirmishArgs,
+    /// Stop at this game time, if nobody has won [default: six hours]
+    #[arg(long, value_name = "N", value_parser = seconds)]
+    seconds: Option<f64>,
+    /// Save a picture of the end
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
+    /// Keep to real time, and reload the rules when they are saved
+    #[arg(long)]
+    watch: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("give a number of seconds, zero or more")
+}
+
+impl Run {
+    pub(super) fn run(self) -> Result<()> {
+        let packs = self.skirmish.packs()?;
+        let mut session = self.skirmish.start(packs.rules()?, &[])?;
+        let end = self.seconds.unwrap_or(STALEMATE);
+        if self.watch {
+            let watcher = packs.watch(session.rules())?;
+            eprintln!("watching for changes");
+            keep_real_time(&mut session, &watcher, end);
+        }
+        while !is_over(&session, end) {
+            session.tick();
+        }
+        let summary = Summary::of(&session);
+        match self.json {
+            true => say!("{}", serde_json::to_string(&summary)?)?,
+            false => say!("{summary}")?,
+        }
+        self.screenshot.map_or(Ok(()), |path| screenshot(&session, &path))
+    }
+}
+
+fn keep_real_time(session: &mut Session, watcher: &Watcher, end: f64) {
+    let (mut clock, mut last) = (Clock::default(), Instant::now());
+    while !is_over(session, end) {
+        match watcher.poll().map(|checked| checked.rules.ok_or(checked.diagnostics)) {
+            Some(Ok(rules)) => {
+                session.reload(&rules);
+                eprintln!("reloaded at tick {}", session.view().tick());
+            }
+            Some(Err(diagnostics)) => {
+                fail(&diagnostics);
+                eprintln!("the match goes on under the old rules");
+            }
+            None => {}
+        }
+        std::thread::sleep(Duration::from_millis(4));
+        let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
+        for _ in 0..clock.advance(passed, &session.rules().game) {
+            if !is_over(session, end) {
+                session.tick();
+            }
+        }
+    }
+}

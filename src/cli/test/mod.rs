@@ -1,0 +1,94 @@
+//! `bartizan test`.
+
+mod junit;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bartizan_rules::TextFile;
+use bartizan_runtime::testing::{self, Outcome};
+use serde_json::{Value, json};
+
+use super::packs::{Packs, fail};
+use super::{Reported, files, printable};
+
+/// Run the packs' rule tests
+#[derive(clap::Args)]
+pub(super) struct Test {
+    /// The packs to load; their own `tests/*.toml` run, not their dependencies'
+    #[arg(value_name = "PACK")]
+    packs: Vec<PathBuf>,
+    /// Run this file in place of the packs' tests; may be repeated
+    #[arg(long = "file", value_name = "F")]
+    files: Vec<PathBuf>,
+    /// Also play each step in a saved and loaded copy, which must keep the same hash
+    #[arg(long)]
+    twin: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "F")]
+    junit: Option<PathBuf>,
+}
+
+impl Test {
+    pub(super) fn run(self) -> Result<()> {
+        let packs = Packs::new(self.packs);
+        let checked = packs.check();
+        let (mut sources, mut errors) = (Vec::new(), Vec::new());
+        for path in &self.files {
+            match TextFile::read(path) {
+                Ok(file) => sources.push(file),
+                Err(error) => errors.push(*error),
+            }
+        }
+        let Some(rules) = checked.rules.filter(|_| errors.is_empty()) else {
+            errors.extend(checked.diagnostics);
+            if self.json {
+                say!("{}", super::check::json(&errors))?;
+            }
+            return Err(fail(&errors));
+        };
+        if self.files.is_empty() {
+            sources.extend(packs.named()?.iter().flat_map(|pack| pack.tests()).cloned());
+        }
+        let mut outcomes = Vec::new();
+        for outcome in sources.iter().flat_map(|file| testing::run(&rules, file, self.twin)) {
+            match &outcome.failure {
+                _ if self.json => {}
+                None => say!("ok      {}", printable(&outcome.name))?,
+                Some(failure) => {
+                    say!("FAILED  {}", printable(&format!("{}\n        {failure}", outcome.name)))?
+                }
+            }
+            outcomes.push(outcome);
+        }
+        if outcomes.is_empty() {
+            eprintln!("warning: there are no tests; a pack keeps them in tests/*.toml");
+        }
+        let failed = outcomes.iter().filter(|outcome| outcome.failure.is_some()).count();
+        let passed = outcomes.len() - failed;
+        match self.json {
+            true => say!(
+                "{}",
+                json!({"passed": passed, "failed": failed, "tests": outcomes.iter().map(entry).collect::<Value>()})
+            )?,
+            false => say!("{passed} passed, {failed} failed")?,
+        }
+        if let Some(path) = &self.junit {
+            files::write(path, junit::report(&outcomes).as_bytes())?;
+        }
+        if failed > 0 { Err(Reported.into()) } else { Ok(()) }
+    }
+}
+
+fn entry(outcome: &Outcome) -> Value {
+    json!({
+        "name": outcome.name,
+        "passed": outcome.failure.is_none(),
+        "message": outcome.failure.as_ref().map(ToString::to_string),
+        "file": outcome.place.file,
+        "line": outcome.place.line,
+    })
+}

@@ -1,0 +1,64 @@
+#!/bin/sh
+# Sets up what is missing, then runs cargo.
+#
+#   ./x play [PACK or DAT...]   play; with no pack, the built-in game from rulesets/marches
+#   ./x test                    every test
+#   ./x lint                    formatting and clippy
+#   ./x COMMAND ...             any other bartizan command, such as check or run
+set -eu
+root=$(dirname "$0")
+manifest="--manifest-path=$root/Cargo.toml"
+
+# Building needs a linker; drawing needs a Vulkan driver and X's keyboard library; the tests
+# also drive a real window.
+build="build-essential pkg-config"
+draw="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
+drive="xvfb xdotool imagemagick"
+
+# Installs those of the given Debian packages that are missing.
+need() {
+    if ! command -v dpkg-query >/dev/null; then
+        [ "$(uname)" != Linux ] || echo "x: this needs your system's equivalents of: $*" >&2
+        return
+    fi
+    missing=""
+    for package in "$@"; do
+        dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "x: installing$missing" >&2
+    sudo=""
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    $sudo apt-get update -qq >&2 || true
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >&2
+}
+
+command -v cargo >/dev/null || {
+    echo "x: Rust 1.95 or later is needed; see https://rustup.rs" >&2
+    exit 1
+}
+
+command=${1:-help}
+[ $# = 0 ] || shift
+case $command in
+help | -h | --help)
+    sed -n '2,7s/^# \{0,1\}//p' "$0"
+    ;;
+test)
+    need $build $draw $drive
+    cargo test "$manifest" --locked --workspace "$@"
+    ;;
+lint)
+    need $build
+    cargo fmt "$manifest" --all --check
+    cargo clippy "$manifest" --locked --workspace --all-targets -- -D warnings
+    cargo clippy "$manifest" --locked --no-default-features -- -D warnings
+    ;;
+*)
+    need $build $draw
+    # From disk and not from the binary, so that saving a rule file changes the match.
+    case "$command ${1:--}" in "play -"*) set -- "$root/rulesets/marches" "$@" ;; esac
+    exec cargo run "$manifest" --locked --release -- "$command" "$@"
+    ;;
+esac
