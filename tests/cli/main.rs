@@ -1,0 +1,3 @@
+//! The `bartizan` command, run as its users run it.
+
+mod support;
