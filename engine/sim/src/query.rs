@@ -142,6 +142,11 @@ impl<'a, A: Access> State<'a, A> {
         self.identities.iter().filter_map(|(slot, _)| self.in_slot(slot))
     }
 
+    /// Every missile in the air.
+    pub fn missiles(&self) -> impl Iterator<Item = Entity<'a>> {
+        self.flights.iter().filter_map(|(slot, _)| self.in_slot(slot))
+    }
+
     pub(crate) fn in_slot(&self, slot: u32) -> Option<Entity<'a>> {
         self.get(self.globals.slots.id(slot)?)
     }
