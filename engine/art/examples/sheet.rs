@@ -26,39 +26,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let pack = PathBuf::from(pack);
     let packs = bartizan_rules::Library::new(pack.parent().map(Into::into), Vec::new());
-    let checked = packs
-        .stack(&[pack])
-        .map_or_else(bartizan_rules::Checked::failed, bartizan_rules::check);
-    checked
-        .diagnostics
-        .iter()
-        .for_each(|diagnostic| eprintln!("{diagnostic}"));
+    let checked =
+        packs.stack(&[pack]).map_or_else(bartizan_rules::Checked::failed, bartizan_rules::check);
+    checked.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
     let rules = checked.rules.ok_or("the pack has errors")?;
 
     let names: HashSet<_> = rules.sprites().map(|(name, _)| name.as_str()).collect();
-    let is_part = |name: &str| {
-        name.rsplit_once('.')
-            .is_some_and(|(outer, _)| names.contains(outer))
-    };
+    let is_part =
+        |name: &str| name.rsplit_once('.').is_some_and(|(outer, _)| names.contains(outer));
 
     let mut library = Library::default();
     let mut looks = Vec::new();
-    for choice in wanted
-        .iter()
-        .map(String::as_str)
-        .chain(wanted.is_empty().then_some(""))
-    {
-        let (part, animation, frames) = choice
-            .split_once(':')
-            .map_or((choice, "Stand", 1), |(a, b)| (a, b, 10));
+    for choice in wanted.iter().map(String::as_str).chain(wanted.is_empty().then_some("")) {
+        let (part, animation, frames) =
+            choice.split_once(':').map_or((choice, "Stand", 1), |(a, b)| (a, b, 10));
         let chosen = |name: &str| name.contains(part) && !is_part(name);
         for (_, sprite) in rules.sprites().filter(|(name, _)| chosen(name.as_str())) {
             let sheet = library.add(sprite);
-            let look = |frame| Look {
-                animation,
-                phase: frame as f32 / 9.5,
-                ..Look::STILL
-            };
+            let look = |frame| Look { animation, phase: frame as f32 / 9.5, ..Look::STILL };
             looks.extend((0..frames).map(|frame| (sheet, look(frame))));
         }
     }
@@ -74,9 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let height = (page.pixels.len() / WIDTH) as u32;
     let mut encoder = png::Encoder::new(std::fs::File::create(out)?, WIDTH as u32, height);
     encoder.set_color(png::ColorType::Rgb);
-    Ok(encoder
-        .write_header()?
-        .write_image_data(page.pixels.as_flattened())?)
+    Ok(encoder.write_header()?.write_image_data(page.pixels.as_flattened())?)
 }
 
 /// Pictures in rows, on grass.
@@ -95,8 +78,7 @@ impl Page {
             (self.left, self.top) = (0, self.pixels.len() / WIDTH);
         }
         let rows = (self.top + height).max(self.pixels.len() / WIDTH);
-        self.pixels
-            .resize(rows * WIDTH, GRASS.map(|channel| channel as u8));
+        self.pixels.resize(rows * WIDTH, GRASS.map(|channel| channel as u8));
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let offset =
                 (Vec2::new(x as f32, y as f32) + 0.5) / ZOOM - frame.anchor / frame.density;

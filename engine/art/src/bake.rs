@@ -120,19 +120,12 @@ impl Painter<'_> {
         }
         let byte = |total: f32| (total / (RAYS * RAYS) as f32 * 255.0).round() as u8;
         let colour = [sum.x, sum.y, sum.z, covered].map(byte);
-        let shadow = if colour[3] == u8::MAX {
-            0.0
-        } else {
-            self.ground_shadow(x, y, spin)
-        };
+        let shadow = if colour[3] == u8::MAX { 0.0 } else { self.ground_shadow(x, y, spin) };
         (colour, [byte(sum.w), (shadow * 255.0) as u8])
     }
 
     fn ground_shadow(&self, x: usize, y: usize, spin: Vec2) -> f32 {
-        let ground = self
-            .seen
-            .eye
-            .grounded(self.seen.point(x * RAYS, y * RAYS, 0.0));
+        let ground = self.seen.eye.grounded(self.seen.point(x * RAYS, y * RAYS, 0.0));
         let sunlit = 1.0 - 0.44 * self.shaded(ground, 0.035, spin);
         1.0 - sunlit * (1.0 - 0.36 * self.enclosed(ground, spin))
     }
@@ -151,11 +144,7 @@ impl Painter<'_> {
         let sun = self.sun.eye.toward;
         let unshaded = 1.0 - self.shaded(point + face * self.pixel * 3.5, self.pixel * 2.0, spin);
         // Light passes through leaves, so they are never quite in shade.
-        let sunlit = if leafy {
-            0.18 + 0.82 * unshaded
-        } else {
-            unshaded
-        };
+        let sunlit = if leafy { 0.18 + 0.82 * unshaded } else { unshaded };
         let open = 1.0 - 0.55 * self.enclosed(point + face * self.reach * 0.7, spin);
         let above_ground = 0.72 + 0.28 * (point.z / self.reach / 1.5).min(1.0);
         let ambient = GROUNDLIGHT.lerp(SKYLIGHT, 0.5 + 0.5 * normal.z)
@@ -168,9 +157,7 @@ impl Painter<'_> {
         }
 
         // Colours are stored with a gamma of about 2, so light scales them by its root.
-        let light = (light * detail.tint * detail.tint.abs())
-            .max(Vec3A::ZERO)
-            .map(f32::sqrt);
+        let light = (light * detail.tint * detail.tint.abs()).max(Vec3A::ZERO).map(f32::sqrt);
         let colour = &material.colour;
         let paint = Vec3A::from([colour.red, colour.green, colour.blue].map(f32::from)) / 255.0;
         if material.player {
@@ -182,9 +169,7 @@ impl Painter<'_> {
 
     /// How much of the sun is hidden from a patch `radius` tiles round `point`.
     fn shaded(&self, point: Vec3A, radius: f32, spin: Vec2) -> f32 {
-        average(radius, spin, |aside| {
-            f32::from(self.sun.cover(point, aside) > self.pixel)
-        })
+        average(radius, spin, |aside| f32::from(self.sun.cover(point, aside) > self.pixel))
     }
 
     /// How much of the sky is hidden from `point` by things close above it.
@@ -205,21 +190,15 @@ impl Painter<'_> {
             (x, y + WIDTH),
             (x, y.wrapping_sub(WIDTH)),
         ];
-        let on_rim = beside
-            .into_iter()
-            .map(|(x, y)| self.seen.get(x, y))
-            .any(|other| {
-                other.solid != here.solid && here.nearness - other.nearness > self.pixel * 8.0
-            });
+        let on_rim = beside.into_iter().map(|(x, y)| self.seen.get(x, y)).any(|other| {
+            other.solid != here.solid && here.nearness - other.nearness > self.pixel * 8.0
+        });
         if on_rim { 0.66 } else { 1.0 }
     }
 }
 
 /// The mean of `measure` over a disc. `spin` turns its taps, which trades bands for fine grain.
 fn average(radius: f32, spin: Vec2, measure: impl Fn(Vec2) -> f32) -> f32 {
-    let total: f32 = TAPS
-        .iter()
-        .map(|&tap| measure(spin.rotate(tap.into()) * radius))
-        .sum();
+    let total: f32 = TAPS.iter().map(|&tap| measure(spin.rotate(tap.into()) * radius)).sum();
     total / TAPS.len() as f32
 }

@@ -30,22 +30,12 @@ impl Frame {
     pub(crate) fn blank(width: u32, height: u32, anchor: Vec2, density: f32) -> Self {
         let area = (width * height) as usize;
         let (colour, masks) = (vec![[0; 4]; area], vec![[0; 2]; area]);
-        Self {
-            key: 0,
-            width,
-            height,
-            anchor,
-            density,
-            colour,
-            masks,
-            body: [Vec2::ZERO; 2],
-        }
+        Self { key: 0, width, height, anchor, density, colour, masks, body: [Vec2::ZERO; 2] }
     }
 
     /// Whether the body covers the point `offset` screen pixels from the anchor.
     pub fn covers(&self, offset: Vec2) -> bool {
-        self.index(offset)
-            .is_some_and(|index| self.colour[index][3] > 64)
+        self.index(offset).is_some_and(|index| self.colour[index][3] > 64)
     }
 
     /// The premultiplied colour of the body at `offset` screen pixels from the anchor.
@@ -63,8 +53,7 @@ impl Frame {
 
     /// How dark the ground is at `offset` screen pixels from the anchor, from 0 to 1.
     pub fn shadow(&self, offset: Vec2) -> f32 {
-        self.index(offset)
-            .map_or(0.0, |index| f32::from(self.masks[index][1]) / 255.0)
+        self.index(offset).map_or(0.0, |index| f32::from(self.masks[index][1]) / 255.0)
     }
 
     fn index(&self, offset: Vec2) -> Option<usize> {
@@ -80,13 +69,11 @@ impl Frame {
 
     /// The first and last column and row of the pixels that `counts`.
     fn extent(&self, counts: impl Fn(usize) -> bool) -> Option<[u32; 4]> {
-        (0..self.width * self.height)
-            .filter(|&i| counts(i as usize))
-            .fold(None, |found, index| {
-                let (x, y) = (index % self.width, index / self.width);
-                let [left, top, right, _] = found.unwrap_or([x, y, x, y]);
-                Some([left.min(x), top, right.max(x), y])
-            })
+        (0..self.width * self.height).filter(|&i| counts(i as usize)).fold(None, |found, index| {
+            let (x, y) = (index % self.width, index / self.width);
+            let [left, top, right, _] = found.unwrap_or([x, y, x, y]);
+            Some([left.min(x), top, right.max(x), y])
+        })
     }
 
     /// The same picture with one clear pixel all round, and its body measured.

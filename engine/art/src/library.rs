@@ -34,11 +34,7 @@ pub struct Look<'a> {
 
 impl Look<'_> {
     /// Standing, and facing the screen's lower right.
-    pub const STILL: Look<'static> = Look {
-        animation: STAND,
-        heading: FIRST_HEADING,
-        phase: 0.0,
-    };
+    pub const STILL: Look<'static> = Look { animation: STAND, heading: FIRST_HEADING, phase: 0.0 };
 }
 
 /// The frames of one animation in one direction, which are baked together.
@@ -79,15 +75,7 @@ impl Default for Library {
     fn default() -> Self {
         let (sender, baked) = mpsc::channel();
         let (sheets, strips, baking) = Default::default();
-        Self {
-            sheets,
-            strips,
-            baking,
-            sender,
-            baked,
-            bytes: 0,
-            clock: 0,
-        }
+        Self { sheets, strips, baking, sender, baked, bytes: 0, clock: 0 }
     }
 }
 
@@ -99,11 +87,7 @@ impl Library {
         let id = SheetId(xxh3_64(format!("{model:?}").as_bytes()));
         self.sheets.entry(id).or_insert_with(|| {
             let animations = rig::animations(model);
-            Sheet {
-                model: Arc::new(model.clone()),
-                animations,
-                last_shown: None,
-            }
+            Sheet { model: Arc::new(model.clone()), animations, last_shown: None }
         });
         id
     }
@@ -115,22 +99,25 @@ impl Library {
             .is_some_and(|sheet| sheet.animations.iter().any(|name| name == animation))
     }
 
+    /// The tiles of ground that one round of a sheet's walk covers.
+    pub fn stride(&self, sheet: SheetId) -> f32 {
+        self.sheets.get(&sheet).map_or(1.0, |sheet| sheet.model.stride)
+    }
+
+    /// Whether a sheet lies on the ground, under whatever walks over it.
+    pub fn is_flat(&self, sheet: SheetId) -> bool {
+        self.sheets.get(&sheet).is_some_and(|sheet| sheet.model.flat)
+    }
+
     /// The frame for `look`. If that is not baked yet, this starts baking it and gives the
     /// nearest that is: the sheet standing, or as it was last shown, or nothing.
     pub fn frame(&mut self, id: SheetId, look: Look<'_>) -> Option<&Frame> {
         let sheet = self.sheets.get_mut(&id)?;
-        let animation = sheet
-            .animations
-            .iter()
-            .position(|name| name == look.animation);
+        let animation = sheet.animations.iter().position(|name| name == look.animation);
         let facings = sheet.model.facings.max(1);
         let turns = (look.heading - FIRST_HEADING) / TAU;
         let facing = (turns * facings as f32).round().rem_euclid(facings as f32) as u32;
-        let wanted = StripId {
-            sheet: id,
-            animation: animation.unwrap_or(0),
-            facing,
-        };
+        let wanted = StripId { sheet: id, animation: animation.unwrap_or(0), facing };
 
         let shown = if self.strips.contains_key(&wanted) {
             wanted
@@ -140,27 +127,16 @@ impl Library {
                 let animation = sheet.animations[wanted.animation].clone();
                 rayon::spawn(move || {
                     // The library may be gone by now, and then nobody wants the frames.
-                    sender
-                        .send((wanted, bake_strip(wanted, &model, &animation)))
-                        .ok();
+                    sender.send((wanted, bake_strip(wanted, &model, &animation))).ok();
                 });
             }
-            let standing = Some(StripId {
-                animation: 0,
-                ..wanted
-            });
-            standing
-                .filter(|strip| self.strips.contains_key(strip))
-                .or(sheet.last_shown)?
+            let standing = Some(StripId { animation: 0, ..wanted });
+            standing.filter(|strip| self.strips.contains_key(strip)).or(sheet.last_shown)?
         };
         sheet.last_shown = Some(shown);
         let strip = self.strips.get_mut(&shown)?;
         strip.used = self.clock;
-        let phase = if shown == wanted && animation.is_some() {
-            look.phase
-        } else {
-            0.0
-        };
+        let phase = if shown == wanted && animation.is_some() { look.phase } else { 0.0 };
         let index = (phase * strip.frames.len() as f32) as usize;
         strip.frames.get(index).or(strip.frames.last())
     }
@@ -177,12 +153,7 @@ impl Library {
         }
         if self.bytes > BUDGET {
             self.strips.retain(|_, strip| strip.used == self.clock);
-            self.bytes = self
-                .strips
-                .values()
-                .flat_map(|s| &s.frames)
-                .map(Frame::bytes)
-                .sum();
+            self.bytes = self.strips.values().flat_map(|s| &s.frames).map(Frame::bytes).sum();
         }
         self.clock += 1;
     }
@@ -199,38 +170,17 @@ impl Library {
     fn keep(&mut self, id: StripId, frames: Vec<Frame>) {
         self.baking.remove(&id);
         self.bytes += frames.iter().map(Frame::bytes).sum::<usize>();
-        self.strips.insert(
-            id,
-            Strip {
-                frames,
-                used: self.clock,
-            },
-        );
+        self.strips.insert(id, Strip { frames, used: self.clock });
     }
 }
 
 fn bake_strip(id: StripId, model: &Model, animation: &str) -> Vec<Frame> {
-    let frames = if rig::moves_in(model, animation) {
-        FRAMES
-    } else {
-        1
-    };
+    let frames = if rig::moves_in(model, animation) { FRAMES } else { 1 };
     let heading = FIRST_HEADING + TAU * id.facing as f32 / model.facings.max(1) as f32;
     let bake = |index: u32| {
-        let name = [
-            id.sheet.0,
-            id.animation as u64,
-            id.facing.into(),
-            index.into(),
-        ];
+        let name = [id.sheet.0, id.animation as u64, id.facing.into(), index.into()];
         let key = xxh3_64(name.map(u64::to_le_bytes).as_flattened());
-        Frame {
-            key,
-            ..bake::bake(
-                &rig::pose(model, animation, (index, frames), heading),
-                frames,
-            )
-        }
+        Frame { key, ..bake::bake(&rig::pose(model, animation, (index, frames), heading), frames) }
     };
     (0..frames).map(bake).collect()
 }

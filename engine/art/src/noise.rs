@@ -28,10 +28,7 @@ pub(crate) fn cell(seed: u32, at: Vec3A) -> u32 {
 
 fn corner(seed: u32, at: IVec3) -> u32 {
     let [x, y, z] = at.to_array().map(i32::cast_unsigned);
-    mix(
-        seed,
-        x ^ y.wrapping_mul(0x0001_3C6F) ^ z.wrapping_mul(0x02E9_0EDD),
-    )
+    mix(seed, x ^ y.wrapping_mul(0x0001_3C6F) ^ z.wrapping_mul(0x02E9_0EDD))
 }
 
 /// Three channels that wander between -1 and 1 over about one unit.

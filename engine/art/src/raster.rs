@@ -17,11 +17,7 @@ impl Eye {
     pub(crate) fn new(toward: Vec3A) -> Self {
         let toward = toward.normalize();
         let right = toward.cross(Vec3A::Z).normalize_or(Vec3A::X);
-        Self {
-            right,
-            down: toward.cross(right),
-            toward,
-        }
+        Self { right, down: toward.cross(right), toward }
     }
 
     pub(crate) fn project(&self, point: Vec3A) -> Vec2 {
@@ -31,9 +27,7 @@ impl Eye {
     /// The least and greatest corners of what `points` cover.
     pub(crate) fn bounds(&self, points: impl IntoIterator<Item = Vec3A>) -> (Vec2, Vec2) {
         let projected = points.into_iter().map(|point| self.project(point));
-        projected.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| {
-            (low.min(at), high.max(at))
-        })
+        projected.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)))
     }
 
     /// Where the line from `point` to the viewer crosses the ground.
@@ -51,10 +45,7 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    const EMPTY: Self = Self {
-        nearness: f32::NEG_INFINITY,
-        solid: None,
-    };
+    const EMPTY: Self = Self { nearness: f32::NEG_INFINITY, solid: None };
 }
 
 pub(crate) struct Raster {
@@ -79,14 +70,7 @@ impl Raster {
     ) -> Self {
         let (width, height) = (size.x as usize, size.y as usize);
         let samples = vec![Sample::EMPTY; width * height];
-        let mut raster = Self {
-            eye,
-            corner,
-            scale,
-            width,
-            height,
-            samples,
-        };
+        let mut raster = Self { eye, corner, scale, width, height, samples };
         for (index, solid) in (0..).zip(solids) {
             raster.add(index, solid);
         }
@@ -97,13 +81,7 @@ impl Raster {
     pub(crate) fn covering(solids: &[Solid<'_>], eye: Eye, scale: f32, most: f32) -> Self {
         let (low, high) = eye.bounds(solids.iter().flat_map(Solid::corners));
         let scale = scale.min(most / (high - low).max_element());
-        Self::cast(
-            solids,
-            eye,
-            scale,
-            low * scale,
-            ((high - low) * scale).ceil(),
-        )
+        Self::cast(solids, eye, scale, low * scale, ((high - low) * scale).ceil())
     }
 
     fn add(&mut self, index: u16, solid: &Solid<'_>) {
@@ -124,10 +102,7 @@ impl Raster {
                     && start.z >= self.eye.toward.z * distance
                     && !solid.has_gap(from + along * distance, along)
                 {
-                    *sample = Sample {
-                        nearness: -distance,
-                        solid: Some(index),
-                    };
+                    *sample = Sample { nearness: -distance, solid: Some(index) };
                 }
             }
         }

@@ -36,13 +36,10 @@ pub(crate) fn animations(model: &Model) -> Vec<String> {
 
 /// Whether the frames of `animation` differ from each other.
 pub(crate) fn moves_in(model: &Model, animation: &str) -> bool {
-    all_poses(model)
-        .into_iter()
-        .filter(|pose| is_during(pose, animation))
-        .any(|pose| {
-            let tracks = [&pose.roll, &pose.pitch, &pose.yaw, &pose.push, &pose.lift];
-            tracks.iter().any(|track| track.keys().len() > 1)
-        })
+    all_poses(model).into_iter().filter(|pose| is_during(pose, animation)).any(|pose| {
+        let tracks = [&pose.roll, &pose.pitch, &pose.yaw, &pose.push, &pose.lift];
+        tracks.iter().any(|track| track.keys().len() > 1)
+    })
 }
 
 fn is_during(pose: &Pose, animation: &str) -> bool {
@@ -57,13 +54,7 @@ pub(crate) fn pose<'a>(
     (frame, frames): (u32, u32),
     heading: f32,
 ) -> Vec<Solid<'a>> {
-    let mut rig = Rig {
-        animation,
-        frame,
-        frames,
-        solids: Vec::new(),
-        parts_left: MOST_PARTS,
-    };
+    let mut rig = Rig { animation, frame, frames, solids: Vec::new(), parts_left: MOST_PARTS };
     let turned = Affine3A::from_rotation_z(heading);
     rig.each_copy(&model.arrangement, &[], turned, 0, |rig, place, seed| {
         rig.add_model(model, place, seed);
@@ -91,53 +82,25 @@ fn rotation(degrees: Vec3) -> Quat {
 
 impl<'a> Rig<'a> {
     fn add_model(&mut self, model: &'a Model, place: Affine3A, seed: u32) {
-        let poses: Vec<_> = model
-            .poses
-            .iter()
-            .filter(|p| is_during(p, self.animation))
-            .collect();
+        let poses: Vec<_> = model.poses.iter().filter(|p| is_during(p, self.animation)).collect();
         let place = place * self.motion(&poses, None);
         for (index, part) in (0..).zip(&model.parts) {
             let seed = noise::mix(seed, index);
             let (shape, form) = match part {
-                Part::Cuboid(s) => (
-                    s,
-                    Form::Prism {
-                        top_x: s.taper,
-                        top_y: s.taper,
-                    },
-                ),
-                Part::Roof(s) => (
-                    s,
-                    Form::Prism {
-                        top_x: s.taper,
-                        top_y: 0.0,
-                    },
-                ),
+                Part::Cuboid(s) => (s, Form::Prism { top_x: s.taper, top_y: s.taper }),
+                Part::Roof(s) => (s, Form::Prism { top_x: s.taper, top_y: 0.0 }),
                 Part::Cylinder(s) => (s, Form::Frustum { top: s.taper }),
                 Part::Sphere(s) => (s, Form::Ball),
                 Part::Model(inner) => {
-                    self.each_copy(
-                        &inner.arrangement,
-                        &poses,
-                        place,
-                        seed,
-                        |rig, place, seed| {
-                            rig.add_model(inner, place, seed);
-                        },
-                    );
+                    self.each_copy(&inner.arrangement, &poses, place, seed, |rig, place, seed| {
+                        rig.add_model(inner, place, seed);
+                    });
                     continue;
                 }
             };
-            self.each_copy(
-                &shape.arrangement,
-                &poses,
-                place,
-                seed,
-                |rig, place, seed| {
-                    rig.add_shape(shape, form, place, seed);
-                },
-            );
+            self.each_copy(&shape.arrangement, &poses, place, seed, |rig, place, seed| {
+                rig.add_shape(shape, form, place, seed);
+            });
         }
     }
 
@@ -147,10 +110,8 @@ impl<'a> Rig<'a> {
         if let Some(to) = shape.to {
             let reach = vec3(to) - vec3(shape.arrangement.at);
             size.z = reach.length();
-            stance = Affine3A::from_quat(Quat::from_rotation_arc(
-                Vec3::Z,
-                reach.normalize_or(Vec3::Z),
-            ));
+            stance =
+                Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Z, reach.normalize_or(Vec3::Z)));
         } else if matches!(form, Form::Ball) {
             stance = Affine3A::from_translation(Vec3::NEG_Z * size.z / 2.0);
         }
@@ -159,13 +120,7 @@ impl<'a> Rig<'a> {
         // Scales multiply down a chain of models, and may leave what a float can hold.
         if (1e-12..1e9).contains(&place.matrix3.determinant().abs()) && place.is_finite() {
             let material = &shape.material;
-            self.solids.push(Solid {
-                form,
-                place,
-                size: size.into(),
-                material,
-                seed,
-            });
+            self.solids.push(Solid { form, place, size: size.into(), material, seed });
         }
     }
 
@@ -205,18 +160,13 @@ impl<'a> Rig<'a> {
     /// The motion of `joint` and of all that carry it.
     fn chain(&self, poses: &[&Pose], joint: Option<&Joint>) -> Affine3A {
         std::iter::successors(joint, |joint| joint.parent.as_deref())
-            .fold(Affine3A::IDENTITY, |inner, joint| {
-                self.motion(poses, Some(joint)) * inner
-            })
+            .fold(Affine3A::IDENTITY, |inner, joint| self.motion(poses, Some(joint)) * inner)
     }
 
     /// The sum of the poses that move `joint`.
     fn motion(&self, poses: &[&Pose], joint: Option<&Joint>) -> Affine3A {
         let (mut degrees, mut shift) = (Vec3::ZERO, Vec3::ZERO);
-        for pose in poses
-            .iter()
-            .filter(|pose| name(pose.moves.as_ref()) == name(joint))
-        {
+        for pose in poses.iter().filter(|pose| name(pose.moves.as_ref()) == name(joint)) {
             let now = |track| self.sample(track, pose.loops);
             degrees += Vec3::new(now(&pose.roll), now(&pose.pitch), now(&pose.yaw));
             shift += Vec3::new(now(&pose.push), 0.0, now(&pose.lift));

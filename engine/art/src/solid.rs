@@ -81,18 +81,10 @@ impl Form {
         // Starting beside the solid keeps the sums small, and so precise.
         let skipped = (MIDDLE - from).dot(along) / along.length_squared();
         let from = from + along * skipped;
-        let mut span = Span {
-            enter: f32::NEG_INFINITY,
-            leave: f32::INFINITY,
-        };
+        let mut span = Span { enter: f32::NEG_INFINITY, leave: f32::INFINITY };
         span.clip(-from.z, -along.z);
         span.clip(from.z - 1.0, along.z);
-        let width = |top: f32| {
-            (
-                0.5 + 0.5 * (top - 1.0) * from.z,
-                0.5 * (top - 1.0) * along.z,
-            )
-        };
+        let width = |top: f32| (0.5 + 0.5 * (top - 1.0) * from.z, 0.5 * (top - 1.0) * along.z);
         match self {
             Self::Prism { top_x, top_y } => {
                 for (start, slope, top) in [(from.x, along.x, top_x), (from.y, along.y, top_y)] {
@@ -148,11 +140,7 @@ impl Solid<'_> {
         };
         std::array::from_fn(|index| {
             let corner = Vec3A::new((index & 1) as f32 - 0.5, (index >> 1 & 1) as f32 - 0.5, 0.0);
-            self.place.transform_point3a(if index < 4 {
-                corner
-            } else {
-                corner.with_z(1.0) * top
-            })
+            self.place.transform_point3a(if index < 4 { corner } else { corner.with_z(1.0) * top })
         })
     }
 
@@ -176,11 +164,7 @@ impl Solid<'_> {
     /// A point of its own space in units of one leaf, skewed so that leaves do not line up.
     pub(crate) fn leaf_space(&self, at: Vec3A) -> Vec3A {
         let at = at * self.size / self.material.grain;
-        at + Vec3A::new(
-            at.z * 0.45 + at.y * 0.3,
-            at.x * -0.35,
-            at.y * 0.4 - at.x * 0.3,
-        )
+        at + Vec3A::new(at.z * 0.45 + at.y * 0.3, at.x * -0.35, at.y * 0.4 - at.x * 0.3)
     }
 }
 
@@ -206,35 +190,18 @@ mod tests {
         let mut hits = 0;
         for round in 0..900 {
             let top = [0.0, 0.4, 1.0, 1.8][random.usize(..4)];
-            let form = [
-                Form::Prism {
-                    top_x: top,
-                    top_y: 0.0,
-                },
-                Form::Frustum { top },
-                Form::Ball,
-            ][round % 3];
+            let form = [Form::Prism { top_x: top, top_y: 0.0 }, Form::Frustum { top }, Form::Ball]
+                [round % 3];
             let along = noise::vector(random.u32(..)).normalize();
             let from = MIDDLE + noise::vector(random.u32(..)) * 0.5 - along * 3.0;
             let mut steps = (0..3000).map(|step| step as f32 * 0.002);
             if let Some(marched) = steps.find(|&t| contains(form, from + along * t)) {
-                let cast = form
-                    .hit(from, along)
-                    .expect("the ray passes through the solid");
-                assert!(
-                    (cast - marched).abs() < 0.004,
-                    "{form:?}: {cast} against {marched}"
-                );
-                assert!(
-                    form.normal(from + along * cast).dot(along) < 0.01,
-                    "{form:?}"
-                );
+                let cast = form.hit(from, along).expect("the ray passes through the solid");
+                assert!((cast - marched).abs() < 0.004, "{form:?}: {cast} against {marched}");
+                assert!(form.normal(from + along * cast).dot(along) < 0.01, "{form:?}");
                 hits += 1;
             } else if let Some(cast) = form.hit(from, along) {
-                assert!(
-                    !contains(form, from + along * (cast + 0.01)),
-                    "{form:?} only grazes"
-                );
+                assert!(!contains(form, from + along * (cast + 0.01)), "{form:?} only grazes");
             }
         }
         assert!(hits > 300);

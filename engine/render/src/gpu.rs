@@ -59,17 +59,12 @@ impl Gpu {
         // The lowest common limits, so that what draws here draws on every backend.
         let required_limits =
             wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_limits,
-            ..Default::default()
-        }))
+        let (device, queue) = pollster::block_on(
+            adapter
+                .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
+        )
         .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        Ok(Self {
-            instance,
-            adapter,
-            device,
-            queue,
-        })
+        Ok(Self { instance, adapter, device, queue })
     }
 
     /// The adapter's name and backend.
@@ -86,11 +81,7 @@ impl Gpu {
     pub(crate) fn check_size(&self, width: u32, height: u32) -> Result<(), RenderError> {
         let limit = self.texture_limit();
         if width.min(height) == 0 || width.max(height) > limit {
-            return Err(RenderError::Size {
-                width,
-                height,
-                limit,
-            });
+            return Err(RenderError::Size { width, height, limit });
         }
         Ok(())
     }

@@ -31,32 +31,18 @@ impl Ground {
         let texels: Vec<[u8; 4]> = (tiles.iter().zip(depths(tiles, width as usize)))
             .map(|(tile, depth)| {
                 let [red, green, blue] = tile.colour;
-                [
-                    red,
-                    green,
-                    blue,
-                    if depth == 0 { 0 } else { 102 + 51 * depth },
-                ]
+                [red, green, blue, if depth == 0 { 0 } else { 102 + 51 * depth }]
             })
             .collect();
         texture::write(gpu, &ground.tiles, [0; 3], [width, height], &texels);
-        texture::write(
-            gpu,
-            &ground.light,
-            [0; 3],
-            [width, height],
-            &vec![255u8; tiles.len()],
-        );
+        texture::write(gpu, &ground.light, [0; 3], [width, height], &vec![255u8; tiles.len()]);
         ground
     }
 }
 
 /// Each tile's distance from land, up to [`SHELF`].
 fn depths(tiles: &[Tile], width: usize) -> Vec<u8> {
-    let mut depths: Vec<u8> = tiles
-        .iter()
-        .map(|tile| u8::from(tile.water) * SHELF)
-        .collect();
+    let mut depths: Vec<u8> = tiles.iter().map(|tile| u8::from(tile.water) * SHELF).collect();
     for _ in 1..SHELF {
         for index in 0..depths.len() {
             let neighbours = [

@@ -104,8 +104,7 @@ impl Pages {
         for page in 0..MOST_PAGES {
             if page as usize == self.packers.len() {
                 let side = self.side as i32;
-                self.packers
-                    .push(AtlasAllocator::new(etagere::size2(side, side)));
+                self.packers.push(AtlasAllocator::new(etagere::size2(side, side)));
             }
             let size = etagere::size2(width as i32, height as i32);
             if let Some(found) = self.packers[page as usize].allocate(size) {

@@ -44,22 +44,14 @@ impl Quad {
 pub(crate) fn build(scene: &mut Scene, quads: &mut Vec<Quad>) {
     // For square footprints, the order of the middles is the order of the walls.
     let nearness = |sprite: &Sprite| sprite.position.y - sprite.position.x;
-    scene.sprites.sort_by(|a, b| {
-        a.layer
-            .cmp(&b.layer)
-            .then(nearness(a).total_cmp(&nearness(b)))
-    });
+    scene.sprites.sort_by(|a, b| a.layer.cmp(&b.layer).then(nearness(a).total_cmp(&nearness(b))));
     let camera = &scene.camera;
-    let (flat, rest) = scene
-        .sprites
-        .split_at(scene.sprites.partition_point(|s| s.layer == Layer::Flat));
+    let (flat, rest) =
+        scene.sprites.split_at(scene.sprites.partition_point(|s| s.layer == Layer::Flat));
     let upright = rest.iter().filter(|sprite| sprite.layer == Layer::Upright);
 
     quads.clear();
-    quads.extend(
-        flat.iter()
-            .flat_map(|sprite| [shadow(camera, sprite), body(camera, sprite)]),
-    );
+    quads.extend(flat.iter().flat_map(|sprite| [shadow(camera, sprite), body(camera, sprite)]));
     quads.extend(scene.marks.iter().map(|each| mark(camera, each)));
     quads.extend(upright.map(|sprite| shadow(camera, sprite)));
     quads.extend(rest.iter().map(|sprite| body(camera, sprite)));
@@ -96,10 +88,7 @@ fn body(camera: &Camera, sprite: &Sprite) -> Quad {
     let lip = camera.to_screen(sprite.position + near_corner);
     let sunk = (1.0 - sprite.risen) * sprite.slot.anchor.y * camera.zoom;
     let quad = picture(camera, sprite, Kind::Body, anchor + Vec2::Y * sunk);
-    Quad {
-        shape: [lip.x, lip.y, 0.0, 0.0],
-        ..quad
-    }
+    Quad { shape: [lip.x, lip.y, 0.0, 0.0], ..quad }
 }
 
 fn shadow(camera: &Camera, sprite: &Sprite) -> Quad {

@@ -48,9 +48,7 @@ impl Renderer {
         tile: impl Fn(u32, u32) -> Tile,
     ) -> Result<(), RenderError> {
         self.gpu.check_size(width, height)?;
-        let tiles: Vec<_> = (0..width * height)
-            .map(|i| tile(i % width, i / width))
-            .collect();
+        let tiles: Vec<_> = (0..width * height).map(|i| tile(i % width, i / width)).collect();
         self.ground = Ground::new(&self.gpu, width, height, &tiles);
         Ok(())
     }
@@ -113,11 +111,8 @@ impl Renderer {
         quads::build(scene, &mut self.quads);
         let bytes: &[u8] = bytemuck::cast_slice(&self.quads);
         if bytes.len() as u64 > self.quad_buffer.size() {
-            self.quad_buffer = buffer(
-                &self.gpu,
-                bytes.len().next_power_of_two(),
-                wgpu::BufferUsages::VERTEX,
-            );
+            self.quad_buffer =
+                buffer(&self.gpu, bytes.len().next_power_of_two(), wgpu::BufferUsages::VERTEX);
         }
         self.gpu.queue.write_buffer(&self.quad_buffer, 0, bytes);
 
@@ -128,9 +123,7 @@ impl Renderer {
             [map.width as f32, map.height as f32],
             [camera.zoom, scene.time],
         ];
-        self.gpu
-            .queue
-            .write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
+        self.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
     }
 }
 
@@ -148,10 +141,7 @@ impl Gpu {
                 view: target,
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations {
-                    load,
-                    store: wgpu::StoreOp::Store,
-                },
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
             })],
             ..Default::default()
         });
@@ -176,43 +166,38 @@ fn pipeline(
     shader: &str,
     instances: Option<wgpu::VertexBufferLayout<'_>>,
 ) -> wgpu::RenderPipeline {
-    let module = gpu
-        .device
-        .create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl([include_str!("view.wgsl"), shader].concat().into()),
-        });
-    let blend = instances
-        .is_some()
-        .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl([include_str!("view.wgsl"), shader].concat().into()),
+    });
+    let blend = instances.is_some().then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let buffers: Vec<_> = instances.into_iter().map(Some).collect();
-    gpu.device
-        .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &buffers,
-            },
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format,
-                    blend,
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &buffers,
+        },
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
+        depth_stencil: None,
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState {
+                format,
+                blend,
+                write_mask: wgpu::ColorWrites::ALL,
+            })],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }

@@ -22,13 +22,7 @@ pub struct Scene {
 impl Scene {
     /// An empty scene.
     pub fn new(camera: Camera) -> Self {
-        Self {
-            camera,
-            time: 0.0,
-            sprites: Vec::new(),
-            marks: Vec::new(),
-            bars: Vec::new(),
-        }
+        Self { camera, time: 0.0, sprites: Vec::new(), marks: Vec::new(), bars: Vec::new() }
     }
 }
 

@@ -38,23 +38,11 @@ impl Screen {
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| RenderError::Surface("the adapter does not support it".into()))?;
-        let plain = [
-            wgpu::TextureFormat::Bgra8Unorm,
-            wgpu::TextureFormat::Rgba8Unorm,
-        ];
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let formats = surface.get_capabilities(&gpu.adapter).formats;
-        config.format = formats
-            .into_iter()
-            .find(|f| plain.contains(f))
-            .unwrap_or(config.format);
+        config.format = formats.into_iter().find(|f| plain.contains(f)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self {
-            gpu,
-            make_surface,
-            surface: Some(surface),
-            config,
-            configured: false,
-        })
+        Ok(Self { gpu, make_surface, surface: Some(surface), config, configured: false })
     }
 
     /// The device that draws on this window.
@@ -86,10 +74,7 @@ impl Screen {
         if !self.configured || (width, height) != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (width, height);
             // A window that changes under this call is an error in wgpu, and fatal unless caught.
-            let scope = self
-                .gpu
-                .device
-                .push_error_scope(wgpu::ErrorFilter::Validation);
+            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             surface.configure(&self.gpu.device, &self.config);
             self.configured = pollster::block_on(scope.pop()).is_none();
             if !self.configured {
@@ -129,10 +114,7 @@ impl Offscreen {
         gpu.check_size(width, height)?;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let texture = texture::create_for(gpu, [width, height, 1], Self::FORMAT, usage);
-        Ok(Self {
-            gpu: gpu.clone(),
-            texture,
-        })
+        Ok(Self { gpu: gpu.clone(), texture })
     }
 
     /// What to draw on.
@@ -162,29 +144,19 @@ impl Offscreen {
         let mut encoder = device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
             self.texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo {
-                buffer: &buffer,
-                layout,
-            },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             self.texture.size(),
         );
         queue.submit([encoder.finish()]);
 
         let (sender, mapped) = mpsc::channel();
-        buffer
-            .slice(..)
-            .map_async(wgpu::MapMode::Read, move |result| {
-                sender.send(result).ok();
-            });
-        device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(failed)?;
+        buffer.slice(..).map_async(wgpu::MapMode::Read, move |result| {
+            sender.send(result).ok();
+        });
+        device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
         mapped.recv().map_err(failed)?.map_err(failed)?;
         let bytes = buffer.slice(..).get_mapped_range().map_err(failed)?;
         let rows = bytes.chunks(padded_row as usize);
-        Ok(rows
-            .map(|padded| &padded[..row as usize])
-            .collect::<Vec<_>>()
-            .concat())
+        Ok(rows.map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat())
     }
 }

@@ -5,12 +5,7 @@ use crate::Gpu;
 /// A texture that shaders read and the CPU fills.
 pub(crate) fn create(gpu: &Gpu, size: [u32; 3], format: wgpu::TextureFormat) -> wgpu::Texture {
     use wgpu::TextureUsages as Usage;
-    create_for(
-        gpu,
-        size,
-        format,
-        Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::COPY_SRC,
-    )
+    create_for(gpu, size, format, Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::COPY_SRC)
 }
 
 pub(crate) fn create_for(
@@ -21,11 +16,7 @@ pub(crate) fn create_for(
 ) -> wgpu::Texture {
     gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d {
-            width,
-            height,
-            depth_or_array_layers: layers,
-        },
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -54,11 +45,7 @@ pub(crate) fn write<Texel: bytemuck::Pod>(
             bytes_per_row: Some(width * size_of::<Texel>() as u32),
             rows_per_image: None,
         },
-        wgpu::Extent3d {
-            width,
-            height,
-            depth_or_array_layers: 1,
-        },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
     );
 }
 

@@ -17,18 +17,9 @@ fn rules(pack: Pack) -> Arc<Rules> {
 fn add(library: &mut Library, source: &str) -> SheetId {
     let manifest = include_str!("../../../../rulesets/models/pack.toml");
     let source = format!("!version 1\n{source}");
-    let files = [
-        ("pack.toml", manifest.as_bytes()),
-        ("test.nyan", source.as_bytes()),
-    ];
+    let files = [("pack.toml", manifest.as_bytes()), ("test.nyan", source.as_bytes())];
     let rules = rules(Pack::from_files("test", files).unwrap());
-    library.add(
-        rules
-            .sprites()
-            .find(|(name, _)| name.short() == "Thing")
-            .unwrap()
-            .1,
-    )
+    library.add(rules.sprites().find(|(name, _)| name.short() == "Thing").unwrap().1)
 }
 
 fn baked(library: &mut Library, sheet: SheetId, look: Look<'_>) -> Frame {
@@ -74,19 +65,10 @@ fn a_cube_fills_its_tile_is_lit_from_the_left_and_casts_a_shadow() {
     assert!(low.distance(Vec2::new(-48.0, -24.0 - 58.8)) < 1.5, "{low}");
     assert!(high.distance(Vec2::new(48.0, 24.0)) < 1.5, "{high}");
     let [left, right] = [-24.0, 24.0].map(|x| frame.pixel(Vec2::new(x, -20.0), [0; 3]));
-    assert!(
-        left[0] > right[0] + 20 && left[0] > 2 * left[1],
-        "{left:?} {right:?}"
-    );
+    assert!(left[0] > right[0] + 20 && left[0] > 2 * left[1], "{left:?} {right:?}");
     assert!(frame.shadow(Vec2::new(62.0, -12.0)) > 0.3);
     assert!(frame.shadow(Vec2::new(-40.0, 20.0)) < 0.05);
-    assert!(
-        frame
-            .colour
-            .iter()
-            .any(|pixel| (1..255).contains(&pixel[3])),
-        "edges are smooth"
-    );
+    assert!(frame.colour.iter().any(|pixel| (1..255).contains(&pixel[3])), "edges are smooth");
 }
 
 #[test]
@@ -99,16 +81,7 @@ fn player_parts_take_the_colour_they_are_given() {
 #[test]
 fn poses_move_one_side_and_missing_ones_stand() {
     let (right, left) = (Vec2::new(-48.0, 12.0), Vec2::new(48.0, -36.0));
-    let at = |animation| {
-        bake(
-            ARMS,
-            Look {
-                animation,
-                phase: 0.55,
-                ..Look::STILL
-            },
-        )
-    };
+    let at = |animation| bake(ARMS, Look { animation, phase: 0.55, ..Look::STILL });
     let (walking, striking) = (at("Walk"), at("Strike"));
     assert!(striking.covers(right) && striking.covers(left));
     assert!(!walking.covers(right) && walking.covers(right - Vec2::Y * 59.0));
@@ -117,13 +90,7 @@ fn poses_move_one_side_and_missing_ones_stand() {
 
 #[test]
 fn a_heading_turns_the_model() {
-    let frame = bake(
-        ARMS,
-        Look {
-            heading: 0.0,
-            ..Look::STILL
-        },
-    );
+    let frame = bake(ARMS, Look { heading: 0.0, ..Look::STILL });
     assert!(frame.covers(Vec2::new(48.0, 12.0)) && !frame.covers(Vec2::new(-48.0, 12.0)));
 }
 
@@ -131,17 +98,11 @@ fn a_heading_turns_the_model() {
 fn only_a_changed_model_is_baked_again() {
     let mut library = Library::default();
     let first = add(&mut library, CUBE);
-    assert!(
-        library.frame(first, Look::STILL).is_none(),
-        "asking does not wait"
-    );
+    assert!(library.frame(first, Look::STILL).is_none(), "asking does not wait");
     let key = baked(&mut library, first, Look::STILL).key;
 
     let same = add(&mut library, &format!("# A comment.\n{CUBE}"));
-    assert_eq!(
-        library.frame(same, Look::STILL).map(|frame| frame.key),
-        Some(key)
-    );
+    assert_eq!(library.frame(same, Look::STILL).map(|frame| frame.key), Some(key));
     assert!(!library.is_baking());
     let changed = add(&mut library, &CUBE.replace("c04020", "c04021"));
     assert_ne!(baked(&mut library, changed, Look::STILL).key, key);
@@ -154,10 +115,7 @@ fn extreme_models_bake_within_bounds() {
         let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
         let vectors = ["0", "360", "-360", "0 360 0", "1e-30", "0.3 1 2"];
         let arrangement = ["at", "turn", "step", "scatter"].map(|member| (member, pick(&vectors)));
-        let mut lines: Vec<_> = arrangement
-            .iter()
-            .map(|(m, v)| format!("{m} = \"{v}\""))
-            .collect();
+        let mut lines: Vec<_> = arrangement.iter().map(|(m, v)| format!("{m} = \"{v}\"")).collect();
         lines.push(format!("scale = {}", pick(&["0.01", "1", "16"])));
         lines.push(format!("copies = {}", pick(&["0", "1", "3", "256"])));
         lines.push(format!("around = {}", pick(&["1", "64"])));
@@ -186,33 +144,20 @@ fn every_built_in_model_has_a_detailed_picture() {
         let path: Vec<_> = name.as_str().split('.').collect();
         matches!(path[..], [_, file, name] if !["parts", "figures"].contains(&file) && !bases.contains(&name))
     });
-    let sheets: Vec<_> = shown
-        .map(|(name, sprite)| (name, library.add(sprite)))
-        .collect();
+    let sheets: Vec<_> = shown.map(|(name, sprite)| (name, library.add(sprite))).collect();
     assert!(sheets.len() >= 62);
     for (name, sheet) in sheets {
         let frame = baked(&mut library, sheet, Look::STILL);
         let shades: std::collections::HashSet<_> = frame.colour.iter().collect();
-        assert!(
-            shades.len() > 30,
-            "{} has {} shades",
-            name.as_str(),
-            shades.len()
-        );
+        assert!(shades.len() > 30, "{} has {} shades", name.as_str(), shades.len());
     }
 }
 
 #[test]
 fn the_manual_s_examples_bake() {
     let manual = include_str!("../../../../docs/art.md");
-    let examples: String = manual
-        .split("```nyan\n")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap())
-        .collect();
-    let frame = bake(
-        &format!("{examples}\nThing(Sentry):\n    pass\n"),
-        Look::STILL,
-    );
+    let examples: String =
+        manual.split("```nyan\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let frame = bake(&format!("{examples}\nThing(Sentry):\n    pass\n"), Look::STILL);
     assert!(frame.covers(Vec2::new(0.0, -25.0)));
 }

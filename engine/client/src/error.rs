@@ -1,0 +1,23 @@
+//! What can stop the client.
+
+use std::path::PathBuf;
+
+/// Why a match cannot be shown.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ClientError {
+    /// The system would not open a window.
+    #[error("cannot open a window: {0}")]
+    Window(String),
+    /// The graphics adapter is missing or failed.
+    #[error(transparent)]
+    Render(#[from] bartizan_render::RenderError),
+    /// A picture could not be saved.
+    #[error("cannot write {}: {cause}", path.display())]
+    Write {
+        /// Where it was to go.
+        path: PathBuf,
+        /// What went wrong.
+        cause: std::io::Error,
+    },
+}

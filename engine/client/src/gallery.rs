@@ -1,0 +1,75 @@
+//! The art of the rules in force: sheets for the map, and portraits for the interface.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bartizan_art::{Frame, Library, Look, SheetId};
+use bartizan_rules::api::ObjectName;
+use bartizan_rules::{Kind, Rules};
+use bartizan_sim::PlayerId;
+use egui::{ColorImage, TextureHandle, TextureId};
+use glam::Vec2;
+
+use crate::convert::{player_colour, rgb};
+
+const PORTRAIT_SIDE: usize = 96;
+
+#[derive(Default)]
+pub(crate) struct Gallery {
+    pub(crate) library: Library,
+    sheets: BTreeMap<ObjectName, SheetId>,
+    portraits: HashMap<(u64, PlayerId), TextureHandle>,
+}
+
+impl Gallery {
+    /// Forgets what the names stood for. What is baked stays, and serves any model that is unchanged.
+    pub(crate) fn rules_changed(&mut self) {
+        self.sheets.clear();
+        self.portraits.clear();
+    }
+
+    pub(crate) fn sheet(&mut self, rules: &Rules, kind: &Kind) -> Option<SheetId> {
+        let name = kind.sprite.as_ref()?;
+        if let Some(&sheet) = self.sheets.get(name) {
+            return Some(sheet);
+        }
+        let sheet = self.library.add(rules.sprite(name)?);
+        self.sheets.insert(name.clone(), sheet);
+        Some(sheet)
+    }
+
+    /// A square picture of a kind, once it is baked.
+    pub(crate) fn portrait(
+        &mut self,
+        context: &egui::Context,
+        rules: &Rules,
+        kind: &Kind,
+        owner: PlayerId,
+    ) -> Option<TextureId> {
+        let sheet = self.sheet(rules, kind)?;
+        let frame = self.library.frame(sheet, Look::STILL)?;
+        let texture = self.portraits.entry((frame.key, owner)).or_insert_with(|| {
+            let image = crop(frame, rgb(player_colour(owner)), kind.footprint.is_none());
+            context.load_texture("portrait", image, egui::TextureOptions::LINEAR)
+        });
+        Some(texture.id())
+    }
+}
+
+/// A square that holds the frame's body; with `bust`, only the upper part of a tall one.
+fn crop(frame: &Frame, player: [u8; 3], bust: bool) -> ColorImage {
+    let [low, high] = frame.body;
+    let size = high - low;
+    let side = size.x.max(size.y * if bust { 0.72 } else { 1.0 }) * 1.04;
+    let corner =
+        Vec2::new(low.x + (size.x - side) / 2.0, low.y + ((size.y - side) / 2.0).min(-side * 0.03));
+    let pixel = |index: usize| {
+        let at = Vec2::new((index % PORTRAIT_SIDE) as f32, (index / PORTRAIT_SIDE) as f32);
+        let taps = [[0.4, 0.1], [0.9, 0.4], [0.1, 0.6], [0.6, 0.9]].map(|tap| {
+            frame.pixel(corner + (at + Vec2::from(tap)) * side / PORTRAIT_SIDE as f32, player)
+        });
+        [0, 1, 2, 3]
+            .map(|channel| (taps.iter().map(|tap| u16::from(tap[channel])).sum::<u16>() / 4) as u8)
+    };
+    let pixels: Vec<u8> = (0..PORTRAIT_SIDE * PORTRAIT_SIDE).flat_map(pixel).collect();
+    ColorImage::from_rgba_premultiplied([PORTRAIT_SIDE; 2], &pixels)
+}

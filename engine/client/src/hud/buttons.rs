@@ -1,0 +1,154 @@
+//! Which buttons the selection has, where they go, and what they do.
+
+use bartizan_rules::StanceId;
+use bartizan_sim::{Action, Entity, Product, View};
+use egui::Key;
+
+use crate::client::{Aim, Client};
+
+pub(super) const COLUMNS: usize = 5;
+const SLOTS: usize = 15;
+/// Shift on a button queues this many.
+const BATCH: u32 = 5;
+
+/// Each slot's key. The last slot deletes, which is too grave for a key beside the others.
+#[rustfmt::skip]
+pub(super) const KEYS: [Key; SLOTS] = [
+    Key::Q, Key::W, Key::E, Key::R, Key::T,
+    Key::A, Key::S, Key::D, Key::F, Key::G,
+    Key::Z, Key::X, Key::C, Key::V, Key::Delete,
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Button {
+    Offer(Product),
+    Stance(StanceId),
+    Advance,
+    Stop,
+    NextPage,
+    Delete,
+}
+
+pub(super) type Page = [Option<Button>; SLOTS];
+
+/// Lays out buttons, each with the slot it wants: counted from 1, or 0 for any. The first to want
+/// a slot gets it, and the rest take the first free ones.
+fn lay_out(wishes: &[(u32, Button)]) -> Vec<Page> {
+    let mut blank: Page = [None; SLOTS];
+    blank[SLOTS - 1] = Some(Button::Delete);
+    if wishes.len() >= SLOTS {
+        blank[SLOTS - 2] = Some(Button::NextPage);
+    }
+    let room = blank.iter().filter(|slot| slot.is_none()).count();
+    let mut pages = vec![blank; wishes.len().div_ceil(room).max(1)];
+    let mut homeless = Vec::new();
+    for &(wish, button) in wishes {
+        let mut wanted =
+            pages.iter_mut().filter_map(|page| page.get_mut((wish as usize).checked_sub(1)?));
+        match wanted.find(|slot| slot.is_none()) {
+            Some(slot) => *slot = Some(button),
+            None => homeless.push(button),
+        }
+    }
+    let free = pages.iter_mut().flatten().filter(|slot| slot.is_none());
+    free.zip(homeless).for_each(|(slot, button)| *slot = Some(button));
+    pages
+}
+
+fn wishes<'a>(view: &View<'a>, lead: &Entity<'a>) -> Vec<(u32, Button)> {
+    let offers = view.offers(lead).into_iter();
+    let mut wishes: Vec<_> =
+        offers.map(|(product, terms)| (terms.slot, Button::Offer(product))).collect();
+    let (moves, fights) = (lead.kind.movement.is_some(), view.stance(lead).is_some());
+    if wishes.is_empty() && fights {
+        wishes.extend(
+            (1..)
+                .zip(view.rules().stances.iter())
+                .map(|(slot, (stance, _))| (slot, Button::Stance(stance))),
+        );
+        wishes.splice(
+            ..0,
+            moves.then_some((6, Button::Advance)).into_iter().chain([(7, Button::Stop)]),
+        );
+    } else if moves {
+        wishes.push((14, Button::Stop));
+    }
+    wishes
+}
+
+impl Client {
+    /// The card on show, which is that of the first of the selection.
+    pub(super) fn card(&self, view: &View<'_>) -> Page {
+        let Some(lead) = self.commanded(view).next() else { return [None; SLOTS] };
+        let pages = lay_out(&wishes(view, &lead));
+        pages[self.hud.page % pages.len()]
+    }
+
+    /// Presses the button that `key` is for, if there is one.
+    pub(crate) fn press_card_key(&mut self, view: &View<'_>, key: Key, shift: bool) -> bool {
+        let button =
+            KEYS.iter().position(|&known| known == key).and_then(|slot| self.card(view)[slot]);
+        button.map(|button| self.press_button(view, button, shift)).is_some()
+    }
+
+    pub(super) fn press_button(&mut self, view: &View<'_>, button: Button, shift: bool) {
+        self.aim = None;
+        let action = match button {
+            Button::Offer(product) => match (product, view.terms(self.seat, product)) {
+                (Product::Kind(kind), Some(terms)) if terms.built => {
+                    match view.player(self.seat).and_then(|player| player.lacks(terms.cost)) {
+                        Some(lacked) => self.hud.notices.refuse(
+                            bartizan_sim::Refusal::TooPoor(lacked),
+                            view.rules(),
+                            self.now,
+                        ),
+                        None => self.aim = Some(Aim::Build(kind)),
+                    }
+                    return;
+                }
+                _ => Action::Make { product, count: if shift { BATCH } else { 1 } },
+            },
+            Button::Stance(stance) => Action::Stance(stance),
+            Button::Stop => Action::Stop,
+            Button::Delete => Action::Delete,
+            Button::Advance => return self.aim = Some(Aim::Advance),
+            Button::NextPage => return self.hud.page += 1,
+        };
+        let mut command = self.command(view, action, false);
+        if button == Button::Delete && !shift {
+            command.by.truncate(1);
+        }
+        self.send(view, command);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bartizan_rules::{Id, KindId};
+
+    use super::*;
+
+    #[test]
+    fn every_button_gets_one_place_and_the_first_claim_wins() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for count in 0..60 {
+            let offer = |index| Button::Offer(Product::Kind(KindId::from_index(index)));
+            let wishes: Vec<_> = (0..count).map(|index| (random.u32(..20), offer(index))).collect();
+            let pages = lay_out(&wishes);
+            for (_, button) in &wishes {
+                assert_eq!(
+                    pages.iter().flatten().filter(|slot| **slot == Some(*button)).count(),
+                    1
+                );
+            }
+            if let Some(&(wish @ 1..=13, button)) = wishes.first() {
+                assert_eq!(pages[0][wish as usize - 1], Some(button));
+            }
+            assert!(
+                pages
+                    .iter()
+                    .all(|page| page.contains(&Some(Button::NextPage)) == (pages.len() > 1))
+            );
+        }
+    }
+}

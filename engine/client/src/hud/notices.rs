@@ -1,0 +1,172 @@
+//! What the player is told: messages, the places they came from, and mistakes in the rules.
+
+use std::collections::VecDeque;
+
+use bartizan_rules::{Checked, Diagnostic, Rules, Severity};
+use bartizan_sim::{Event, PlayerId, Refusal, View};
+use egui::Color32;
+use glam::Vec2;
+
+use super::theme;
+use crate::convert::loose;
+
+/// Seconds that a message stays.
+const MESSAGE_TIME: f64 = 6.0;
+/// Seconds that a place is marked on the minimap.
+const PING_TIME: f64 = 2.4;
+/// How many messages, and how many places, are kept.
+const KEPT: usize = 5;
+/// Blows within this many tiles of the first are one battle, until it has been quiet this long.
+const BATTLE: (f32, f64) = (10.0, 10.0);
+
+struct Note<T> {
+    what: T,
+    colour: Color32,
+    since: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Notices {
+    /// Newest first, as are the places.
+    messages: VecDeque<Note<String>>,
+    places: VecDeque<Note<Vec2>>,
+    revisits: usize,
+    /// Where each battle began, and when its last blow fell.
+    battles: Vec<(Vec2, f64)>,
+    /// What keeps the rules on disk from loading.
+    pub(crate) errors: Vec<Diagnostic>,
+}
+
+impl Notices {
+    fn say(&mut self, text: String, colour: Color32, since: f64) {
+        let mut letters = text.chars();
+        let what: String =
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        self.messages.retain(|message| message.what != what);
+        self.messages.push_front(Note { what, colour, since });
+        self.messages.truncate(KEPT);
+    }
+
+    fn mark(&mut self, what: Vec2, colour: Color32, since: f64) {
+        self.places.push_front(Note { what, colour, since });
+        self.places.truncate(KEPT);
+        self.revisits = 0;
+    }
+
+    pub(crate) fn refuse(&mut self, refusal: Refusal, rules: &Rules, now: f64) {
+        self.say(refusal.explain(rules), theme::BAD, now);
+    }
+
+    pub(crate) fn reloaded(&mut self, checked: Checked, now: f64) {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            checked.diagnostics.into_iter().partition(|found| found.severity == Severity::Error);
+        self.errors = errors;
+        if checked.rules.is_some() {
+            if let Some(warning) = warnings.first() {
+                self.say(
+                    format!("warning: {}: {}", super::overlay::place(warning), warning.message),
+                    theme::BRASS,
+                    now,
+                );
+            }
+            self.say("rules reloaded".into(), theme::GOOD, now);
+        }
+    }
+
+    pub(crate) fn hear(&mut self, view: &View<'_>, seat: PlayerId, event: Event, now: f64) {
+        match event {
+            Event::Made { owner, entity, .. } if owner == seat => {
+                let Some(made) = view.get(entity) else { return };
+                let done = if made.kind.footprint.is_some() { "built" } else { "ready" };
+                self.say(format!("{} {done}", made.kind.name), theme::INK, now);
+                self.mark(loose(made.at), theme::INK, now);
+            }
+            Event::Researched { owner, tech } if owner == seat => {
+                let name = view.rules().roster().tech(tech).map_or("", |tech| &tech.name);
+                self.say(format!("{name} researched"), theme::GOOD, now);
+            }
+            Event::NoRoom { owner } if owner == seat => {
+                let capped = view.room(seat) >= view.population_limit();
+                self.say(
+                    if capped {
+                        "the population is at its limit"
+                    } else {
+                        "build more room for your population"
+                    }
+                    .into(),
+                    theme::BAD,
+                    now,
+                );
+            }
+            Event::Struck { owner, at, by, .. } if owner == seat && by != seat => {
+                if self.is_new_battle(loose(at), now) {
+                    self.say("you are under attack! (Home goes there)".into(), theme::BAD, now);
+                    self.mark(loose(at), theme::BAD, now);
+                }
+            }
+            Event::Defeated { player } => {
+                self.say(format!("{player} is defeated"), theme::BRASS, now)
+            }
+            _ => {}
+        }
+    }
+
+    fn is_new_battle(&mut self, at: Vec2, now: f64) -> bool {
+        self.battles.retain(|(_, last)| now - last < BATTLE.1);
+        let known = self
+            .battles
+            .iter_mut()
+            .find(|(centre, _)| (at - *centre).abs().max_element() <= BATTLE.0);
+        let is_new = known.map(|(_, last)| *last = now).is_none();
+        if is_new {
+            self.battles.push((at, now));
+        }
+        is_new
+    }
+
+    /// The places of the last few notices in turn, newest first.
+    pub(crate) fn revisit(&mut self) -> Option<Vec2> {
+        let place = self.places.get(self.revisits.checked_rem(self.places.len())?)?;
+        self.revisits += 1;
+        Some(place.what)
+    }
+
+    /// The messages on show, oldest first, in colours that fade.
+    pub(crate) fn messages(&self, now: f64) -> impl Iterator<Item = (&str, Color32)> {
+        self.messages.iter().rev().filter_map(move |note| {
+            let left = (MESSAGE_TIME - (now - note.since)) as f32;
+            (left > 0.0).then(|| (&note.what[..], note.colour.gamma_multiply(left.min(1.0))))
+        })
+    }
+
+    /// The places marked on the minimap, each with the share of its time that is left.
+    pub(super) fn pings(&self, now: f64) -> impl Iterator<Item = (Vec2, f32, Color32)> {
+        let all = self.places.iter().map(move |note| {
+            (note.what, 1.0 - ((now - note.since) / PING_TIME) as f32, note.colour)
+        });
+        all.filter(|(_, left, _)| *left > 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_battle_raises_one_alarm() {
+        let mut notices = Notices::default();
+        let blows = [(50.0, 50.0, 0.0), (55.0, 55.0, 5.0), (70.0, 50.0, 6.0), (50.0, 50.0, 16.0)];
+        assert_eq!(
+            blows.map(|(x, y, now)| notices.is_new_battle(Vec2::new(x, y), now)),
+            [true, false, true, true]
+        );
+    }
+
+    #[test]
+    fn the_last_five_places_are_visited_newest_first() {
+        let mut notices = Notices::default();
+        assert_eq!(notices.revisit(), None);
+        (1..=6u8).for_each(|number| notices.mark(Vec2::splat(number.into()), theme::INK, 0.0));
+        assert_eq!([(); 6].map(|()| notices.revisit().unwrap().x), [6.0, 5.0, 4.0, 3.0, 2.0, 6.0]);
+    }
+}

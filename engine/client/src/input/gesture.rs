@@ -1,0 +1,154 @@
+//! Turns raw events into what the player meant by them.
+//!
+//! It reads events one by one rather than the state at the frame's end, so that a slow frame
+//! loses no click.
+
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2};
+
+/// A press that travels fewer points than this is a click.
+const SLACK: f32 = 6.0;
+/// The most seconds between the two halves of a double click or double press.
+const DOUBLE: f64 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Gesture {
+    Click {
+        at: Pos2,
+        twice: bool,
+    },
+    Drag {
+        from: Pos2,
+        to: Pos2,
+    },
+    RightClick(Pos2),
+    /// The map was pulled along by this much.
+    Pull(Vec2),
+    Zoom {
+        at: Pos2,
+        factor: f32,
+    },
+    /// `place` is the key that an American keyboard has in its position.
+    Press {
+        key: Key,
+        place: Key,
+        twice: bool,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Gestures {
+    pointer: Option<Pos2>,
+    pressed_at: Option<Pos2>,
+    pulling: bool,
+    last_click: Option<(Pos2, f64)>,
+    last_key: Option<(Key, f64)>,
+}
+
+impl Gestures {
+    pub(crate) fn pointer(&self) -> Option<Pos2> {
+        self.pointer
+    }
+
+    /// The box being dragged out.
+    pub(crate) fn band(&self) -> Option<Rect> {
+        let (from, to) = self.pressed_at.zip(self.pointer)?;
+        (from.distance(to) >= SLACK).then(|| Rect::from_two_pos(from, to))
+    }
+
+    /// Whether a button that went down on the map is still down.
+    pub(crate) fn is_held(&self) -> bool {
+        self.pulling || self.pressed_at.is_some()
+    }
+
+    /// Reads one event. The pointer's gestures must begin inside `field`.
+    pub(crate) fn read(
+        &mut self,
+        event: &Event,
+        field: Rect,
+        now: f64,
+    ) -> Option<(Gesture, Modifiers)> {
+        match *event {
+            Event::PointerMoved(to) => {
+                let from = self.pointer.replace(to)?;
+                self.pulling.then_some((Gesture::Pull(to - from), Modifiers::NONE))
+            }
+            Event::PointerButton { pos, button, pressed, modifiers } => {
+                self.pointer = Some(pos);
+                let begins = pressed && field.contains(pos);
+                match button {
+                    PointerButton::Primary if pressed => self.pressed_at = begins.then_some(pos),
+                    PointerButton::Primary => return Some((self.release(pos, now)?, modifiers)),
+                    PointerButton::Secondary if begins => {
+                        return Some((Gesture::RightClick(pos), modifiers));
+                    }
+                    PointerButton::Middle => self.pulling = begins,
+                    _ => {}
+                }
+                None
+            }
+            Event::MouseWheel { unit, delta, modifiers, .. } => {
+                let notches = if unit == MouseWheelUnit::Point { delta.y / 40.0 } else { delta.y };
+                let at = self.pointer.filter(|&at| field.contains(at))?;
+                Some((Gesture::Zoom { at, factor: 2f32.powf(notches / 6.0) }, modifiers))
+            }
+            Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
+                let last = self.last_key.replace((key, now));
+                let twice = last.is_some_and(|(last, then)| last == key && now - then < DOUBLE);
+                Some((Gesture::Press { key, place: physical_key.unwrap_or(key), twice }, modifiers))
+            }
+            Event::PointerGone if !self.is_held() => {
+                self.pointer = None;
+                None
+            }
+            Event::WindowFocused(false) => {
+                (self.pressed_at, self.pulling) = (None, false);
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn release(&mut self, to: Pos2, now: f64) -> Option<Gesture> {
+        let from = self.pressed_at.take()?;
+        if from.distance(to) >= SLACK {
+            return Some(Gesture::Drag { from, to });
+        }
+        let last = self.last_click.replace((to, now));
+        let twice = last.is_some_and(|(at, then)| at.distance(to) < SLACK && now - then < DOUBLE);
+        Some(Gesture::Click { at: to, twice })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::pos2;
+
+    use super::*;
+
+    const FIELD: Rect = Rect::from_min_max(Pos2::ZERO, pos2(100.0, 100.0));
+
+    fn stroke(gestures: &mut Gestures, from: Pos2, to: Pos2, now: f64) -> Option<Gesture> {
+        let mut button = |pos, pressed| {
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            gestures.read(&Event::PointerButton { pos, button, pressed, modifiers }, FIELD, now)
+        };
+        assert_eq!(button(from, true), None);
+        button(to, false).map(|(gesture, _)| gesture)
+    }
+
+    #[test]
+    fn a_shaky_press_is_a_click_and_a_quick_second_one_is_double() {
+        let (mut gestures, at) = (Gestures::default(), pos2(12.0, 12.0));
+        let mut click = |now| stroke(&mut gestures, pos2(10.0, 10.0), at, now);
+        assert_eq!(click(0.0), Some(Gesture::Click { at, twice: false }));
+        assert_eq!(click(0.2), Some(Gesture::Click { at, twice: true }));
+        assert_eq!(click(1.0), Some(Gesture::Click { at, twice: false }));
+    }
+
+    #[test]
+    fn a_drag_may_end_outside_the_field_but_not_begin_there() {
+        let (mut gestures, from, to) = (Gestures::default(), pos2(10.0, 10.0), pos2(50.0, 150.0));
+        assert_eq!(stroke(&mut gestures, from, to, 0.0), Some(Gesture::Drag { from, to }));
+        assert_eq!(stroke(&mut gestures, to, from, 1.0), None);
+    }
+}

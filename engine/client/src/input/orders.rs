@@ -1,0 +1,86 @@
+//! Giving commands to the selection.
+
+use bartizan_sim::{Action, Command, Entity, View};
+use egui::CursorIcon;
+use glam::Vec2;
+
+use crate::client::{Aim, Client};
+use crate::convert::exact;
+use crate::hud::theme;
+use crate::world::Flash;
+
+/// What a right-click would have the selection do, when that is more than to go there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Deed {
+    Work,
+    Fight,
+}
+
+impl Deed {
+    pub(super) fn cursor(self) -> CursorIcon {
+        match self {
+            Self::Work => CursorIcon::PointingHand,
+            Self::Fight => CursorIcon::Crosshair,
+        }
+    }
+}
+
+impl Client {
+    pub(crate) fn command(&self, view: &View<'_>, action: Action, queued: bool) -> Command {
+        Command { queued, ..Command::new(self.commanded(view).map(|entity| entity.id), action) }
+    }
+
+    /// Sends a command, or says why it would be refused. Returns whether it was sent.
+    pub(crate) fn send(&mut self, view: &View<'_>, command: Command) -> bool {
+        let verdict = view.check(self.seat, &command);
+        match verdict {
+            Ok(()) => self.outbox.push(command),
+            Err(refusal) => self.hud.notices.refuse(refusal, view.rules(), self.now),
+        }
+        verdict.is_ok()
+    }
+
+    pub(super) fn deed(&self, view: &View<'_>, target: &Entity<'_>) -> Option<Deed> {
+        let id = target.id;
+        let deeds = [
+            (Action::Join(id), Deed::Work),
+            (Action::Gather(id), Deed::Work),
+            (Action::Attack(id), Deed::Fight),
+        ];
+        let possible = |action| view.check(self.seat, &self.command(view, action, false)).is_ok();
+        deeds.into_iter().find(|(action, _)| possible(*action)).map(|(_, deed)| deed)
+    }
+
+    pub(crate) fn order_smart(
+        &mut self,
+        view: &View<'_>,
+        at: Vec2,
+        target: Option<Entity<'_>>,
+        queued: bool,
+    ) {
+        let command = self.command(
+            view,
+            Action::Smart { at: exact(at), target: target.map(|target| target.id) },
+            queued,
+        );
+        if !command.by.is_empty() && self.send(view, command) {
+            let deed = target.and_then(|target| self.deed(view, &target));
+            let colour = if deed == Some(Deed::Fight) { theme::BAD } else { theme::GOOD };
+            let target = target.filter(|_| deed.is_some()).map(|target| target.id);
+            self.world.flashes.push(Flash { at, target, colour, since: self.now });
+        }
+    }
+
+    /// Gives the order that was waiting for a place. It keeps waiting if refused, or if `queued`.
+    pub(crate) fn confirm_aim(&mut self, view: &View<'_>, at: Vec2, queued: bool) {
+        let (action, colour) = match self.aim {
+            Some(Aim::Build(kind)) => (Action::Build { kind, at: exact(at) }, theme::GOOD),
+            Some(Aim::Advance) => (Action::Advance(exact(at)), theme::BAD),
+            None => return,
+        };
+        if self.send(view, self.command(view, action, queued)) {
+            self.world.flashes.push(Flash { at, target: None, colour, since: self.now });
+            self.aim = self.aim.filter(|_| queued);
+        }
+    }
+}

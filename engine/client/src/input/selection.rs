@@ -1,0 +1,81 @@
+//! What is selected, and the control groups.
+
+/// The selection in the order it was made, and ten groups. A thing is in at most one group.
+pub(crate) struct Selection<Id> {
+    chosen: Vec<Id>,
+    groups: [Vec<Id>; 10],
+}
+
+impl<Id> Default for Selection<Id> {
+    fn default() -> Self {
+        Self { chosen: Vec::new(), groups: Default::default() }
+    }
+}
+
+impl<Id: Copy + PartialEq> Selection<Id> {
+    pub(crate) fn ids(&self) -> &[Id] {
+        &self.chosen
+    }
+
+    pub(crate) fn set(&mut self, ids: impl IntoIterator<Item = Id>) {
+        self.chosen = ids.into_iter().collect();
+    }
+
+    pub(crate) fn add(&mut self, ids: impl IntoIterator<Item = Id>) {
+        for id in ids {
+            if !self.chosen.contains(&id) {
+                self.chosen.push(id);
+            }
+        }
+    }
+
+    pub(crate) fn toggle(&mut self, id: Id) {
+        match self.chosen.iter().position(|&other| other == id) {
+            Some(index) => drop(self.chosen.remove(index)),
+            None => self.chosen.push(id),
+        }
+    }
+
+    /// Drops from the selection, but not from the groups, whatever fails `keep`.
+    pub(crate) fn narrow(&mut self, keep: impl Fn(Id) -> bool) {
+        self.chosen.retain(|&id| keep(id));
+    }
+
+    /// Makes the selection group `number`, in place of what that held.
+    pub(crate) fn make_group(&mut self, number: usize) {
+        self.groups.iter_mut().for_each(|group| group.retain(|id| !self.chosen.contains(id)));
+        self.groups[number].clone_from(&self.chosen);
+    }
+
+    pub(crate) fn group(&self, number: usize) -> &[Id] {
+        &self.groups[number]
+    }
+
+    pub(crate) fn group_of(&self, id: Id) -> Option<usize> {
+        self.groups.iter().position(|group| group.contains(&id))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joining_a_group_leaves_the_old_one() {
+        let mut selection = Selection::default();
+        selection.set(['a', 'b']);
+        selection.make_group(1);
+        selection.toggle('b');
+        selection.make_group(2);
+        assert_eq!((selection.group(1), selection.group(2)), (&['b'][..], &['a'][..]));
+        assert_eq!(selection.group_of('a'), Some(2));
+    }
+
+    #[test]
+    fn adding_keeps_the_order_and_repeats_nothing() {
+        let mut selection = Selection::default();
+        selection.set(['b']);
+        selection.add(['a', 'b', 'a']);
+        assert_eq!(selection.ids(), ['b', 'a']);
+    }
+}

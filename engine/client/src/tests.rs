@@ -1,0 +1,312 @@
+//! Plays the built-in game by pointer and keys, with no window and no GPU.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bartizan_rules::{Checked, Library, Pack};
+use bartizan_runtime::{Session, Skirmish};
+use bartizan_sim::{EntityId, PlayerId};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
+
+use crate::client::{Aim, Client};
+use crate::convert::loose;
+use crate::hud::Layout;
+
+const SEAT: PlayerId = PlayerId(1);
+const WINDOW: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 1000.0));
+
+/// The built-in game under a mod with the given rules.
+fn check(rules: &str) -> Checked {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../rulesets");
+    let mut packs = Library::new(None, Vec::new()).stack(&[folder.join("marches")]).unwrap();
+    let manifest =
+        "name = \"trial\"\nversion = \"1.0.0\"\napi = \"1\"\n[dependencies]\nmarches = \"*\"\n";
+    let rules = format!("!version 1\n{rules}");
+    packs.push(
+        Pack::from_files(
+            "trial",
+            [("pack.toml", manifest.as_bytes()), ("rules.nyan", rules.as_bytes())],
+        )
+        .unwrap(),
+    );
+    bartizan_rules::check(packs)
+}
+
+struct Player {
+    session: Session,
+    client: Client,
+    context: egui::Context,
+}
+
+impl Player {
+    fn new() -> Self {
+        let mut skirmish = Skirmish::default();
+        skirmish.people = vec![SEAT, PlayerId(2)];
+        let session = Session::skirmish(check("").rules.unwrap(), &skirmish).unwrap();
+        let client = Client::new(&session.view(), SEAT);
+        let mut player = Self { session, client, context: egui::Context::default() };
+        player.frame(Vec::new());
+        player.client.gallery.library.finish();
+        player.frame(Vec::new());
+        player
+    }
+
+    /// One frame, a second after the last, in which no game time passes.
+    fn frame(&mut self, events: Vec<Event>) {
+        let time = Some(self.client.now + 1.0);
+        let input =
+            egui::RawInput { screen_rect: Some(WINDOW), time, events, ..Default::default() };
+        self.context
+            .run_ui(input, |ui| self.client.frame(ui, &self.session.view()))
+            .textures_delta
+            .clear();
+        self.client.advance(&mut self.session, Duration::ZERO);
+    }
+
+    fn wait(&mut self, seconds: u32) {
+        (0..seconds * 4)
+            .for_each(|_| self.client.advance(&mut self.session, Duration::from_millis(250)));
+        self.frame(Vec::new());
+    }
+
+    fn strokes(&mut self, button: PointerButton, modifiers: Modifiers, strokes: &[(Pos2, Pos2)]) {
+        self.frame(vec![Event::ModifiersChanged(modifiers), Event::PointerMoved(strokes[0].0)]);
+        let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        self.frame(
+            strokes.iter().flat_map(|&(from, to)| [event(from, true), event(to, false)]).collect(),
+        );
+    }
+
+    fn click(&mut self, at: Pos2, modifiers: Modifiers) {
+        self.strokes(PointerButton::Primary, modifiers, &[(at, at)]);
+    }
+
+    fn right_click(&mut self, at: Pos2) {
+        self.strokes(PointerButton::Secondary, Modifiers::NONE, &[(at, at)]);
+    }
+
+    fn key(&mut self, key: Key, modifiers: Modifiers) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame(vec![event(true), event(false)]);
+    }
+
+    /// Those in view with this name.
+    fn all(&self, name: &str) -> Vec<EntityId> {
+        let view = self.session.view();
+        let ids = self.client.world.figures.iter().map(|figure| figure.id);
+        ids.filter(|&id| view.get(id).is_some_and(|entity| entity.kind.name == name)).collect()
+    }
+
+    fn on(&self, id: EntityId) -> Pos2 {
+        self.client.world.figure(id).unwrap().bounds.center()
+    }
+
+    fn queued(&self, maker: EntityId) -> usize {
+        let view = self.session.view();
+        view.queue(&view.get(maker).unwrap()).map_or(0, |queue| queue.items.len())
+    }
+
+    fn was_told(&self, words: &str) -> bool {
+        self.client.hud.notices.messages(self.client.now).any(|(text, _)| text.contains(words))
+    }
+
+    fn hall(&self) -> EntityId {
+        crate::client::home(&self.session.view(), SEAT).unwrap().id
+    }
+}
+
+#[test]
+fn clicks_boxes_and_groups_select() {
+    let mut player = Player::new();
+    let villagers = player.all("Villager");
+    let [first, second] = [villagers[0], villagers[1]];
+    player.click(player.on(first), Modifiers::NONE);
+    player.click(player.on(second), Modifiers::SHIFT);
+    assert_eq!(player.client.selection.ids(), [first, second]);
+    player.key(Key::Num3, Modifiers::COMMAND);
+
+    let at = player.on(first);
+    player.strokes(PointerButton::Primary, Modifiers::NONE, &[(at, at), (at, at)]);
+    assert_eq!(player.client.selection.ids(), villagers);
+
+    let field = player.client.viewpoint.field.shrink(20.0);
+    player.strokes(PointerButton::Primary, Modifiers::NONE, &[(field.min, field.max)]);
+    assert_eq!(
+        player.client.selection.ids().len(),
+        villagers.len() + 1,
+        "the rider, but no building"
+    );
+
+    player.key(Key::Num3, Modifiers::NONE);
+    assert_eq!(player.client.selection.ids(), [first, second]);
+}
+
+#[test]
+fn a_right_click_on_a_tree_s_crown_sends_a_worker_to_it() {
+    let mut player = Player::new();
+    player.key(Key::Period, Modifiers::NONE);
+    let worker = player.client.selection.ids()[0];
+    let view = player.session.view();
+    let in_reach = |figure: &&crate::world::Figure| {
+        player.client.viewpoint.field.contains_rect(figure.bounds)
+            && figure.bounds.height() > 80.0
+            && view.get(figure.id).is_some_and(|entity| entity.kind.harvestable.is_some())
+    };
+    let tree = player
+        .client
+        .world
+        .figures
+        .iter()
+        .filter(in_reach)
+        .max_by(|a, b| a.nearness().total_cmp(&b.nearness()))
+        .unwrap()
+        .id;
+    drop(view);
+    player.right_click(player.on(tree) - vec2(0.0, 15.0));
+    let view = player.session.view();
+    assert_eq!(view.target(&view.get(worker).unwrap()), Some(tree));
+    drop(view);
+
+    player.key(Key::Period, Modifiers::NONE);
+    assert_ne!(player.client.selection.ids(), [worker], "it is idle no longer");
+}
+
+#[test]
+fn the_card_trains_and_the_queue_cancels() {
+    let mut player = Player::new();
+    let (hall, layout) = (player.hall(), Layout::new(WINDOW));
+    player.key(Key::H, Modifiers::NONE);
+    player.click(layout.card.min + vec2(30.0, 30.0), Modifiers::NONE);
+    assert_eq!(player.queued(hall), 1);
+    player.key(Key::Q, Modifiers::SHIFT);
+    let affordable = player.queued(hall);
+    assert!((2..6).contains(&affordable), "{affordable}");
+    player.key(Key::Q, Modifiers::NONE);
+    assert!(player.was_told("Not enough Food"));
+    player.click(layout.panel.min + vec2(325.0, 75.0), Modifiers::NONE);
+    assert_eq!(player.queued(hall), affordable - 1);
+}
+
+#[test]
+fn a_refused_site_keeps_the_ghost_and_a_good_one_is_built() {
+    let mut player = Player::new();
+    player.key(Key::Period, Modifiers::NONE);
+    player.key(Key::Q, Modifiers::NONE);
+    let Some(Aim::Build(kind)) = player.client.aim else { panic!("Q should pick a building") };
+    let view = player.session.view();
+    let (hall, building) = (view.get(player.hall()).unwrap().at, view.kind(SEAT, kind).unwrap());
+    let spots = (4..8).flat_map(|ring| hall.tile().ring(ring)).map(|tile| tile.middle());
+    let on_screen = |at| player.client.viewpoint.screen(loose(at));
+    let mut free = spots.filter(|&at| view.check_site(SEAT, building, at).is_ok()).map(on_screen);
+    let good = free.find(|&at| player.client.viewpoint.field.shrink(20.0).contains(at)).unwrap();
+    let (bad, name) = (on_screen(hall), building.name.clone());
+    drop(free);
+    drop(view);
+
+    player.click(bad, Modifiers::NONE);
+    assert!(player.was_told("in the way") && player.client.aim.is_some());
+    player.click(good, Modifiers::NONE);
+    assert_eq!(player.client.aim, None);
+    player.wait(60);
+    assert!(player.was_told(&format!("{name} built")));
+}
+
+#[test]
+fn a_walker_glides_between_ticks_and_stands_while_paused() {
+    let mut player = Player::new();
+    player.key(Key::Period, Modifiers::NONE);
+    let walker = player.client.selection.ids()[0];
+    let hall = player.on(player.hall());
+    player.right_click(player.on(walker) + (player.on(walker) - hall).normalized() * 200.0);
+    player.wait(1);
+    let mut step = || {
+        player.client.advance(&mut player.session, Duration::from_millis(2));
+        player.frame(Vec::new());
+        player.client.world.figure(walker).unwrap().position
+    };
+    let places = [(); 12].map(|()| step());
+    assert!(places.windows(2).all(|pair| pair[0] != pair[1]), "{places:?}");
+
+    player.key(Key::P, Modifiers::NONE);
+    let tick = player.session.view().tick();
+    player.wait(1);
+    assert_eq!(player.session.view().tick(), tick);
+}
+
+#[test]
+fn a_mistake_stays_on_show_until_a_reload_succeeds() {
+    let mut player = Player::new();
+    let villager = player.all("Villager")[0];
+    let edit =
+        |member| check(&format!("Tough<marches.units.Villager.Body>():\n    {member} = 999\n"));
+    player.client.reload(&mut player.session, edit("mox"));
+    player.wait(1);
+    let place = &player.client.hud.notices.errors[0].place;
+    assert!(place.file.ends_with("rules.nyan") && place.line == 3, "{place:?}");
+
+    player.client.reload(&mut player.session, edit("max"));
+    assert!(player.client.hud.notices.errors.is_empty() && player.was_told("Rules reloaded"));
+    assert_eq!(player.session.view().get(villager).unwrap().kind.health.as_ref().unwrap().max, 999);
+}
+
+#[test]
+fn the_enemy_s_town_is_hidden_by_fog() {
+    let mut player = Player::new();
+    let enemy = crate::client::home(&player.session.view(), PlayerId(2))
+        .map(|hall| (hall.id, hall.at))
+        .unwrap();
+    player.client.viewpoint.look_at(loose(enemy.1));
+    player.frame(Vec::new());
+    assert!(player.client.world.figures.is_empty());
+    player.client.fogged = false;
+    player.frame(Vec::new());
+    assert!(player.client.world.figure(enemy.0).is_some());
+}
+
+#[test]
+fn random_input_in_a_window_of_any_size_breaks_nothing() {
+    let mut player = Player::new();
+    let mut random = fastrand::Rng::with_seed(11);
+    let keys = [
+        Key::Q,
+        Key::W,
+        Key::A,
+        Key::S,
+        Key::V,
+        Key::H,
+        Key::Period,
+        Key::Comma,
+        Key::Space,
+        Key::Home,
+        Key::Num1,
+        Key::Escape,
+    ];
+    for round in 0..300 {
+        let mut at = || pos2(random.f32() * WINDOW.width(), random.f32() * WINDOW.height());
+        let (from, to) = (at(), at());
+        let modifiers = [Modifiers::NONE, Modifiers::SHIFT, Modifiers::COMMAND][random.usize(..3)];
+        match random.u8(..5) {
+            0 => player.click(from, modifiers),
+            1 => player.right_click(from),
+            2 => player.strokes(PointerButton::Primary, modifiers, &[(from, to)]),
+            _ => player.key(keys[random.usize(..keys.len())], modifiers),
+        }
+        if round % 20 == 0 {
+            let window = Rect::from_min_max(Pos2::ZERO, to * (round % 3) as f32 / 4.0);
+            let input = egui::RawInput {
+                screen_rect: Some(window),
+                time: Some(player.client.now),
+                ..Default::default()
+            };
+            player
+                .context
+                .run_ui(input, |ui| player.client.frame(ui, &player.session.view()))
+                .textures_delta
+                .clear();
+            player.wait(1);
+        }
+        assert!(player.client.viewpoint.camera.centre.is_finite());
+    }
+    assert!(player.session.view().tick() > 0);
+}

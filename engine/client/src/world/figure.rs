@@ -1,0 +1,193 @@
+//! How one entity looks in one frame.
+
+use std::f32::consts::TAU;
+
+use bartizan_art::{Frame, Library, Look, SheetId};
+use bartizan_render::Layer;
+use bartizan_rules::Kind;
+use bartizan_rules::api::ObjectName;
+use bartizan_sim::{Doing, Entity, EntityId, View};
+use egui::Rect;
+use glam::{Vec2, Vec3};
+
+use crate::client::Client;
+use crate::convert::{half_footprint, loose, pos};
+
+/// Seconds of game time for one round of standing, working or falling.
+const ROUND: f32 = 1.1;
+/// Remains fade over their last seconds.
+const FADING: f32 = 2.0;
+/// The height that missiles leave from and land at, in tiles.
+const SHOT_HEIGHT: f32 = 0.35;
+
+pub(crate) struct Figure {
+    pub(crate) id: EntityId,
+    pub(crate) position: Vec3,
+    /// What its body covers on the screen.
+    pub(crate) bounds: Rect,
+    pub(crate) layer: Layer,
+    pub(super) sheet: Option<SheetId>,
+    /// How much of it is above ground.
+    pub(super) risen: f32,
+    pub(super) opacity: f32,
+    animation: Animation,
+    heading: f32,
+    phase: f32,
+}
+
+/// An animation that an ability names, or one of the API's that no ability does.
+enum Animation {
+    Named(ObjectName),
+    Stand,
+    Walk,
+    Fall,
+}
+
+impl Animation {
+    fn name(&self) -> &str {
+        match self {
+            Self::Named(name) => name.short(),
+            Self::Stand => "Stand",
+            Self::Walk => "Walk",
+            Self::Fall => "Fall",
+        }
+    }
+}
+
+impl Figure {
+    pub(crate) fn frame<'a>(&self, library: &'a mut Library) -> Option<&'a Frame> {
+        let animation = self.animation.name();
+        library.frame(self.sheet?, Look { animation, heading: self.heading, phase: self.phase })
+    }
+
+    /// Greater for what is drawn in front.
+    pub(crate) fn nearness(&self) -> f32 {
+        self.position.y - self.position.x
+    }
+}
+
+/// A number from 0 to 1 that stays with an entity, so that a crowd does not look stamped.
+fn quirk(id: EntityId) -> f32 {
+    let hash = (id.index() as u32).wrapping_mul(0x9E37_79B1);
+    ((hash ^ (hash >> 15)).wrapping_mul(0x85EB_CA6B) >> 16) as f32 / 65536.0
+}
+
+/// The animations that the rules give to what a kind is doing.
+fn animations(kind: &Kind, doing: Doing) -> Option<&[ObjectName]> {
+    Some(match doing {
+        Doing::Moving => &kind.movement.as_ref()?.animations,
+        Doing::Attacking(weapon) => &kind.attacks.get(weapon)?.animations,
+        Doing::Gathering(skill) => &kind.gathers.get(skill)?.animations,
+        Doing::Building => &kind.build.as_ref()?.animations,
+        Doing::Decaying => &kind.decay.as_ref()?.animations,
+        _ => return None,
+    })
+}
+
+impl Client {
+    pub(super) fn figure_of(&mut self, view: &View<'_>, entity: &Entity<'_>) -> Figure {
+        let (kind, quirk, between) = (entity.kind, quirk(entity.id), self.clock.fraction());
+        let sheet = self.gallery.sheet(view.rules(), kind);
+        let library = &mut self.gallery.library;
+        let at = loose(entity.at);
+        let at = self.world.before.get(&entity.id).map_or(at, |before| before.lerp(at, between));
+        let mut figure = Figure {
+            id: entity.id,
+            position: at.extend(0.0),
+            bounds: Rect::NOTHING,
+            layer: if sheet.is_some_and(|sheet| library.is_flat(sheet)) {
+                Layer::Flat
+            } else {
+                Layer::Upright
+            },
+            sheet,
+            risen: 1.0,
+            opacity: 1.0,
+            animation: Animation::Stand,
+            heading: quirk * TAU,
+            phase: 0.0,
+        };
+
+        if let Some((pose, sheet)) = view.pose(entity).zip(sheet) {
+            let plain = view.kind(entity.owner, kind.forms.plain).unwrap_or(kind);
+            let has_acted = pose.since > 0 || pose.doing != Doing::Nothing;
+            if has_acted && (plain.movement.is_some() || matches!(pose.doing, Doing::Attacking(_)))
+            {
+                figure.heading = loose(pose.facing).to_angle();
+            }
+            let choices = animations(kind, pose.doing).unwrap_or_default();
+            let unnamed = if entity.alive { Animation::Stand } else { Animation::Fall };
+            let chosen = choices.get((quirk * choices.len() as f32) as usize);
+            figure.animation = chosen.cloned().map_or(unnamed, Animation::Named);
+            let millis = view.clock().saturating_sub(pose.since) as f32
+                + between * view.rules().game.tick as f32;
+            let seconds = millis / 1000.0;
+            figure.phase = phase(kind, pose.doing, seconds, library.stride(sheet), quirk);
+            if let Some(decay) = &kind.decay {
+                figure.opacity = ((decay.time.to_num::<f32>() - seconds) / FADING).clamp(0.0, 1.0);
+            }
+            if !entity.alive && kind.sprite == plain.sprite {
+                figure.die(library, sheet, seconds, view.stock(entity).is_some());
+            }
+        }
+        if let Some(site) = view.site(entity) {
+            figure.rise(site.progress.to_num(), site.begun);
+        }
+        if let Some((flight, missile)) = view.flight(entity).zip(kind.missile.as_ref()) {
+            let (from, path) = (loose(flight.from), loose(flight.to - flight.from));
+            figure.phase = (at.distance(from) / path.length().max(0.01)).min(1.0);
+            let arc = missile.arc.to_num::<f32>() * path.length();
+            figure.position.z = SHOT_HEIGHT + arc * 4.0 * figure.phase * (1.0 - figure.phase);
+            (figure.heading, figure.animation) = (path.to_angle(), Animation::Walk);
+        }
+
+        let camera = self.viewpoint.camera;
+        let half = half_footprint(kind).map_or(12.0, |half| half.element_sum() * 48.0);
+        let unbaked = [Vec2::new(-half, -half.max(40.0)), Vec2::new(half, half / 2.0)];
+        let [mut low, high] = figure.frame(library).map_or(unbaked, |frame| frame.body);
+        low.y *= figure.risen;
+        let on_screen = |offset| pos(camera.to_screen(figure.position) + offset * camera.zoom);
+        figure.bounds = Rect::from_min_max(on_screen(low), on_screen(high));
+        figure
+    }
+}
+
+impl Figure {
+    /// A site is a faint outline until work begins, and then comes up out of the ground.
+    fn rise(&mut self, progress: f32, begun: bool) {
+        match (begun, self.layer) {
+            (false, _) => self.opacity = 0.3,
+            (true, Layer::Flat) => self.opacity = 0.3 + 0.7 * progress,
+            (true, _) => self.risen = 0.25 + 0.75 * progress,
+        }
+    }
+
+    /// Remains that have no sprite of their own fall over, or if they cannot, sink.
+    fn die(&mut self, library: &Library, sheet: SheetId, seconds: f32, harvestable: bool) {
+        if library.plays(sheet, self.animation.name()) {
+            if seconds > ROUND {
+                self.layer = Layer::Flat;
+            }
+        } else if !harvestable {
+            self.risen = (1.0 - seconds / ROUND).max(0.0);
+            self.opacity = self.opacity.min(self.risen * 4.0);
+        }
+    }
+}
+
+/// How far through its animation a kind is, `seconds` after it began `doing` something.
+fn phase(kind: &Kind, doing: Doing, seconds: f32, stride: f32, quirk: f32) -> f32 {
+    match doing {
+        Doing::Moving => {
+            let speed = kind.movement.as_ref().map_or(0.0, |movement| movement.speed.to_num());
+            (seconds * speed / stride + quirk).fract()
+        }
+        // The first half of the animation is fitted to the wind-up, so that the blow is seen to land.
+        Doing::Attacking(weapon) => {
+            let windup = kind.attacks.get(weapon).map_or(0.0, |attack| attack.windup.to_num());
+            if seconds < windup { 0.5 * seconds / windup } else { 0.5 + (seconds - windup) / ROUND }
+        }
+        Doing::Decaying => seconds / ROUND,
+        _ => (seconds / ROUND + quirk).fract(),
+    }
+}
