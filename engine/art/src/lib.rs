@@ -8,6 +8,7 @@ mod bake;
 mod frame;
 mod library;
 mod noise;
+mod oven;
 mod pattern;
 mod raster;
 mod rig;

@@ -1,25 +1,21 @@
-//! The cache of baked frames, and the background work that fills it.
+//! The cache of baked frames.
 
 use std::collections::{HashMap, HashSet};
-use std::f32::consts::{FRAC_PI_2, TAU};
-use std::sync::{Arc, mpsc};
+use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use bartizan_rules::api::art::{Model, Sprite};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::Frame;
+use crate::oven::{FIRST_HEADING, Job, Oven, StripId};
 use crate::rig::{self, STAND};
-use crate::{Frame, bake};
 
-/// Frames in one round of an animation.
-const FRAMES: u32 = 10;
 /// Beyond this many bytes of frames, those not used lately are dropped.
 const BUDGET: usize = 512 << 20;
-/// The heading of a model's first facing: towards the screen's lower right.
-const FIRST_HEADING: f32 = FRAC_PI_2;
-
 /// Names a sprite by its content: equal sprites share frames, whatever rules they came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SheetId(u64);
+pub struct SheetId(pub(crate) u64);
 
 /// Which frame of a sheet is wanted.
 #[derive(Clone, Copy, Debug)]
@@ -37,15 +33,6 @@ impl Look<'_> {
     pub const STILL: Look<'static> = Look { animation: STAND, heading: FIRST_HEADING, phase: 0.0 };
 }
 
-/// The frames of one animation in one direction, which are baked together.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct StripId {
-    sheet: SheetId,
-    /// A place in the sheet's `animations`.
-    animation: usize,
-    facing: u32,
-}
-
 struct Sheet {
     model: Arc<Model>,
     /// `Stand`, then every other animation that the model has poses for.
@@ -61,22 +48,14 @@ struct Strip {
 }
 
 /// Hands out frames without ever waiting for one to be baked.
+#[derive(Default)]
 pub struct Library {
     sheets: HashMap<SheetId, Sheet>,
     strips: HashMap<StripId, Strip>,
     baking: HashSet<StripId>,
-    sender: mpsc::Sender<(StripId, Vec<Frame>)>,
-    baked: mpsc::Receiver<(StripId, Vec<Frame>)>,
+    oven: Oven,
     bytes: usize,
     clock: u64,
-}
-
-impl Default for Library {
-    fn default() -> Self {
-        let (sender, baked) = mpsc::channel();
-        let (sheets, strips, baking) = Default::default();
-        Self { sheets, strips, baking, sender, baked, bytes: 0, clock: 0 }
-    }
 }
 
 impl Library {
@@ -123,12 +102,8 @@ impl Library {
             wanted
         } else {
             if self.baking.insert(wanted) {
-                let (model, sender) = (Arc::clone(&sheet.model), self.sender.clone());
                 let animation = sheet.animations[wanted.animation].clone();
-                rayon::spawn(move || {
-                    // The library may be gone by now, and then nobody wants the frames.
-                    sender.send((wanted, bake_strip(wanted, &model, &animation))).ok();
-                });
+                self.oven.start(Job { id: wanted, model: Arc::clone(&sheet.model), animation });
             }
             let standing = Some(StripId { animation: 0, ..wanted });
             standing.filter(|strip| self.strips.contains_key(strip)).or(sheet.last_shown)?
@@ -148,7 +123,7 @@ impl Library {
 
     /// Takes in what has been baked. Call it once for each picture drawn.
     pub fn update(&mut self) {
-        while let Ok((id, frames)) = self.baked.try_recv() {
+        while let Ok((id, frames)) = self.oven.baked.try_recv() {
             self.keep(id, frames);
         }
         if self.bytes > BUDGET {
@@ -161,7 +136,7 @@ impl Library {
     /// Waits until every frame that was asked for is baked.
     pub fn finish(&mut self) {
         while self.is_baking()
-            && let Ok((id, frames)) = self.baked.recv()
+            && let Ok((id, frames)) = self.oven.baked.recv()
         {
             self.keep(id, frames);
         }
@@ -172,15 +147,4 @@ impl Library {
         self.bytes += frames.iter().map(Frame::bytes).sum::<usize>();
         self.strips.insert(id, Strip { frames, used: self.clock });
     }
-}
-
-fn bake_strip(id: StripId, model: &Model, animation: &str) -> Vec<Frame> {
-    let frames = if rig::moves_in(model, animation) { FRAMES } else { 1 };
-    let heading = FIRST_HEADING + TAU * id.facing as f32 / model.facings.max(1) as f32;
-    let bake = |index: u32| {
-        let name = [id.sheet.0, id.animation as u64, id.facing.into(), index.into()];
-        let key = xxh3_64(name.map(u64::to_le_bytes).as_flattened());
-        Frame { key, ..bake::bake(&rig::pose(model, animation, (index, frames), heading), frames) }
-    };
-    (0..frames).map(bake).collect()
 }

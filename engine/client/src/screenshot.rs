@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bartizan_render::{Gpu, Offscreen};
 use bartizan_runtime::Session;
-use bartizan_sim::{Doing, Entity, PlayerId, View};
+use bartizan_sim::{Entity, PlayerId, View};
 
 use crate::canvas::Canvas;
 use crate::client::{Client, home};
@@ -64,20 +64,20 @@ pub fn screenshot(
     save(&target.read()?, path).map_err(|cause| ClientError::Write { path: path.to_owned(), cause })
 }
 
+fn are_close(a: &Entity<'_>, b: &Entity<'_>) -> bool {
+    loose(a.at - b.at).length() < FIGHT_RADIUS
+}
+
 fn largest_fight<'a>(view: &View<'a>, seat: Option<PlayerId>) -> Vec<Entity<'a>> {
     let fights = |entity: &Entity<'a>| {
         let enemy = view.target(entity).and_then(|target| view.get(target));
-        view.pose(entity).is_some_and(|pose| matches!(pose.doing, Doing::Attacking(_)))
-            && enemy.is_some_and(|enemy| view.hostile(entity.owner, enemy.owner))
-            && seat.is_none_or(|seat| view.sees(seat, entity))
+        enemy.is_some_and(|enemy| {
+            view.hostile(entity.owner, enemy.owner) && are_close(entity, &enemy)
+        }) && seat.is_none_or(|seat| view.sees(seat, entity))
     };
     let fighters: Vec<_> = view.entities().filter(fights).collect();
     let near = |centre: &Entity<'a>| -> Vec<_> {
-        fighters
-            .iter()
-            .filter(|other| loose(other.at - centre.at).length() < FIGHT_RADIUS)
-            .copied()
-            .collect()
+        fighters.iter().filter(|other| are_close(centre, other)).copied().collect()
     };
     // A sample of the centres is enough to find a large fight.
     let centres = fighters.iter().step_by(fighters.len() / 64 + 1);

@@ -16,6 +16,8 @@ use crate::canvas::Canvas;
 use crate::client::Client;
 use crate::{ClientError, hud};
 
+/// In a narrower window everything is drawn smaller, so that the interface fits.
+const ROOMY_WIDTH: f32 = 1100.0;
 /// The least time between frames, where the display does not set the pace.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// The match plays on at this pace while the window cannot be drawn on.
@@ -113,6 +115,9 @@ impl App {
         client.advance(session, started - std::mem::replace(&mut self.last_frame, started));
 
         let (view, context) = (session.view(), shell.input.egui_ctx().clone());
+        let size = shell.window.inner_size();
+        let width = size.to_logical::<f32>(shell.window.scale_factor()).width;
+        context.set_zoom_factor((width / ROOMY_WIDTH).clamp(0.6, 1.0));
         let mut output = context
             .run_ui(shell.input.take_egui_input(&shell.window), |ui| client.frame(ui, &view));
         shell
@@ -123,7 +128,6 @@ impl App {
         }
         let overlay = shell.canvas.prepare(&context, output);
         let mut scene = client.scene(&view, &mut shell.canvas.world, context.pixels_per_point())?;
-        let size = shell.window.inner_size();
         let shown = shell.screen.show(size.width, size.height, |target| {
             shell.canvas.paint(&mut scene, &overlay, target)
         });

@@ -29,7 +29,8 @@ fn land(colour: vec3f, broad: vec4f, near: vec4f, fine: vec4f) -> vec3f {
     // Green ground is grass: it dries in patches and has blades. The rest has grit.
     let grass = saturate((colour.g - max(colour.r, colour.b)) * 12.0);
     let dry = saturate(broad.z * 2.2 + near.z * 0.9 + 0.15) * grass;
-    let base = mix(colour, colour * vec3f(1.24, 1.08, 0.9), dry);
+    let lush = colour * mix(vec3f(1.0), vec3f(0.95, 0.87, 0.95), grass);
+    let base = mix(lush, lush * vec3f(1.26, 1.1, 1.0), dry);
     let grain = mix(fine.w * 0.22 + smoothstep(0.27, 0.36, fine.z) * 0.12, fine.w * 0.42 + fine.z * 0.2, grass);
     return base * (1.0 + broad.w * 0.2 + near.x * 0.16 + near.w * 0.12 + grain);
 }

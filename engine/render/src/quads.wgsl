@@ -42,7 +42,7 @@ fn picture(quad: Quad) -> vec4f {
     let page = quad.kind_and_page.y;
     let mask = textureSampleLevel(masks, smoothly, quad.at, page, 0.0);
     if quad.kind_and_page.x == SHADOW {
-        return premultiplied(vec4f(0.03, 0.05, 0.09, mask.g * quad.first.a));
+        return vec4f(0.0, 0.0, 0.0, mask.g * quad.first.a * 0.9);
     }
     let plain = textureSampleLevel(colours, smoothly, quad.at, page, 0.0);
     let colour = plain + vec4f(quad.second.rgb * mask.r * 1.5, 0.0);

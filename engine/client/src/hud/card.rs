@@ -69,17 +69,15 @@ impl Client {
             self.show_face(ui, view, place, button, help.title);
             let player = view.player(self.seat);
             if help.cost.zip(player).is_some_and(|(cost, player)| player.lacks(cost).is_some()) {
-                painter.rect_filled(place, 2.0, Color32::from_rgba_unmultiplied(70, 8, 4, 140));
+                painter.rect_filled(place, 2.0, Color32::from_rgba_unmultiplied(90, 10, 4, 110));
             }
             let key = if button == Button::Delete { "Del" } else { KEYS[slot].name() };
-            theme::text(
-                painter,
-                place.min + vec2(4.0, 2.0),
-                Align2::LEFT_TOP,
-                key,
-                11.0,
-                theme::BRASS,
+            let cap = Rect::from_min_size(
+                place.min + vec2(1.0, 1.0),
+                vec2(7.0 + 5.0 * key.len() as f32, 12.0),
             );
+            painter.rect_filled(cap, 2.0, Color32::from_black_alpha(170));
+            theme::text(painter, cap.center(), Align2::CENTER_CENTER, key, 10.0, theme::BRASS);
             if response.hovered() {
                 self.show_help(painter, view, rect.left_top() + vec2(8.0, -10.0), &help, key);
             }

@@ -82,9 +82,16 @@ pub(super) fn paint(painter: &Painter, place: Rect, glyph: Glyph, caption: &str)
     }
     const SIZE: f32 = 9.0;
     let room = place.shrink(1.5);
-    let width =
-        painter.layout_no_wrap(caption.to_owned(), FontId::proportional(SIZE), theme::INK).size().x;
-    let start = vec2(((room.width() - width) / 2.0).max(0.0), -1.0);
+    let spare = |text: &str| {
+        room.width()
+            - painter
+                .layout_no_wrap(text.to_owned(), FontId::proportional(SIZE), theme::INK)
+                .size()
+                .x
+    };
+    let first_word = caption.split(' ').next().unwrap_or_default();
+    let caption = if spare(caption) < 0.0 { first_word } else { caption };
+    let start = vec2((spare(caption) / 2.0).max(0.0), -1.0);
     theme::text(
         &painter.with_clip_rect(room),
         room.left_bottom() + start,

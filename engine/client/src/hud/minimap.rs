@@ -1,5 +1,7 @@
 //! The whole map as a diamond.
 
+use bartizan_rules::api::AnyFeature;
+use bartizan_rules::{KindId, Rules};
 use bartizan_sim::{Entity, PlayerId, Tile, View};
 use egui::epaint::{Mesh, Vertex};
 use egui::{
@@ -41,6 +43,16 @@ impl Projection {
         let offset = (at - self.left) / self.step;
         Vec2::new(offset.x / 2.0 - offset.y, offset.x / 2.0 + offset.y)
     }
+}
+
+/// What maps cover whole areas with, such as trees. It shows as darker ground, not as a resource.
+fn covers(rules: &Rules) -> Vec<KindId> {
+    let features = rules.maps.iter().flat_map(|(_, map)| &map.features);
+    let cover = |feature: &AnyFeature| match feature {
+        AnyFeature::Area(area) => area.cover,
+        AnyFeature::Group(_) => None,
+    };
+    features.filter_map(cover).collect()
 }
 
 impl Client {
@@ -111,17 +123,20 @@ impl Client {
 
     fn paint_minimap(&self, view: &View<'_>) -> ColorImage {
         let (eyes, scale) = (self.eyes(), SIDE as f32 / view.ground().side() as f32);
+        let shade = |tile, strength: f32| {
+            let terrain = view.ground().terrain(tile).and_then(|id| view.rules().terrains.get(id));
+            let light = (f32::from(brightness(view, eyes, tile)) / 255.0).sqrt() * strength;
+            Color32::BLACK.lerp_to_gamma(
+                terrain.map_or(Color32::BLACK, |terrain| colour32(terrain.colour)),
+                light,
+            )
+        };
         let ground = |index: usize| {
             let [x, y] =
                 [index % SIDE, index / SIDE].map(|pixel| ((pixel as f32 + 0.5) / scale) as i32);
-            let terrain =
-                view.ground().terrain(Tile { x, y }).and_then(|id| view.rules().terrains.get(id));
-            let light = f32::from(brightness(view, eyes, Tile { x, y })) / 255.0;
-            Color32::BLACK.lerp_to_gamma(
-                terrain.map_or(Color32::BLACK, |terrain| colour32(terrain.colour)),
-                light.sqrt(),
-            )
+            shade(Tile { x, y }, 0.9)
         };
+        let covers = covers(view.rules());
         let mut pixels: Vec<Color32> = (0..SIDE * SIDE).map(ground).collect();
 
         let mut dot = |entity: &Entity<'_>, colour: Color32| {
@@ -141,10 +156,14 @@ impl Client {
         let (wild, owned): (Vec<_>, Vec<_>) =
             known.partition(|entity| entity.owner == PlayerId::NATURE);
         for entity in &wild {
-            if let Some(resource) =
-                view.yields(entity).and_then(|yields| view.rules().resources.get(yields.resource))
-            {
-                dot(entity, colour32(resource.colour));
+            let resource =
+                view.yields(entity).and_then(|yields| view.rules().resources.get(yields.resource));
+            match resource.filter(|_| !covers.contains(&entity.kind.forms.entity)) {
+                Some(resource) => dot(entity, colour32(resource.colour)),
+                None if entity.kind.footprint.is_some() => {
+                    dot(entity, shade(entity.at.tile(), 0.55))
+                }
+                None => {}
             }
         }
         owned.iter().for_each(|entity| dot(entity, player_colour(entity.owner)));

@@ -98,11 +98,11 @@ impl Notices {
                     now,
                 );
             }
-            Event::Struck { owner, at, by, .. } if owner == seat && by != seat => {
-                if self.is_new_battle(loose(at), now) {
-                    self.say("you are under attack! (Home goes there)".into(), theme::BAD, now);
-                    self.mark(loose(at), theme::BAD, now);
-                }
+            Event::Struck { owner, at, by, .. }
+                if owner == seat && by != seat && self.is_new_battle(loose(at), now) =>
+            {
+                self.say("you are under attack! (Home goes there)".into(), theme::BAD, now);
+                self.mark(loose(at), theme::BAD, now);
             }
             Event::Defeated { player } => {
                 self.say(format!("{player} is defeated"), theme::BRASS, now)

@@ -167,9 +167,14 @@ impl Client {
             winners if winners.is_some() || player.defeated => {
                 banner(painter, field, "Defeat", &record(), theme::BAD)
             }
-            _ if self.clock.paused => {
-                banner(painter, field, "Paused", "Press P to play on", theme::INK)
-            }
+            // Orders can be given while paused, so this must not hide the map.
+            _ if self.clock.paused => label(
+                painter,
+                field.center_top() + vec2(0.0, 12.0),
+                Align2::CENTER_TOP,
+                "Paused: P plays on",
+                theme::BRASS,
+            ),
             _ => {}
         }
     }

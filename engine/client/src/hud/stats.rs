@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use bartizan_rules::{DamageTypeId, Kind, Rules};
 use bartizan_sim::{Entity, Fixed, View};
 
-/// The types of damage that most things have armour against. The others are bonuses against a
+/// The types of damage that most units have armour against. The others are bonuses against a
 /// few, which would only crowd the panel.
 pub(super) fn common_damage_types(rules: &Rules) -> Vec<DamageTypeId> {
     let mut counts = BTreeMap::<DamageTypeId, usize>::new();
-    for health in rules.roster().kinds().filter_map(|kind| kind.health.as_ref()) {
+    let units = rules.roster().kinds().filter(|kind| kind.is_entity() && kind.movement.is_some());
+    for health in units.filter_map(|kind| kind.health.as_ref()) {
         health.armour.keys().for_each(|&id| *counts.entry(id).or_default() += 1);
     }
     let most = counts.values().copied().max().unwrap_or_default();

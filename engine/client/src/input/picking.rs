@@ -1,10 +1,14 @@
 //! What a point or a box on the screen means, and selecting it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use bartizan_render::Layer;
+use bartizan_rules::KindId;
 use bartizan_sim::{Entity, EntityId, View};
 use egui::{CursorIcon, Pos2, Rect};
 
-use crate::client::{Client, can_inspect, is_worker};
+use crate::client::{Client, can_inspect};
 use crate::convert::{half_footprint, point};
 
 /// Units can be clicked this many points beside their picture.
@@ -118,7 +122,8 @@ impl Client {
         }
     }
 
-    /// Selects one's own units in a box, soldiers first. A small box with none counts as a click.
+    /// Selects one's own units in a box, the commonest kind first so that the card is theirs.
+    /// A small box with none counts as a click.
     pub(super) fn select_in(&mut self, view: &View<'_>, band: Rect, adding: bool) {
         let mut units: Vec<_> =
             self.own_in(view, band).filter(|entity| entity.kind.movement.is_some()).collect();
@@ -129,7 +134,10 @@ impl Client {
         if units.is_empty() && band.size().max_elem() < 30.0 {
             return self.select_at(view, band.center(), false, adding);
         }
-        units.sort_by_key(|unit| (is_worker(view, unit), unit.kind.forms.entity));
+        let mut counts = BTreeMap::<KindId, usize>::new();
+        units.iter().for_each(|unit| *counts.entry(unit.kind.forms.entity).or_default() += 1);
+        units
+            .sort_by_key(|unit| (Reverse(counts[&unit.kind.forms.entity]), unit.kind.forms.entity));
         self.select(view, units.iter().map(|unit| unit.id).collect(), adding);
     }
 

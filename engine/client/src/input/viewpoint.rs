@@ -66,6 +66,8 @@ impl Viewpoint {
     /// Scrolls for the arrow keys, and for a pointer at the window's edge.
     pub(crate) fn steer(&mut self, input: &InputState, pointer: Option<Pos2>, seconds: f32) {
         let far = self.camera.viewport - EDGE;
+        // A window that shrinks away from the pointer is not told that it has left.
+        let pointer = pointer.filter(|&at| point(at).cmple(self.camera.viewport).all());
         let push = |key, at_edge: &dyn Fn(Pos2) -> bool| {
             f32::from(input.key_down(key) || pointer.is_some_and(at_edge))
         };
@@ -99,6 +101,17 @@ mod tests {
         viewpoint.zoom(at, 100.0);
         assert_eq!(viewpoint.camera.zoom, *ZOOMS.end());
         assert!(viewpoint.ground(at).distance(held) < 0.001);
+    }
+
+    #[test]
+    fn the_edge_scrolls_but_not_what_is_beyond_it() {
+        let scrolls = |x| {
+            let mut viewpoint = viewpoint();
+            let before = viewpoint.camera;
+            viewpoint.steer(&InputState::default(), Some(pos2(x, 300.0)), 0.1);
+            viewpoint.camera != before
+        };
+        assert_eq!([0.0, 400.0, 799.0, 900.0].map(scrolls), [true, false, true, false]);
     }
 
     #[test]

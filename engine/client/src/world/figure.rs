@@ -6,7 +6,7 @@ use bartizan_art::{Frame, Library, Look, SheetId};
 use bartizan_render::Layer;
 use bartizan_rules::Kind;
 use bartizan_rules::api::ObjectName;
-use bartizan_sim::{Doing, Entity, EntityId, View};
+use bartizan_sim::{Doing, Entity, EntityId, PlayerId, View};
 use egui::Rect;
 use glam::{Vec2, Vec3};
 
@@ -30,6 +30,8 @@ pub(crate) struct Figure {
     /// How much of it is above ground.
     pub(super) risen: f32,
     pub(super) opacity: f32,
+    /// Multiplies its colours.
+    pub(super) hue: Vec3,
     animation: Animation,
     heading: f32,
     phase: f32,
@@ -72,6 +74,12 @@ fn quirk(id: EntityId) -> f32 {
     ((hash ^ (hash >> 15)).wrapping_mul(0x85EB_CA6B) >> 16) as f32 / 65536.0
 }
 
+/// Makes one wild thing a little darker or browner than the next.
+fn weathered(quirk: f32) -> Vec3 {
+    let [dark, brown] = [17.0, 59.0].map(|stir| (quirk * stir).fract());
+    Vec3::new(0.9 + 0.1 * brown, 1.0 - 0.1 * brown, 1.0 - 0.15 * brown) * (1.0 - 0.14 * dark)
+}
+
 /// The animations that the rules give to what a kind is doing.
 fn animations(kind: &Kind, doing: Doing) -> Option<&[ObjectName]> {
     Some(match doing {
@@ -103,6 +111,7 @@ impl Client {
             sheet,
             risen: 1.0,
             opacity: 1.0,
+            hue: if entity.owner == PlayerId::NATURE { weathered(quirk) } else { Vec3::ONE },
             animation: Animation::Stand,
             heading: quirk * TAU,
             phase: 0.0,

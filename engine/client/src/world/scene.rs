@@ -85,10 +85,11 @@ impl Client {
             else {
                 continue;
             };
+            let light = f32::from(self.world.fog.on(entity.at.tile()));
             let sprite = Sprite {
                 layer: figure.layer,
                 player: rgb(colour),
-                tint: rgba(Color32::from_gray(self.world.fog.on(entity.at.tile())), figure.opacity),
+                tint: (figure.hue * light).extend(figure.opacity * 255.0).as_u8vec4().to_array(),
                 risen: figure.risen,
                 footprint: half_footprint(entity.kind).unwrap_or_default(),
                 ..Sprite::new(slot, figure.position)
@@ -162,10 +163,10 @@ impl Client {
             {
                 let width = half_footprint(entity.kind)
                     .map_or(26.0, |half| 20.0 + half.element_sum() * 16.0);
-                let above = Vec2::new(
-                    self.viewpoint.screen(figure.position.truncate()).x,
-                    figure.bounds.top() - 6.0,
-                );
+                // A tall building's bar stays in view while its foot does.
+                let ceiling = (self.viewpoint.field.top() + 8.0).min(figure.bounds.center().y);
+                let top = (figure.bounds.top() - 6.0).max(ceiling);
+                let above = Vec2::new(self.viewpoint.screen(figure.position.truncate()).x, top);
                 let size = Vec2::new(width * self.viewpoint.camera.zoom.sqrt(), 5.0);
                 scene.bars.push(Bar {
                     centre: above,

@@ -1,0 +1,154 @@
+//! Plays in a real window, on an X server of the test's own.
+#![cfg(target_os = "linux")]
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::support::Scratch;
+
+/// The window's size, so that it fills the screen.
+const SCREEN: &str = "1280x720x24";
+/// The rows that show the map and not the interface.
+const MAP_ROWS: std::ops::Range<usize> = 40..540;
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// A game of one ball a side, in a colour that nothing else has.
+const RULES: &str = r##"!version 1
+Grass(Terrain):
+    name = "Grass"
+Ball(Model):
+    Skin(Sphere):
+        at = "0 0 0.25"
+        size = "0.5"
+        colour = "#ff00ff"
+Roller(GameEntity):
+    name = "Roller"
+    sprite = Ball
+    Body(Health):
+        max = 10
+    Legs(Move):
+        speed = 3
+    Eyes(Sight):
+        range = 8
+Lawn(Map):
+    name = "Lawn"
+    Start(Group):
+        what = Roller
+        per_player = True
+        owned = True
+"##;
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Desktop {
+    game: Running,
+    _server: Running,
+    display: String,
+    scratch: Scratch,
+}
+
+impl Desktop {
+    fn start() -> Self {
+        let scratch = Scratch::new();
+        scratch.write("balls/pack.toml", "name = \"balls\"\nversion = \"1.0.0\"\napi = \"1\"\n");
+        scratch.write("balls/rules.nyan", RULES);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            SCREEN,
+            "-fbdir",
+        ]);
+        xvfb.arg(scratch.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Running(xvfb.spawn().expect("this test needs Xvfb"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb did not start"));
+
+        let mut play = scratch.command(&["play", "balls"]);
+        play.env("DISPLAY", &display)
+            .stdout(Stdio::null())
+            .stderr(File::create(scratch.path("log")).unwrap());
+        Self { game: Running(play.spawn().unwrap()), _server: server, display, scratch }
+    }
+
+    fn click(&self, [x, y]: [usize; 2], button: &str) {
+        let arguments = ["mousemove", &x.to_string(), &y.to_string(), "click", button];
+        let status = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).status();
+        assert!(status.expect("this test needs xdotool").success());
+    }
+
+    /// The middle of the pixels whose red, green and blue are bright or not as `colour` says.
+    fn find(&self, colour: [bool; 3]) -> Option<[usize; 2]> {
+        // The server keeps its screen in this file: an XWD header and palette, then BGRX rows.
+        let dump = fs::read(self.scratch.path("Xvfb_screen0")).unwrap();
+        let word =
+            |index: usize| u32::from_be_bytes(dump[index * 4..][..4].try_into().unwrap()) as usize;
+        let rows = dump[word(0) + word(19) * 12..].chunks(word(12)).enumerate();
+        let (mut count, mut sum) = (0, [0, 0]);
+        for (y, row) in rows.filter(|(y, _)| MAP_ROWS.contains(y)) {
+            for (x, pixel) in row.chunks(4).enumerate() {
+                let mut channels = [pixel[2], pixel[1], pixel[0]].into_iter().zip(colour);
+                if channels.all(|(value, bright)| if bright { value > 150 } else { value < 20 }) {
+                    (count, sum) = (count + 1, [sum[0] + x, sum[1] + y]);
+                }
+            }
+        }
+        (count > 100).then(|| sum.map(|total| total / count))
+    }
+
+    fn await_that<T>(&mut self, what: &str, mut attempt: impl FnMut(&Self) -> Option<T>) -> T {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some(found) = attempt(self) {
+                return found;
+            }
+            let running = self.game.0.try_wait().unwrap().is_none();
+            assert!(
+                running && Instant::now() < deadline,
+                "never saw that {what}:\n{}",
+                self.scratch.read("log")
+            );
+            sleep(Duration::from_millis(100));
+        }
+    }
+}
+
+#[test]
+fn a_unit_is_clicked_and_sent_and_its_rules_are_edited_as_it_plays() {
+    const MAGENTA: [bool; 3] = [true, false, true];
+    const CYAN: [bool; 3] = [false, true, true];
+    let mut desktop = Desktop::start();
+    let start = desktop.await_that("the unit is drawn", |desktop| desktop.find(MAGENTA));
+
+    let goal = [start[0] + 250, start[1] + 80];
+    desktop.click(start, "1");
+    desktop.click(goal, "3");
+    let at_goal = |[x, y]: &[usize; 2]| x.abs_diff(goal[0]) < 25 && y.abs_diff(goal[1]) < 40;
+    desktop.await_that("it walks to the click", |desktop| desktop.find(MAGENTA).filter(at_goal));
+
+    desktop.scratch.edit("balls/rules.nyan", "speed = 3", "sped = 3");
+    let logged =
+        |desktop: &Desktop| desktop.scratch.read("log").contains("rules.nyan:15").then_some(());
+    desktop.await_that("the mistake is reported with its line", logged);
+    desktop.scratch.write("balls/rules.nyan", RULES.replace("#ff00ff", "#00ffff"));
+    desktop.await_that("it changes colour where it stands", |desktop| {
+        desktop.find(CYAN).filter(at_goal)
+    });
+}
