@@ -13,6 +13,7 @@ mod files;
 mod packs;
 mod play;
 mod run;
+mod show;
 mod skirmish;
 mod test;
 
@@ -35,6 +36,7 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Test(test::Test),
+    Show(show::Show),
 }
 
 impl Cli {
@@ -44,6 +46,7 @@ impl Cli {
             Command::Run(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Test(command) => command.run(),
+            Command::Show(command) => command.run(),
         }
     }
 }

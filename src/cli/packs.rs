@@ -29,8 +29,13 @@ impl Packs {
 
     /// The rules; or else their errors are printed.
     pub(super) fn rules(&self) -> Result<Arc<Rules>> {
+        self.rules_or_json(false)
+    }
+
+    /// The same. With `json`, the errors also go to standard output, as `check` writes them.
+    pub(super) fn rules_or_json(&self, json: bool) -> Result<Arc<Rules>> {
         let checked = self.check();
-        checked.rules.ok_or_else(|| fail(&checked.diagnostics))
+        checked.rules.ok_or_else(|| fail_with_json(&checked.diagnostics, json))
     }
 
     /// The packs that were asked for, without their dependencies.
@@ -53,4 +58,13 @@ pub(super) fn fail(diagnostics: &[Diagnostic]) -> anyhow::Error {
     errors.iter().for_each(|error| eprintln!("{error}\n"));
     eprintln!("error: the rules have {}", counted(errors.len(), "error"));
     Reported.into()
+}
+
+/// The same. With `json`, the diagnostics also go to standard output.
+pub(super) fn fail_with_json(diagnostics: &[Diagnostic], json: bool) -> anyhow::Error {
+    if json {
+        // The failure is what matters, whether or not anyone is reading.
+        let _ = say!("{}", super::check::json(diagnostics));
+    }
+    fail(diagnostics)
 }

@@ -265,6 +265,11 @@ impl Database {
         order.any(|object| object.lost_ancestry || object.lost_entry)
     }
 
+    /// Whether a reported error hides an ancestor or its target, so that it could be anything.
+    pub fn has_lost_ancestry(&self, object: ObjectId) -> bool {
+        self.object(object).lost_ancestry
+    }
+
     /// Its own declarations, in source order.
     pub fn declared(&self, object: ObjectId) -> impl Iterator<Item = MemberId> + use<> {
         let declared = &self.object(object).declared;

@@ -5,6 +5,7 @@
 
 pub mod api;
 mod bounds;
+mod card;
 mod forms;
 mod ids;
 mod kind;
@@ -19,9 +20,12 @@ mod roster;
 mod rules;
 mod schema;
 mod tree;
+mod upgrade;
+mod why;
 
 pub use api::Fixed;
 pub use bartizan_nyan::{Diagnostic, Place, Severity, closest};
+pub use card::{Card, Entry, Figure, Stat};
 pub use ids::*;
 pub use kind::{Forms, Kind};
 pub use load::{Checked, check};
@@ -30,3 +34,4 @@ pub use pack::{Library, MANIFEST, Pack, TextFile, is_litter, is_valid_pack_name}
 pub use progress::{Grants, Progress};
 pub use roster::Roster;
 pub use rules::Rules;
+pub use why::{Cause, Reason};

@@ -5,26 +5,31 @@ use std::sync::Arc;
 use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Severity, Source, Span};
 
 use crate::schema::{Schema, in_api};
-use crate::{Names, Pack, Rules, api, lint};
+use crate::{Names, Pack, Rules, api, lint, read};
+
+/// The API objects whose nested patches act on current values, and never on the source.
+pub(crate) const HOSTS: [&str; 2] = ["Form", "Upgrade"];
 
 /// The packs and the objects that they define, before any id is given out.
 pub(crate) struct Loaded {
     pub(crate) packs: Vec<Pack>,
     pub(crate) schema: Schema,
-    /// For each source after the API's, the index of its pack.
-    owners: Vec<usize>,
+    /// The same objects before any patch was applied.
+    pub(crate) written: Database,
+    /// For each source after the API's, the index of its pack and its path inside that.
+    files: Vec<(usize, String)>,
 }
 
 impl Loaded {
-    /// The index of the pack that holds `span`; `None` for the API.
-    pub(crate) fn pack_of(&self, span: Span) -> Option<usize> {
-        self.owners.get(span.source().checked_sub(api::SOURCES.len())?).copied()
+    /// The index of the pack that holds `span`, and the file's path in it; `None` for the API.
+    pub(crate) fn file_of(&self, span: Span) -> Option<(usize, &str)> {
+        let (pack, path) = self.files.get(span.source().checked_sub(api::SOURCES.len())?)?;
+        Some((*pack, path))
     }
 
-    /// The packs' rule files, each as its index among the sources and the path that it shows.
-    pub(crate) fn sources(&self) -> impl Iterator<Item = (usize, &str)> {
-        let files = self.packs.iter().flat_map(Pack::rule_files);
-        (api::SOURCES.len()..).zip(files.map(|(_, file)| &*file.shown))
+    /// The pack that holds `span`; `None` for the API.
+    pub(crate) fn pack_of(&self, span: Span) -> Option<&Pack> {
+        Some(&self.packs[self.file_of(span)?.0])
     }
 }
 
@@ -45,39 +50,42 @@ impl Checked {
 
 /// Loads `packs` in the order given, applies their top-level patches and runs every lint.
 pub fn check(packs: Vec<Pack>) -> Checked {
-    let (sources, owners) = sources(&packs);
-    let name = |name: &str| format!("{}.{name}", api::NAMESPACE);
-    let options =
-        Options { root: Some(name("Entity")), hosts: vec![name("Form"), name("Upgrade")] };
-    let (mut db, mut diagnostics) = bartizan_nyan::load(&sources, &options);
+    let (sources, files) = sources(&packs);
+    let (mut db, mut diagnostics) = bartizan_nyan::load(&sources, &options());
     diagnostics.extend(packs.iter().flat_map(|pack| pack.problems.iter().cloned()));
 
+    let written = db.clone();
     let mut cuts = Vec::new();
     for patch in top_level_patches(&db) {
         cuts.extend(lint::truncation::foresee(&db, patch));
         diagnostics.extend(db.apply(patch).err());
     }
-    let loaded = Arc::new(Loaded { packs, schema: Schema::new(db), owners });
+    let loaded = Arc::new(Loaded { packs, schema: Schema::new(db), written, files });
     let mut unreadable = Vec::new();
-    let rules = Rules::read(loaded.clone(), Names::default(), &mut unreadable);
-    if let Some(rules) = &rules {
-        let tried =
-            rules.upgrades.iter().map(|(id, _)| rules.roster().clone().try_apply(rules, id));
-        unreadable.extend(tried.filter_map(|result| Some(*result.err()?)));
+    let rules = Rules::read(loaded, Names::default(), &mut unreadable);
+    let findings =
+        rules.as_ref().map(|rules| lint::run(rules, &diagnostics, &mut unreadable, cuts));
+    diagnostics.extend(findings.into_iter().flatten());
+    // What another error has left incomplete is no news.
+    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        unreadable.retain(|error| error.code != read::INCOMPLETE);
     }
-    // A rule that the language could not make out is often unreadable for that reason alone.
-    unreadable
-        .retain(|error| !diagnostics.iter().any(|known| known.place.file == error.place.file));
     diagnostics.extend(unreadable);
-    if let Some(rules) = &rules {
-        let found = lint::run(rules, &diagnostics, cuts);
-        diagnostics.extend(found);
-    }
 
     diagnostics.sort_by(|a, b| (&a.place, a.code, &a.message).cmp(&(&b.place, b.code, &b.message)));
     diagnostics.dedup_by(|a, b| (&a.place, a.code, &a.message) == (&b.place, b.code, &b.message));
     let sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
     Checked { rules: rules.filter(|_| sound).map(Arc::new), diagnostics }
+}
+
+fn options() -> Options {
+    let name = |name: &str| format!("{}.{name}", api::NAMESPACE);
+    Options { root: Some(name("Entity")), hosts: HOSTS.map(name).into() }
+}
+
+/// The API with no pack.
+pub(crate) fn api_alone() -> Database {
+    bartizan_nyan::load(&sources(&[]).0, &options()).0
 }
 
 /// The patches that edit the source before a match, in the order that they apply.
@@ -86,8 +94,8 @@ pub(crate) fn top_level_patches(db: &Database) -> Vec<ObjectId> {
     top_level.filter(|&object| db.target(object).is_some() && !in_api(db.span(object))).collect()
 }
 
-/// The API's files and then each pack's, with the pack that each of the latter belongs to.
-fn sources(packs: &[Pack]) -> (Vec<Source>, Vec<usize>) {
+/// The API's files and then each pack's, with the pack and path of each of the latter.
+fn sources(packs: &[Pack]) -> (Vec<Source>, Vec<(usize, String)>) {
     let mut sources: Vec<Source> = (api::SOURCES.iter())
         .map(|(file, text)| Source {
             path: format!("<api>/{file}").into(),
@@ -96,11 +104,11 @@ fn sources(packs: &[Pack]) -> (Vec<Source>, Vec<usize>) {
             preludes: Arc::new([]),
         })
         .collect();
-    let mut owners = Vec::new();
+    let mut files = Vec::new();
     for (index, pack) in packs.iter().enumerate() {
         let preludes = preludes(packs, pack);
         for (path, file) in pack.rule_files() {
-            owners.push(index);
+            files.push((index, path.to_owned()));
             sources.push(Source {
                 path: file.shown.clone(),
                 namespace: pack.namespace(path),
@@ -109,22 +117,13 @@ fn sources(packs: &[Pack]) -> (Vec<Source>, Vec<usize>) {
             });
         }
     }
-    (sources, owners)
+    (sources, files)
 }
 
 /// Where `pack` looks for a name found nowhere else: its own prelude, its dependencies' from
 /// nearest to farthest, then the API.
-fn preludes(packs: &[Pack], pack: &Pack) -> Arc<[String]> {
-    let mut reached = vec![pack];
-    let mut next = 0;
-    while let Some(&from) = reached.get(next) {
-        next += 1;
-        for needed in &from.manifest.dependencies {
-            if reached.iter().all(|known| known.name() != needed.name) {
-                reached.extend(packs.iter().find(|pack| pack.name() == needed.name));
-            }
-        }
-    }
-    let preludes = reached.iter().map(|pack| format!("{}.prelude", pack.name()));
+pub(crate) fn preludes(packs: &[Pack], pack: &Pack) -> Arc<[String]> {
+    let preludes = pack.with_dependencies(packs).into_iter();
+    let preludes = preludes.map(|pack| format!("{}.prelude", pack.name()));
     preludes.chain([api::NAMESPACE.to_owned()]).collect()
 }

@@ -1,8 +1,10 @@
 //! Finds a rule object by the name that a person typed.
 
-use bartizan_nyan::closest;
+use std::borrow::Cow;
 
-use crate::{Id, KindId, Rules};
+use bartizan_nyan::{ObjectId, closest};
+
+use crate::{Id, Kind, KindId, Rules, TechId};
 
 /// How many candidates an ambiguous name lists.
 const LISTED: usize = 6;
@@ -30,12 +32,28 @@ pub enum LookupError {
     },
 }
 
+/// What a name stands for where anything will do.
+#[derive(Clone, Copy)]
+pub(crate) enum Named {
+    Kind(KindId),
+    Tech(TechId),
+    Other(ObjectId),
+}
+
+/// Something that a name might stand for.
+struct Candidate<'a, T> {
+    item: T,
+    full_name: Cow<'a, str>,
+    aliases: Vec<&'a str>,
+    /// An entity, as against one of its states or variants.
+    principal: bool,
+}
+
 /// How well a name fits; the best fit wins if nothing else fits as well.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     /// An alias or a full name, as against a tail.
     whole: bool,
-    /// An entity, as against one of its states or variants.
     principal: bool,
     same_case: bool,
 }
@@ -44,32 +62,27 @@ impl Rules {
     /// The object that `name` stands for: a full name, an alias or an unambiguous tail of a full
     /// name, in any letter case.
     pub fn find<I: Id>(&self, name: &str) -> Result<I, LookupError> {
-        let name = name.trim();
-        let fits: Vec<(Fit, I)> =
-            self.defined::<I>().filter_map(|id| Some((self.fit(id, name)?, id))).collect();
-        let best = fits.iter().map(|(fit, _)| *fit).max();
-        let found: Vec<I> =
-            fits.iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, id)| *id).collect();
-        match found[..] {
-            [only] => Ok(only),
-            [] => {
-                let depth = name.matches('.').count();
-                let known = self.defined::<I>().flat_map(|id| {
-                    let full = self.names().of(id);
-                    let start = full.rmatch_indices('.').nth(depth).map_or(0, |(dot, _)| dot + 1);
-                    self.aliases(id).into_iter().chain([&full[start..]])
-                });
-                let suggestion = closest(name, known).map(str::to_owned);
-                Err(LookupError::Unknown { noun: I::NOUN, name: name.to_owned(), suggestion })
-            }
-            _ => Err(LookupError::Ambiguous {
-                name: name.to_owned(),
-                candidates: found
-                    .iter()
-                    .take(LISTED)
-                    .map(|&id| self.names().of(id).to_owned())
-                    .collect(),
-            }),
+        choose(&self.candidates(|id| id), I::NOUN, name)
+    }
+
+    /// The same among entities and techs; failing that, among all other objects.
+    pub(crate) fn find_any(&self, name: &str) -> Result<Named, LookupError> {
+        let mut candidates = self.candidates(Named::Kind);
+        candidates.extend(self.candidates(Named::Tech));
+        let (schema, db) = (self.schema(), &self.schema().db);
+        let others = db.objects().map(|object| Candidate {
+            item: Named::Other(object),
+            full_name: db.full_name(object).into(),
+            aliases: schema.aliases(object).collect(),
+            principal: db.container(object).is_none(),
+        });
+        let unknown = match choose(&candidates, "entity or tech", name) {
+            Err(unknown @ LookupError::Unknown { .. }) => unknown,
+            found => return found,
+        };
+        match choose(&others.collect::<Vec<_>>(), "object", name) {
+            Err(LookupError::Unknown { .. }) => Err(unknown),
+            found => found,
         }
     }
 
@@ -84,22 +97,58 @@ impl Rules {
         first.unwrap_or(self.names().of(id))
     }
 
-    fn defined<I: Id>(&self) -> impl Iterator<Item = I> {
+    fn candidates<I: Id, T>(&self, item: impl Fn(I) -> T) -> Vec<Candidate<'_, T>> {
         let ids = (0..self.names().count::<I>()).map(I::from_index);
-        ids.filter(|&id| self.object_of(id).is_some() || self.as_kind(id).is_some())
+        let defined = ids.filter(|&id| self.object_of(id).is_some() || self.as_kind(id).is_some());
+        let candidates = defined.map(|id| Candidate {
+            item: item(id),
+            full_name: self.names().of(id).into(),
+            aliases: self.aliases(id),
+            principal: self.as_kind(id).is_none_or(Kind::is_entity),
+        });
+        candidates.collect()
     }
 
-    fn as_kind<I: Id>(&self, id: I) -> Option<&crate::Kind> {
+    fn as_kind<I: Id>(&self, id: I) -> Option<&Kind> {
         (I::TABLE == KindId::TABLE).then(|| self.roster().kind(KindId::from_index(id.index())))?
     }
+}
 
-    fn fit<I: Id>(&self, id: I, name: &str) -> Option<Fit> {
-        let full = self.names().of(id);
-        let principal = self.as_kind(id).is_none_or(crate::Kind::is_entity);
-        let wholes = self.aliases(id).into_iter().chain([full]).map(|whole| (true, whole));
+impl<T> Candidate<'_, T> {
+    fn fit(&self, name: &str) -> Option<Fit> {
+        let (full, principal) = (&*self.full_name, self.principal);
+        let wholes = self.aliases.iter().copied().chain([full]).map(|whole| (true, whole));
         let tails = full.match_indices('.').map(|(dot, _)| (false, &full[dot + 1..]));
         let lower = |text| str::chars(text).flat_map(char::to_lowercase);
         let fitting = wholes.chain(tails).filter(|(_, known)| lower(known).eq(lower(name)));
         fitting.map(|(whole, known)| Fit { whole, principal, same_case: known == name }).max()
+    }
+}
+
+fn choose<T: Copy>(
+    candidates: &[Candidate<'_, T>],
+    noun: &'static str,
+    name: &str,
+) -> Result<T, LookupError> {
+    let name = name.trim();
+    let mut fits: Vec<_> = candidates.iter().filter_map(|it| Some((it.fit(name)?, it))).collect();
+    let best = fits.iter().map(|(fit, _)| *fit).max();
+    fits.retain(|(fit, _)| Some(*fit) == best);
+    match fits[..] {
+        [(_, only)] => Ok(only.item),
+        [] => {
+            let depth = name.matches('.').count();
+            let known = candidates.iter().flat_map(|candidate| {
+                let full = &*candidate.full_name;
+                let start = full.rmatch_indices('.').nth(depth).map_or(0, |(dot, _)| dot + 1);
+                candidate.aliases.iter().copied().chain([&full[start..]])
+            });
+            let suggestion = closest(name, known).map(str::to_owned);
+            Err(LookupError::Unknown { noun, name: name.to_owned(), suggestion })
+        }
+        _ => Err(LookupError::Ambiguous {
+            name: name.to_owned(),
+            candidates: fits.iter().take(LISTED).map(|(_, it)| it.full_name.to_string()).collect(),
+        }),
     }
 }

@@ -41,11 +41,15 @@ pub(crate) type Numbers = FxHashMap<(&'static str, ObjectId), u32>;
 pub(crate) struct ReadError {
     message: String,
     span: Option<Span>,
+    code: &'static str,
 }
+
+/// The code of a failure to read an object that lacks a value or an ancestor.
+pub(crate) const INCOMPLETE: &str = "incomplete-object";
 
 impl de::Error for ReadError {
     fn custom<T: Display>(message: T) -> Self {
-        Self { message: message.to_string(), span: None }
+        Self { message: message.to_string(), span: None, code: "invalid-value" }
     }
 }
 
@@ -53,6 +57,10 @@ type Result<T> = std::result::Result<T, ReadError>;
 
 fn fail<T>(message: impl Display) -> Result<T> {
     Err(de::Error::custom(message))
+}
+
+fn incomplete<T>(message: impl Display) -> Result<T> {
+    Err(ReadError { code: INCOMPLETE, ..de::Error::custom(message) })
 }
 
 #[derive(Clone, Copy)]
@@ -87,7 +95,7 @@ impl Reader<'_> {
         T::deserialize(Object { walk, part, held }).map_err(|error| {
             let db = &self.schema.db;
             let place = db.place(error.span.unwrap_or(db.span(part.object)));
-            Box::new(Diagnostic::error("invalid-value", place, error.message))
+            Box::new(Diagnostic::error(error.code, place, error.message))
         })
     }
 }
@@ -194,7 +202,7 @@ impl<'de> de::Deserializer<'de> for Object<'de> {
         match self.walk.reader.numbers.get(&(name, self.part.object)) {
             Some(&index) => visitor.visit_newtype_struct(index.into_deserializer()),
             None if name.ends_with("Id") => {
-                fail(format_args!("`{}` is only a base; name one of its heirs", self.name()))
+                incomplete(format_args!("`{}` is only a base; name one of its heirs", self.name()))
             }
             None => visitor.visit_newtype_struct(self),
         }
@@ -210,7 +218,7 @@ impl<'de> de::Deserializer<'de> for Object<'de> {
             Some(&variant) => visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(
                 [(variant, self)].into_iter(),
             ))),
-            None => fail(format_args!(
+            None => incomplete(format_args!(
                 "`{}` must descend from one of: {}",
                 self.name(),
                 variants.join(", ")
@@ -267,7 +275,7 @@ impl<'de> MapAccess<'de> for Fields<'de> {
             Some(Field::Member(member)) => {
                 let Some(value) = object.part.get(member) else {
                     let name = &object.schema().db.member(member).name;
-                    return fail(format_args!("`{}` has no value for `{name}`", object.name()));
+                    return incomplete(format_args!("`{}` has no value for `{name}`", object.name()));
                 };
                 seed.deserialize(Plain { walk: object.walk, value }).map_err(|error| ReadError {
                     span: error.span.or_else(|| object.line_of(member)),

@@ -9,7 +9,7 @@ use bartizan_rules::TextFile;
 use bartizan_runtime::testing::{self, Outcome};
 use serde_json::{Value, json};
 
-use super::packs::{Packs, fail};
+use super::packs::{Packs, fail_with_json};
 use super::{Reported, files, printable};
 
 /// Run the packs' rule tests
@@ -45,10 +45,7 @@ impl Test {
         }
         let Some(rules) = checked.rules.filter(|_| errors.is_empty()) else {
             errors.extend(checked.diagnostics);
-            if self.json {
-                say!("{}", super::check::json(&errors))?;
-            }
-            return Err(fail(&errors));
+            return Err(fail_with_json(&errors, self.json));
         };
         if self.files.is_empty() {
             sources.extend(packs.named()?.iter().flat_map(|pack| pack.tests()).cloned());

@@ -1,33 +1,104 @@
 //! Checks of meaning, beyond the language's types. One lint to a file; `docs/lints.md` has an
 //! example of each.
 
+mod context;
+mod doubt;
+mod prospects;
+mod reach;
+
+mod ambiguous_alias;
+mod duplicate_ability;
+mod hidden_name;
+mod masked_patch;
+mod missing_ability;
+mod missing_asset;
 mod missing_member;
+mod never_applied;
 mod out_of_range;
+mod overwritten;
+mod relative_target;
+mod requirement_cycle;
 pub(crate) mod truncation;
+mod uncreatable;
+mod unentered_state;
+mod unmatched_upgrade;
+mod unreachable_tech;
+mod unresisted_effect;
+mod unyielded_resource;
 
-use std::collections::BTreeSet;
+use bartizan_nyan::{Database, Diagnostic, ObjectId, Severity, Span, limits::MAX_ERRORS};
 
-use bartizan_nyan::{Database, Diagnostic, ObjectId, Severity, Span};
+use self::context::Context;
+use self::doubt::Doubt;
+use crate::Rules;
+use crate::load::Loaded;
 
-use crate::forms::Origin;
-use crate::schema::{Schema, in_api};
-use crate::tree::Tree;
-use crate::{Kind, Rules};
+const LINTS: &[Lint] = &[
+    // First, since what it finds puts other lints in doubt.
+    missing_member::LINT,
+    out_of_range::LINT,
+    missing_asset::OUTSIDE,
+    missing_asset::LINT,
+    duplicate_ability::LINT,
+    ambiguous_alias::LINT,
+    hidden_name::LINT,
+    masked_patch::LINT,
+    missing_ability::LINT,
+    never_applied::LINT,
+    overwritten::LINT,
+    relative_target::LINT,
+    requirement_cycle::LINT,
+    truncation::LINT,
+    uncreatable::LINT,
+    unentered_state::LINT,
+    unmatched_upgrade::LINT,
+    unreachable_tech::LINT,
+    unresisted_effect::LINT,
+    unyielded_resource::LINT,
+];
+
+type Run = fn(&Context<'_>, &mut Vec<Finding>);
 
 struct Lint {
     code: &'static str,
     severity: Severity,
-    /// Whether it judges the rules as a whole, and so must wait until all of them read.
-    whole: bool,
-    run: fn(&Context<'_>, &mut Vec<Finding>),
+    /// For a lint that says that something is nowhere to be found: the API objects among whose
+    /// heirs it looks. It waits while an error may be hiding part of one.
+    searches: &'static [&'static str],
+    run: Run,
 }
 
-const LINTS: &[Lint] = &[missing_member::LINT, out_of_range::LINT, truncation::LINT];
+impl Lint {
+    const fn error(code: &'static str, run: Run) -> Self {
+        Self { code, severity: Severity::Error, searches: &[], run }
+    }
+
+    const fn warning(code: &'static str, run: Run) -> Self {
+        Self { code, severity: Severity::Warning, searches: &[], run }
+    }
+
+    const fn searching(self, searches: &'static [&'static str]) -> Self {
+        Self { searches, ..self }
+    }
+
+    fn diagnostic(&self, db: &Database, finding: Finding) -> Diagnostic {
+        Diagnostic {
+            severity: self.severity,
+            code: self.code,
+            message: finding.message,
+            place: db.place(finding.span),
+            help: finding.help,
+            notes: finding.notes.into_iter().map(|(span, note)| (db.place(span), note)).collect(),
+        }
+    }
+}
 
 /// What a lint has to say about one place.
 #[derive(Clone)]
 pub(crate) struct Finding {
     span: Span,
+    /// The object that it judges as a whole. It is dropped if an error has damaged that.
+    object: Option<ObjectId>,
     message: String,
     help: Option<String>,
     notes: Vec<(Span, String)>,
@@ -35,7 +106,7 @@ pub(crate) struct Finding {
 
 impl Finding {
     fn new(span: Span, message: String) -> Self {
-        Self { span, message, help: None, notes: Vec::new() }
+        Self { span, object: None, message, help: None, notes: Vec::new() }
     }
 
     fn help(self, help: impl Into<String>) -> Self {
@@ -48,85 +119,53 @@ impl Finding {
     }
 }
 
-struct Context<'a> {
-    rules: &'a Rules,
-    schema: &'a Schema,
-    db: &'a Database,
-    /// The sources that have errors, where what seems missing may only be misspelt.
-    broken: BTreeSet<usize>,
-    /// What was noticed while the top-level patches were being applied.
-    foreseen: Vec<Finding>,
-}
-
-impl Context<'_> {
-    /// The objects that the packs define.
-    fn objects(&self) -> impl Iterator<Item = ObjectId> {
-        self.db.objects().filter(|&object| !in_api(self.db.span(object)))
-    }
-
-    /// Every kind, with what it was made from.
-    fn kinds(&self) -> impl Iterator<Item = (&Kind, &Origin, &Tree)> {
-        self.rules.roster().kinds.iter().filter_map(|(_, row)| {
-            let (origin, tree) = row.source.as_ref()?;
-            Some((&row.kind, origin, tree))
-        })
-    }
-
-    /// A finding at the header of `object`.
-    fn at(&self, object: ObjectId, message: String) -> Finding {
-        Finding::new(self.db.span(object), message)
-    }
-
-    /// An object's name with its containers', as in `Archer.Bow`.
-    fn name(&self, object: ObjectId) -> String {
-        match self.db.container(object) {
-            Some(container) => format!("{}.{}", self.name(container), self.db.name(object)),
-            None => self.db.name(object).to_owned(),
-        }
-    }
-}
-
 /// The codes that a manifest may allow.
 pub(crate) fn codes() -> impl Iterator<Item = &'static str> {
-    LINTS.iter().map(|lint| lint.code)
+    LINTS.iter().map(|lint| lint.code).filter(|&code| code != missing_asset::OUTSIDE.code)
 }
 
-/// Runs the lints that make sense given the `errors` found so far.
-pub(crate) fn run(rules: &Rules, errors: &[Diagnostic], foreseen: Vec<Finding>) -> Vec<Diagnostic> {
-    let (loaded, schema) = (&rules.loaded, rules.schema());
-    let files: BTreeSet<&str> = errors.iter().map(|error| &*error.place.file).collect();
-    let broken =
-        loaded.sources().filter(|(_, shown)| files.contains(shown)).map(|(index, _)| index);
-    let context = Context { rules, schema, db: &schema.db, broken: broken.collect(), foreseen };
-    let mut sound = errors.iter().all(|error| error.severity != Severity::Error);
+/// Runs the lints that make sense given the `errors` so far. What an upgrade would make
+/// unreadable is added to `unreadable`.
+pub(crate) fn run(
+    rules: &Rules,
+    errors: &[Diagnostic],
+    unreadable: &mut Vec<Diagnostic>,
+    foreseen: Vec<Finding>,
+) -> Vec<Diagnostic> {
+    let cx = Context::new(rules, unreadable, foreseen);
+    let mut doubt = Doubt::new(&cx, errors.iter().chain(&*unreadable));
     let mut diagnostics = Vec::new();
     for lint in LINTS {
         let mut findings = Vec::new();
-        if sound || !lint.whole {
-            (lint.run)(&context, &mut findings);
+        if !doubt.covers(cx.schema, lint.searches) {
+            (lint.run)(&cx, &mut findings);
         }
-        let allowed = |span| {
-            let pack = loaded.pack_of(span).map(|index| &loaded.packs[index]);
-            pack.is_some_and(|pack| pack.manifest.allowed.iter().any(|code| code == lint.code))
-        };
+        let allowing = allowing(&rules.loaded, lint.code);
         findings.retain(|finding| {
-            !allowed(finding.span) && !finding.notes.iter().any(|note| allowed(note.0))
+            let pack = rules.loaded.pack_of(finding.span);
+            let allowed = pack.map_or(!allowing.is_empty(), |pack| allowing.contains(&pack.name()));
+            !allowed && !finding.object.is_some_and(|object| cx.db.is_damaged(object))
         });
-        sound &= findings.is_empty() || lint.severity != Severity::Error;
-        diagnostics.extend(findings.into_iter().map(|finding| {
-            Diagnostic {
-                severity: lint.severity,
-                code: lint.code,
-                message: finding.message,
-                place: schema.db.place(finding.span),
-                help: finding.help,
-                notes: finding
-                    .notes
-                    .into_iter()
-                    .map(|(span, note)| (schema.db.place(span), note))
-                    .collect(),
-            }
-        }));
+        if lint.code == missing_member::LINT.code {
+            findings.iter().flat_map(|finding| finding.object).for_each(|o| doubt.add(cx.db, o));
+        }
+        // Many entities can share one faulty line.
+        findings.sort_by_key(|finding| finding.span);
+        findings.dedup_by(|a, b| (a.span, &a.message) == (b.span, &b.message));
+        let more = findings.len().saturating_sub(MAX_ERRORS);
+        findings.truncate(MAX_ERRORS);
+        if let Some(last) = findings.last_mut().filter(|_| more > 0) {
+            last.message += &format!(" (and {more} more like it)");
+        }
+        diagnostics.extend(findings.into_iter().map(|finding| lint.diagnostic(cx.db, finding)));
     }
     diagnostics
+}
+
+/// The names of the packs in which `code` goes unreported: those that allow it, and what they
+/// depend on, since a mod can be the cause of a finding in its base.
+fn allowing<'a>(loaded: &'a Loaded, code: &str) -> Vec<&'a str> {
+    let packs = loaded.packs.iter();
+    let allowing = packs.filter(|pack| pack.manifest.allowed.iter().any(|allowed| allowed == code));
+    allowing.flat_map(|pack| pack.with_dependencies(&loaded.packs)).map(|it| it.name()).collect()
 }

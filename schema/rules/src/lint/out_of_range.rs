@@ -1,13 +1,12 @@
 //! A number lies outside its member's range, or beyond what the simulation can hold.
 //! If allowed, the nearest number in range is used.
 
-use bartizan_nyan::{Line, ObjectId, Operator, Severity};
+use bartizan_nyan::{Line, ObjectId, Operator};
 
 use super::{Context, Finding, Lint};
 use crate::bounds::LARGEST;
 
-pub(super) const LINT: Lint =
-    Lint { code: "out-of-range", severity: Severity::Error, whole: false, run };
+pub(super) const LINT: Lint = Lint::error("out-of-range", run);
 
 fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
     // The API's own lines count too, since a pack may have patched them.
@@ -28,6 +27,7 @@ fn judge(cx: &Context<'_>, object: ObjectId, line: &Line) -> Option<Finding> {
             return None;
         }
         Some(_) => line.operand.clone(),
+        None if !line.assigns() && cx.db.is_damaged(object) => return None,
         None if last()?.span != line.span => return None,
         None => match cx.db.value(object, line.member) {
             Ok(value) => value,

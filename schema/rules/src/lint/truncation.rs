@@ -1,11 +1,11 @@
 //! A top-level patch leaves a fraction in a whole-number member, which the language cuts off.
 
-use bartizan_nyan::{Database, Key, Line, ObjectId, Operator, Severity, Value};
+use bartizan_nyan::{Database, Key, Line, ObjectId, Operator, Value};
 
 use super::{Context, Finding, Lint};
+use crate::card::tidy;
 
-pub(super) const LINT: Lint =
-    Lint { code: "truncation", severity: Severity::Warning, whole: false, run };
+pub(super) const LINT: Lint = Lint::warning("truncation", run);
 
 fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
     findings.extend(cx.foreseen.iter().cloned());
@@ -14,24 +14,29 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 /// What `patch` is about to cut. This must be asked before it is applied.
 pub(crate) fn foresee(db: &Database, patch: ObjectId) -> Vec<Finding> {
     let Some(target) = db.target(patch) else { return Vec::new() };
-    let cuts = db.patch_lines(patch).into_iter().filter_map(|line| {
-        // A patch works on the operand of the target's own line, if it has one.
-        let own = db.lines(target).iter().find(|own| own.member == line.member && own.key == Key::Whole);
-        let before = match own {
-            Some(own) => own.operand.clone(),
-            None => db.value(target, line.member).ok()?,
-        };
-        let whole = matches!(db.value(target, line.member).ok()?, Value::Int(_) | Value::Dict(_));
-        let (before, exact) = touched(line, &before).into_iter().find_map(|before| {
-            let exact = exact(line, before)?;
-            (whole && exact.is_finite() && exact.fract() != 0.0).then_some((before, exact))
-        })?;
-        let (name, cut) = (&db.member(line.member).name, exact.trunc());
-        let message = format!("`{name}` is a whole number, so this turns {before} into {cut}, not {exact}");
-        let help = "write the whole number that you mean, or use a `StartingUpgrade`, which rounds to nearest";
-        Some(Finding::new(line.span, message).help(help))
-    });
-    cuts.collect()
+    db.patch_lines(patch).into_iter().filter_map(|line| cut(db, target, line)).collect()
+}
+
+fn cut(db: &Database, target: ObjectId, line: &Line) -> Option<Finding> {
+    let value = db.value(target, line.member).ok()?;
+    // A patch works on the operand of the target's own line, if it has one.
+    let mut own = db.lines(target).iter().filter(|_| line.overrides == 0);
+    let own = own.find(|own| own.member == line.member && own.key == Key::Whole);
+    let before = match (own, &value) {
+        (Some(own), Value::Int(_)) if !own.assigns() => &own.operand,
+        _ => &value,
+    };
+    let (before, cut, exact) = touched(line, before).into_iter().find_map(|before| {
+        // 50 * 1.1 passes 55 by a hair, which is no loss; 100 * 1.15 falls short of 115, which is.
+        let exact = exact(line, before).filter(|exact| exact.is_finite())?;
+        (exact.trunc() != tidy(exact)).then_some((before, exact.trunc(), tidy(exact)))
+    })?;
+    let name = &db.member(line.member).name;
+    let message =
+        format!("`{name}` is a whole number, so this turns {before} into {cut}, not {exact}");
+    let help = "write the whole number that you mean, or use a `StartingUpgrade`, which rounds \
+                to nearest";
+    Some(Finding::new(line.span, message).help(help))
 }
 
 /// The whole numbers in `value` that `line` works on.

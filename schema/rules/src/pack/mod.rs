@@ -131,6 +131,19 @@ impl Pack {
         &self.assets
     }
 
+    /// Itself, then those of `packs` that it depends on, from nearest to farthest.
+    pub(crate) fn with_dependencies<'a>(&'a self, packs: &'a [Pack]) -> Vec<&'a Pack> {
+        let (mut reached, mut seen) = (vec![self], BTreeSet::from([self.name()]));
+        let mut next = 0;
+        while let Some(&from) = reached.get(next) {
+            next += 1;
+            for needed in from.manifest.dependencies.iter().filter(|it| seen.insert(&it.name)) {
+                reached.extend(packs.iter().find(|pack| pack.name() == needed.name));
+            }
+        }
+        reached
+    }
+
     /// The namespace of the rule file at `path`.
     pub(crate) fn namespace(&self, path: &str) -> String {
         let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);

@@ -1,0 +1,44 @@
+//! An effect that meets no resistance anywhere, and so never does anything.
+
+use bartizan_nyan::Value;
+use rustc_hash::FxHashSet;
+
+use super::context::entries;
+use super::{Context, Finding, Lint};
+use crate::part::{Part, objects_in};
+
+pub(super) const LINT: Lint = Lint::warning("unresisted-effect", run).searching(&[
+    "Subject",
+    "Upgrade",
+    "Health",
+    "Convertible",
+]);
+
+fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
+    if cx.prospects.parts(cx.schema, "Convertible").is_empty() {
+        findings.extend(cx.prospects.parts(cx.schema, "Convert").iter().map(|part| {
+            let name = cx.name(part.object);
+            cx.at(part.object, format!("nothing is `Convertible`, so `{name}` wins nothing over"))
+        }));
+    }
+    let bodies = cx.prospects.parts(cx.schema, "Health");
+    if bodies.iter().any(|body| body.named(cx.db, "base_armour") != Some(&Value::None)) {
+        return;
+    }
+    let armour = bodies.iter().flat_map(|body| table(cx, body, "armour"));
+    let mut settled: FxHashSet<_> = armour.flat_map(|(key, _)| objects_in(key)).collect();
+    for weapon in ["Attack", "Missile"].into_iter().flat_map(|it| cx.prospects.parts(cx.schema, it))
+    {
+        let dealt = table(cx, weapon, "damage").iter().filter(|(_, it)| *it != Value::Int(0));
+        for unmet in dealt.flat_map(|(key, _)| objects_in(key)).filter(|&it| settled.insert(it)) {
+            let name = cx.db.name(unmet);
+            let message = format!("nothing has `{name}` armour, so `{name}` damage hurts nothing");
+            let help = format!("write `armour[{name}] = 0` in the `Health` of what it should hurt");
+            findings.push(Finding::new(cx.line(weapon, "damage"), message).help(help));
+        }
+    }
+}
+
+fn table<'a>(cx: &Context<'_>, part: &'a Part, name: &str) -> &'a [(Value, Value)] {
+    part.named(cx.db, name).map_or(&[], entries)
+}
