@@ -2,6 +2,9 @@
 
 use glam::Vec2;
 
+/// A part of a body no wider than this many screen pixels does not count as its top.
+const THIN: f32 = 6.0;
+
 /// One picture, row by row from the top. Its outermost pixels are clear.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,6 +26,8 @@ pub struct Frame {
     /// The top left and bottom right of the body, without its shadow, in screen pixels from the
     /// anchor.
     pub body: [Vec2; 2],
+    /// The top of the body without anything thin, such as a spear or a flagpole, measured likewise.
+    pub crown: f32,
 }
 
 impl Frame {
@@ -30,7 +35,17 @@ impl Frame {
     pub(crate) fn blank(width: u32, height: u32, anchor: Vec2, density: f32) -> Self {
         let area = (width * height) as usize;
         let (colour, masks) = (vec![[0; 4]; area], vec![[0; 2]; area]);
-        Self { key: 0, width, height, anchor, density, colour, masks, body: [Vec2::ZERO; 2] }
+        Self {
+            key: 0,
+            width,
+            height,
+            anchor,
+            density,
+            colour,
+            masks,
+            body: [Vec2::ZERO; 2],
+            crown: 0.0,
+        }
     }
 
     /// Whether the body covers the point `offset` screen pixels from the anchor.
@@ -96,6 +111,12 @@ impl Frame {
         if let Some([left, top, right, bottom]) = self.extent(|index| self.colour[index][3] > 0) {
             frame.body = [corner(left, top), corner(right + 1, bottom + 1)]
                 .map(|at| (at - self.anchor) / self.density);
+            let is_broad = |row: &[[u8; 4]]| {
+                row.iter().filter(|pixel| pixel[3] > 128).count() as f32 > THIN * self.density
+            };
+            let row = self.colour.chunks(self.width as usize).position(is_broad);
+            frame.crown =
+                row.map_or(frame.body[0].y, |row| (row as f32 - self.anchor.y) / self.density);
         }
         frame
     }

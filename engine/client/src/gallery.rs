@@ -57,7 +57,10 @@ impl Gallery {
 
 /// A square that holds the frame's body; with `bust`, only the upper part of a tall one.
 fn crop(frame: &Frame, player: [u8; 3], bust: bool) -> ColorImage {
-    let [low, high] = frame.body;
+    let [mut low, high] = frame.body;
+    if bust {
+        low.y = low.y.max(frame.crown - 3.0);
+    }
     let size = high - low;
     let side = size.x.max(size.y * if bust { 0.72 } else { 1.0 }) * 1.04;
     let corner =

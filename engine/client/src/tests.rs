@@ -1,4 +1,4 @@
-//! Plays the built-in game by pointer and keys, with no window and no GPU.
+//! Plays the built-in game by pointer and keys, with no window.
 
 use std::path::Path;
 use std::time::Duration;
@@ -309,4 +309,28 @@ fn random_input_in_a_window_of_any_size_breaks_nothing() {
         assert!(player.client.viewpoint.camera.centre.is_finite());
     }
     assert!(player.session.view().tick() > 0);
+}
+
+/// The one test here that needs an adapter.
+#[test]
+fn a_screenshot_shows_the_town_and_is_written_whole_or_not_at_all() {
+    let (player, folder) = (Player::new(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("town.png");
+    let share_of = |seat, is: fn(&[u8]) -> bool| {
+        crate::screenshot(&player.session, seat, &path).unwrap();
+        let file = std::io::Cursor::new(std::fs::read(&path).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut bytes).unwrap();
+        bytes.chunks(3).filter(|pixel| is(pixel)).count() as f32 / (bytes.len() / 3) as f32
+    };
+    let roof = |pixel: &[u8]| pixel[0] > 150 && pixel[0] / 3 * 2 > pixel[1];
+    assert!(share_of(None, roof) > 0.005);
+    assert!(share_of(Some(SEAT), |pixel| pixel == [0; 3]) > 0.1, "a seat has fog");
+
+    let blocked = folder.path().join("taken");
+    std::fs::create_dir(&blocked).unwrap();
+    let error = crate::screenshot(&player.session, None, &blocked).unwrap_err();
+    assert!(error.to_string().contains("taken"), "{error}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2, "nothing is left behind");
 }

@@ -77,7 +77,7 @@ fn quirk(id: EntityId) -> f32 {
 /// Makes one wild thing a little darker or browner than the next.
 fn weathered(quirk: f32) -> Vec3 {
     let [dark, brown] = [17.0, 59.0].map(|stir| (quirk * stir).fract());
-    Vec3::new(0.9 + 0.1 * brown, 1.0 - 0.1 * brown, 1.0 - 0.15 * brown) * (1.0 - 0.14 * dark)
+    Vec3::new(1.0, 1.0 - 0.1 * brown, 1.0 - 0.12 * brown) * (1.0 - 0.14 * dark)
 }
 
 /// The animations that the rules give to what a kind is doing.
@@ -153,7 +153,8 @@ impl Client {
         let camera = self.viewpoint.camera;
         let half = half_footprint(kind).map_or(12.0, |half| half.element_sum() * 48.0);
         let unbaked = [Vec2::new(-half, -half.max(40.0)), Vec2::new(half, half / 2.0)];
-        let [mut low, high] = figure.frame(library).map_or(unbaked, |frame| frame.body);
+        let body = |frame: &Frame| [frame.body[0].with_y(frame.crown - 2.0), frame.body[1]];
+        let [mut low, high] = figure.frame(library).map_or(unbaked, body);
         low.y *= figure.risen;
         let on_screen = |offset| pos(camera.to_screen(figure.position) + offset * camera.zoom);
         figure.bounds = Rect::from_min_max(on_screen(low), on_screen(high));
