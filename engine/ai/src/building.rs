@@ -62,7 +62,7 @@ impl<'a> Turn<'_, 'a> {
         let soldiers: Vec<_> = (progress.roster().kinds())
             .filter(|kind| kind.is_entity() && kind.available && is_soldier(kind))
             .filter(|kind| self.workers.first().is_some_and(|worker| view.is_open(kind, worker.at)))
-            .filter_map(|kind| kind.creatable().filter(|made| progress.has_all(&made.requires)))
+            .filter_map(|kind| kind.creatable().filter(|made| progress.meets_all(&made.requires)))
             .collect();
         let trains = |kind: &Kind| {
             kind.create.is_some() && soldiers.iter().any(|made| made.at.selects(&kind.labels))

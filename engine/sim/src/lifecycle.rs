@@ -27,7 +27,13 @@ impl<'a> Step<'a> {
     /// Creates an entity, free and finished.
     pub(crate) fn place(&mut self, placement: Placement) -> Option<Entity<'a>> {
         let kind = self.kind(placement.owner, placement.kind)?;
-        let kind = self.pick_variant(placement.owner, kind);
+        let is_site =
+            kind.id != kind.forms.plain && self.site_form(placement.owner, kind).id == kind.id;
+        let finished = kind
+            .constructable()
+            .filter(|_| is_site)
+            .and(self.kind(placement.owner, kind.forms.plain));
+        let kind = self.pick_variant(placement.owner, finished.unwrap_or(kind));
         let id = self.create(kind, placement.owner, placement.at)?;
         self.refit(id)
     }
@@ -74,6 +80,12 @@ impl<'a> Step<'a> {
         let weapon =
             self.working_forms(&entity).find_map(|form| form.attacks.first()).filter(|_| alive);
         self.fighters.keep(id, weapon.map(|weapon| Fighter { stance: weapon.stance, ready: 0 }));
+        if let Some(unlock) =
+            kind.unlock.as_ref().filter(|_| alive && entity.owner != PlayerId::NATURE)
+            && !self.progress(entity.owner)?.has(unlock.tech)
+        {
+            self.caches.researched.push((entity.owner, unlock.tech));
+        }
         if kind.create.is_none() || !alive {
             self.abandon_queue(&entity);
         }
@@ -164,13 +176,17 @@ impl<'a> Step<'a> {
     fn stamp_of(&self, entity: &Entity<'_>) -> Stamp {
         let Entity { id, kind, owner, at, alive } = *entity;
         let (grounded, standing) = (!self.flights.has(id), !self.is_plan(id));
-        let sight = kind.sight.as_ref().filter(|_| alive && standing && owner != PlayerId::NATURE);
+        let sight = match kind.constructable() {
+            Some(constructable) if self.sites.has(id) => Some(constructable.sight),
+            _ => kind.sight.as_ref().map(|sight| sight.range),
+        };
+        let sight = sight.filter(|_| alive && standing && owner != PlayerId::NATURE);
         let solid = kind.footprint.as_ref().map(|footprint| footprint.solid);
         Stamp {
             owner,
             cells: grounded.then(|| cells_of(entity.shape().tiles())),
             ground: entity.area().zip(solid).filter(|_| grounded && standing),
-            sight: sight.map(|sight| Disc { centre: at.tile(), radius: sight.range.to_num() }),
+            sight: sight.map(|sight| Disc { centre: at.tile(), radius: sight.to_num() }),
             counted: (alive && grounded).then_some(kind.id),
         }
     }

@@ -78,7 +78,7 @@ impl<'a, A: Access> State<'a, A> {
             .sum()
     }
 
-    /// The most room that a player can have.
+    /// The most room that a player can have, before its own upgrades.
     pub fn population_limit(&self) -> u32 {
         self.globals.population_limit.unwrap_or(self.rules.game.population_limit)
     }
@@ -88,7 +88,11 @@ impl<'a, A: Access> State<'a, A> {
         let given = self
             .census(seat)
             .filter_map(|(kind, count)| Some(kind.room.as_ref()?.places.saturating_mul(count)));
-        given.fold(0, u32::saturating_add).min(self.population_limit())
+        let own = self.progress(seat).and_then(|progress| progress.roster().player());
+        let (room, extra_limit) = own.map_or((0, 0), |own| (own.room, own.extra_limit));
+        given
+            .fold(room, u32::saturating_add)
+            .min(self.population_limit().saturating_add(extra_limit))
     }
 
     /// Whether a player has ever seen a tile.
@@ -246,7 +250,7 @@ impl<'a, A: Access> State<'a, A> {
         });
         let sum = met
             .reduce(i32::saturating_add)
-            .filter(|_| attack.targets.admits(&target.kind.labels))?;
+            .filter(|_| attack.shots > 0 && attack.targets.admits(&target.kind.labels))?;
         Some(Fixed::from_num(sum).max(self.rules.game.damage_floor))
     }
 

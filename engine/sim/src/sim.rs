@@ -30,12 +30,16 @@ impl Sim {
             vec![if setup.explored { u64::MAX } else { 0 }; setup.ground.area().div_ceil(64)];
         let mut players = vec![Player { explored, ..Player::default() }; setup.seats.len() + 1];
         let mut progress = vec![Progress::new(&rules); players.len()];
+        progress[0] = Progress::nature(&rules);
         for ((seat, player), progress) in
             setup.seats.iter().zip(&mut players[1..]).zip(&mut progress[1..])
         {
             (player.civ, player.team) = (seat.civ, seat.team);
             player.receive(&seat.stock, Fixed::ONE);
-            pay_out(player, progress.start(&rules, seat.civ));
+            let team =
+                setup.seats.iter().filter(|other| other.team.is_some() && other.team == seat.team);
+            let allies = team.filter_map(|ally| ally.civ).collect();
+            pay_out(player, progress.start_in_team(&rules, seat.civ, allies));
             seat.techs.iter().for_each(|&tech| pay_out(player, progress.complete(&rules, tech)));
         }
         let globals = Globals {
@@ -55,6 +59,7 @@ impl Sim {
             step.place(placement);
         }
         drop(step);
+        sim.complete_techs();
         Ok(sim)
     }
 
@@ -94,16 +99,37 @@ impl Sim {
         seat: PlayerId,
         command: &Command,
     ) -> Result<Option<EntityId>, Refusal> {
-        self.step().command(seat, command)
+        let outcome = self.step().command(seat, command);
+        self.complete_techs();
+        outcome
     }
 
     /// Plays one tick, and adds to `events` what has happened since the last.
     pub fn tick(&mut self, events: &mut Vec<Event>) {
         self.step().run_systems();
-        for (owner, tech) in std::mem::take(&mut self.caches.researched) {
-            self.grant(owner, tech);
-        }
+        self.complete_techs();
         events.append(&mut self.caches.events);
+    }
+
+    /// Completes the techs that queues and entities have earned, and any that those lead to.
+    fn complete_techs(&mut self) {
+        while !self.caches.researched.is_empty() {
+            for (seat, tech) in std::mem::take(&mut self.caches.researched) {
+                let Some(progress) = self.progress.get_mut(seat.index()).filter(|p| !p.has(tech))
+                else {
+                    continue;
+                };
+                pay_out(
+                    &mut self.globals.players[seat.index()],
+                    progress.complete(&self.rules, tech),
+                );
+                let mut step = self.step();
+                let owned: Vec<_> = step.entities().filter(|entity| entity.owner == seat).collect();
+                for entity in owned {
+                    step.refit(entity.id);
+                }
+            }
+        }
     }
 
     /// Swaps the rules. Entities keep their identity, orders and share of hit points; one whose
@@ -129,22 +155,21 @@ impl Sim {
         for entity in &entities {
             step.refit(entity.id);
         }
+        drop(step);
+        self.complete_techs();
     }
 
     /// Creates an entity free and finished, whether or not it is available or has room.
     pub fn place(&mut self, placement: Placement) -> Option<EntityId> {
-        self.step().place(placement).map(|entity| entity.id)
+        let id = self.step().place(placement).map(|entity| entity.id);
+        self.complete_techs();
+        id
     }
 
     /// Completes a tech for a player, free, whatever it requires.
     pub fn grant(&mut self, seat: PlayerId, tech: TechId) {
-        let Some(progress) = self.progress.get_mut(seat.index()) else { return };
-        pay_out(&mut self.globals.players[seat.index()], progress.complete(&self.rules, tech));
-        let mut step = self.step();
-        let owned: Vec<_> = step.entities().filter(|entity| entity.owner == seat).collect();
-        for entity in owned {
-            step.refit(entity.id);
-        }
+        self.caches.researched.push((seat, tech));
+        self.complete_techs();
     }
 
     /// Sets a stockpile.

@@ -204,10 +204,21 @@ impl<'a> Printer<'a> {
         if fits && self.comments.front().is_none_or(|comment| comment.at >= end) {
             return self.out.push_str(&flat);
         }
+        // Items fill each line, unless there are comments that belong to single ones.
+        let fill = self.comments.front().is_none_or(|comment| comment.at >= end);
+        let mut room = 0;
         for (start, text) in &items {
-            self.comments_before(*start, depth + 1);
-            self.new_line(depth + 1);
+            let length = text.chars().count() + 1;
+            if fill && length < room && !text.contains('\n') {
+                self.out.push(' ');
+                room -= 1;
+            } else {
+                self.comments_before(*start, depth + 1);
+                self.new_line(depth + 1);
+                room = WIDTH.saturating_sub(4 * (depth + 1));
+            }
             self.out.extend([text, ","]);
+            room = room.saturating_sub(length);
         }
         self.comments_before(end, depth + 1);
         self.new_line(depth);

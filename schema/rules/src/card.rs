@@ -1,5 +1,7 @@
 //! What something is, in the dozen figures that players ask about.
 
+use std::fmt;
+
 use bartizan_nyan::{MemberId, ObjectId, Value};
 
 use crate::api::SEVERAL;
@@ -54,7 +56,8 @@ pub struct Stat {
     pub reasons: Vec<Reason>,
 }
 
-/// The value of a [`Stat`].
+/// The value of a [`Stat`]. It displays as `30` or `Wood 25, Gold 45`; with `{:#}`, aliases
+/// take the place of titles.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
     /// One number, free of binary noise: 1.21 and not 1.2100000000000002.
@@ -75,6 +78,19 @@ pub struct Entry {
     pub title: String,
     /// How much of it.
     pub amount: f64,
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Table(entries) if entries.is_empty() => f.write_str("none"),
+            Self::Table(entries) => entries.iter().enumerate().try_for_each(|(index, entry)| {
+                let label = entry.alias.as_ref().filter(|_| f.alternate()).unwrap_or(&entry.title);
+                write!(f, "{}{label} {}", if index == 0 { "" } else { ", " }, entry.amount)
+            }),
+        }
+    }
 }
 
 impl Card {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::Amounts;
+use crate::api::{Amounts, Condition};
 use crate::{CivId, Kind, Roster, Rules, TechId, UpgradeId};
 
 /// A player's log of upgrades. The roster is derived from it and is not saved.
@@ -21,9 +21,10 @@ pub struct Progress {
 
 /// The log names where upgrades come from and not the upgrades, so that one added to a
 /// finished tech takes effect on a reload.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Step {
-    Start(Option<CivId>),
+    Nature,
+    Start { civ: Option<CivId>, allies: BTreeSet<CivId> },
     Tech(TechId),
 }
 
@@ -31,14 +32,32 @@ enum Step {
 pub type Grants = Vec<Amounts>;
 
 impl Progress {
-    /// A player to whom no upgrade has happened: nature.
+    /// A player to whom no upgrade has happened.
     pub fn new(rules: &Rules) -> Self {
         Self { roster: rules.roster().clone(), ..Self::default() }
     }
 
-    /// Applies the starting upgrades, then those of the civilisation, then automatic techs.
+    /// Nature, with the upgrades that the game gives it.
+    pub fn nature(rules: &Rules) -> Self {
+        let mut nature = Self::new(rules);
+        nature.take(rules, Step::Nature, &mut Grants::new());
+        nature
+    }
+
+    /// Sets up a player with no team: see [`Progress::start_in_team`].
     pub fn start(&mut self, rules: &Rules, civ: Option<CivId>) -> Grants {
-        self.advance(rules, Step::Start(civ))
+        self.start_in_team(rules, civ, BTreeSet::new())
+    }
+
+    /// Applies the starting upgrades, those of the civilisation, those that the civilisations of
+    /// its `allies` share, and then automatic techs.
+    pub fn start_in_team(
+        &mut self,
+        rules: &Rules,
+        civ: Option<CivId>,
+        allies: BTreeSet<CivId>,
+    ) -> Grants {
+        self.advance(rules, Step::Start { civ, allies })
     }
 
     /// Completes a tech, whatever it requires, and then the automatic ones that follow.
@@ -46,14 +65,32 @@ impl Progress {
         if self.has(tech) { Grants::new() } else { self.advance(rules, Step::Tech(tech)) }
     }
 
+    /// The civilisation that the player started as.
+    pub(crate) fn civ(&self) -> Option<CivId> {
+        if let Some(Step::Start { civ, .. }) = self.log.first() { *civ } else { None }
+    }
+
     /// Whether a tech is complete.
     pub fn has(&self, tech: TechId) -> bool {
         self.done.contains(&tech)
     }
 
-    /// Whether all of `techs` are complete.
-    pub fn has_all(&self, techs: &[TechId]) -> bool {
-        techs.iter().all(|&tech| self.has(tech))
+    /// Whether a condition holds for the player.
+    pub fn meets(&self, condition: &Condition) -> bool {
+        match condition {
+            Condition::Tech(tech) => self.has(*tech),
+            Condition::Civilisation(id) => {
+                matches!(self.log.first(), Some(Step::Start { civ, .. }) if *civ == Some(*id))
+            }
+            Condition::AtLeast(some) => {
+                some.of.iter().filter(|one| self.meets(one)).count() >= some.count as usize
+            }
+        }
+    }
+
+    /// Whether all of `conditions` hold.
+    pub fn meets_all(&self, conditions: &[Condition]) -> bool {
+        conditions.iter().all(|condition| self.meets(condition))
     }
 
     /// The player's kinds and techs.
@@ -75,7 +112,7 @@ impl Progress {
         for step in std::mem::take(&mut self.log) {
             self.take(rules, step, &mut Grants::new());
         }
-        if !self.log.is_empty() {
+        if let Some(Step::Start { .. }) = self.log.first() {
             self.sweep(rules, &mut grants);
         }
         grants
@@ -97,23 +134,28 @@ impl Progress {
     fn next_automatic(&self) -> Option<TechId> {
         let mut techs = self.roster.techs();
         let ready = techs.find(|(id, tech)| {
-            tech.automatic && tech.available && !self.has(*id) && self.has_all(&tech.requires)
+            tech.automatic && tech.available && !self.has(*id) && self.meets_all(&tech.requires)
         });
         ready.map(|(id, _)| id)
     }
 
     fn take(&mut self, rules: &Rules, step: Step, grants: &mut Grants) {
-        self.log.push(step);
-        let upgrades: Vec<UpgradeId> = match step {
-            Step::Start(civ) => {
-                let own = civ.and_then(|civ| rules.civs.get(civ)).into_iter();
-                rules.starting.iter().chain(own.flat_map(|civ| &civ.upgrades)).copied().collect()
+        let upgrades: Vec<UpgradeId> = match &step {
+            Step::Nature => rules.game.nature.clone(),
+            Step::Start { civ, allies } => {
+                let own =
+                    civ.iter().filter_map(|&civ| rules.civs.get(civ)).flat_map(|civ| &civ.upgrades);
+                let others = allies.iter().filter(|&&ally| Some(ally) != *civ);
+                let shared =
+                    others.filter_map(|&ally| rules.civs.get(ally)).flat_map(|civ| &civ.shared);
+                rules.starting.iter().chain(own).chain(shared).copied().collect()
             }
-            Step::Tech(tech) => {
+            &Step::Tech(tech) => {
                 self.done.insert(tech);
                 self.roster.tech(tech).map(|tech| tech.upgrades.clone()).unwrap_or_default()
             }
         };
+        self.log.push(step);
         for upgrade in upgrades {
             self.roster.apply(rules, upgrade);
             grants.extend(rules.upgrades.get(upgrade).map(|upgrade| upgrade.grant.clone()));

@@ -275,7 +275,10 @@ impl<'de> MapAccess<'de> for Fields<'de> {
             Some(Field::Member(member)) => {
                 let Some(value) = object.part.get(member) else {
                     let name = &object.schema().db.member(member).name;
-                    return incomplete(format_args!("`{}` has no value for `{name}`", object.name()));
+                    return incomplete(format_args!(
+                        "`{}` has no value for `{name}`",
+                        object.name()
+                    ));
                 };
                 seed.deserialize(Plain { walk: object.walk, value }).map_err(|error| ReadError {
                     span: error.span.or_else(|| object.line_of(member)),

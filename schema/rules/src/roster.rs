@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use bartizan_nyan::Diagnostic;
+use bartizan_nyan::{Diagnostic, ObjectId};
 
-use crate::api::{GameEntity, Tech};
+use crate::api::{Fixed, GameEntity, Player, Tech};
 use crate::forms::Origin;
 use crate::kind::{Forms, Kind};
 use crate::read::Reader;
 use crate::tree::Tree;
-use crate::{Id, KindId, Rules, SubjectId, Table, TechId, UpgradeId};
+use crate::{Id, KindId, SubjectId, Table, TechId};
 
 /// The kinds and techs of one player. Clones share every row that no upgrade has touched.
 #[derive(Clone, Default)]
 pub struct Roster {
     pub(crate) kinds: Table<KindId, Arc<KindRow>>,
     pub(crate) techs: Table<TechId, Arc<TechRow>>,
+    pub(crate) player: Option<Arc<PlayerRow>>,
 }
 
 pub(crate) struct KindRow {
@@ -26,7 +27,55 @@ pub(crate) struct KindRow {
 
 pub(crate) struct TechRow {
     pub(crate) tech: Tech,
+    pub(crate) labels: Vec<SubjectId>,
     pub(crate) tree: Tree,
+}
+
+pub(crate) struct PlayerRow {
+    pub(crate) player: Player,
+    pub(crate) labels: Vec<SubjectId>,
+    pub(crate) tree: Tree,
+}
+
+/// What selects the thing that `tree` describes: `itself`, and its types and `forms` with their
+/// ancestors.
+fn labels(
+    reader: Reader<'_>,
+    tree: &Tree,
+    itself: ObjectId,
+    forms: [Option<ObjectId>; 2],
+) -> Vec<SubjectId> {
+    let db = &reader.schema.db;
+    let inherited =
+        tree.own.objects(db, "types").chain(forms.into_iter().flatten()).flat_map(|o| db.order(o));
+    let mut labels: Vec<SubjectId> = (inherited.chain([&itself]))
+        .filter_map(|&object| reader.numbers.get(&(SubjectId::TABLE, object)))
+        .map(|&index| SubjectId::from_index(index as usize))
+        .collect();
+    labels.sort_unstable();
+    labels.dedup();
+    labels
+}
+
+impl TechRow {
+    pub(crate) fn read(reader: Reader<'_>, tree: Tree) -> Result<Self, Box<Diagnostic>> {
+        let mut tech: Tech = reader.tree(&tree)?;
+        for amount in tech.cost.values_mut() {
+            // A thousandth makes up for a factor that fixed point holds a little short.
+            *amount = (tech.cost_factor * i64::from(*amount) + Fixed::lit("0.501")).to_num();
+        }
+        Ok(Self { tech, labels: labels(reader, &tree, tree.own.object, [None; 2]), tree })
+    }
+}
+
+impl PlayerRow {
+    pub(crate) fn read(reader: Reader<'_>, tree: Tree) -> Result<Self, Box<Diagnostic>> {
+        Ok(Self {
+            player: reader.tree(&tree)?,
+            labels: labels(reader, &tree, tree.own.object, [None; 2]),
+            tree,
+        })
+    }
 }
 
 impl KindRow {
@@ -38,15 +87,7 @@ impl KindRow {
         tree: Tree,
     ) -> Result<Self, Box<Diagnostic>> {
         let values: GameEntity = reader.tree(&tree)?;
-        let db = &reader.schema.db;
-        let types = tree.own.objects(db, "types");
-        let inherited = types.chain(origin.variant).chain(origin.state).flat_map(|o| db.order(o));
-        let mut labels: Vec<SubjectId> = (inherited.chain([&origin.entity]))
-            .filter_map(|&object| reader.numbers.get(&(SubjectId::TABLE, object)))
-            .map(|&index| SubjectId::from_index(index as usize))
-            .collect();
-        labels.sort_unstable();
-        labels.dedup();
+        let labels = labels(reader, &tree, origin.entity, [origin.variant, origin.state]);
         Ok(Self { kind: Kind { id, labels, forms, values }, source: Some((origin, tree)) })
     }
 }
@@ -79,36 +120,8 @@ impl Roster {
         self.kinds.insert(kind.id, Arc::new(KindRow { kind, source: None }));
     }
 
-    /// Applies an upgrade's changes. Its grant is the caller's to pay.
-    pub fn apply(&mut self, rules: &Rules, upgrade: UpgradeId) {
-        // The checker tries every upgrade, so a row that fails to read here is as good as
-        // impossible; it would keep its old values.
-        let _ = self.try_apply(rules, upgrade);
-    }
-
-    pub(crate) fn try_apply(
-        &mut self,
-        rules: &Rules,
-        id: UpgradeId,
-    ) -> Result<(), Box<Diagnostic>> {
-        let (Some(upgrade), Some(object)) = (rules.upgrades.get(id), rules.object_of(id)) else {
-            return Ok(());
-        };
-        let reader = rules.reader();
-        let upgraded = |tree: &Tree| {
-            let mut tree = tree.clone();
-            tree.overlay(reader.schema, object);
-            tree
-        };
-        for row in self.kinds.rows_mut().filter(|row| upgrade.to.selects(&row.kind.labels)) {
-            let Some((origin, tree)) = &row.source else { continue };
-            let (id, forms) = (row.kind.id, row.kind.forms.clone());
-            *row = Arc::new(KindRow::read(reader, id, forms, *origin, upgraded(tree))?);
-        }
-        for row in self.techs.rows_mut().filter(|row| upgrade.to.selects(&[row.tech.label])) {
-            let tree = upgraded(&row.tree);
-            *row = Arc::new(TechRow { tech: reader.tree(&tree)?, tree });
-        }
-        Ok(())
+    /// The values that belong to the player itself.
+    pub fn player(&self) -> Option<&Player> {
+        self.player.as_ref().map(|row| &row.player)
     }
 }

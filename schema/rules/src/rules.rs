@@ -12,7 +12,7 @@ use crate::forms::{self, MAX_FORMS, Origin};
 use crate::kind::Forms;
 use crate::load::Loaded;
 use crate::read::{Numbers, Reader};
-use crate::roster::{KindRow, TechRow};
+use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
 use crate::tree::Tree;
 use crate::{CivId, DamageTypeId, DomainId, Id, KindId, MapId, Names, Pack, ResourceId, Roster};
@@ -122,10 +122,12 @@ impl Rules {
         }
         for (id, object) in techs {
             let tree = Tree::of(schema, object, "Upgrade");
-            if let Some(tech) = report(reader.tree(&tree), errors) {
-                roster.techs.insert(id, Arc::new(TechRow { tech, tree }));
+            if let Some(row) = report(TechRow::read(reader, tree), errors) {
+                roster.techs.insert(id, Arc::new(row));
             }
         }
+        let player = Tree::of(schema, schema.api("Player")?, "Ability");
+        roster.player = report(PlayerRow::read(reader, player), errors).map(Arc::new);
         // An heir of `Sprite` that is no particular kind of sprite is a base, and draws nothing.
         let sprites = (schema.concrete("Sprite"))
             .filter(|&object| {
@@ -145,7 +147,9 @@ impl Rules {
             civs: table(reader, civs, errors),
             maps: table(reader, maps, errors),
             upgrades: table(reader, upgrades, errors),
-            game: report(reader.object(game), errors)?,
+            // The defaults stand in for unreadable settings, so that the lints can still run.
+            game: report(reader.object(game), errors)
+                .or_else(|| reader.object(schema.api("Game")?).ok())?,
             starting: schema.concrete("StartingUpgrade").filter_map(|o| numbering.id(o)).collect(),
             sprites,
             roster,

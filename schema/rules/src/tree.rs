@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use bartizan_nyan::{ObjectId, Value};
+use bartizan_nyan::{ObjectId, Span, Value};
 
 use crate::part::{Change, Part};
 use crate::schema::Schema;
+
+const AVAILABLE: &str = "available";
 
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -33,7 +35,7 @@ impl Tree {
         tree.barred.clear();
         tree.overlay(schema, form);
         tree.barred = [self.barred.clone(), schema.without(schema.part(form))].concat();
-        for name in ["name", "sprite"] {
+        for name in ["name", "sprite", "types"] {
             tree.take_from(schema, form, name);
         }
         tree
@@ -42,8 +44,10 @@ impl Tree {
     /// Applies a form or an upgrade: abilities go, abilities come, then its patches act.
     pub(crate) fn overlay(&mut self, schema: &Schema, layer: ObjectId) {
         let db = &schema.db;
-        self.remove(schema, &schema.without(schema.part(layer)));
-        let held = [schema.nested(layer), schema.listed(schema.part(layer))].concat();
+        let without = schema.without(schema.part(layer));
+        self.remove(schema, &without);
+        let mut held = [schema.nested(layer), schema.listed(schema.part(layer))].concat();
+        held.retain(|object| !without.contains(object));
         for &ability in &held {
             if schema.is(ability, "Ability") && schema.is(self.own.object, "GameEntity") {
                 self.add(schema, ability);
@@ -62,6 +66,48 @@ impl Tree {
             if !Arc::ptr_eq(&before, &self.own) {
                 self.follow_lists(schema, &before);
             }
+        }
+    }
+
+    /// This entity with `other`'s current values and parts, bar its availability. The result
+    /// remembers `line` of the upgrade `by` as the cause of each value.
+    pub(crate) fn taking_over(
+        &self,
+        schema: &Schema,
+        other: &Self,
+        line: Span,
+        by: ObjectId,
+    ) -> Self {
+        let mut tree = other.clone();
+        let own = Arc::make_mut(&mut tree.own);
+        let kept = own.member(&schema.db, AVAILABLE);
+        own.changes.retain(|change| Some(change.member) != kept);
+        own.changes.extend(self.own.changes.iter().filter(|change| Some(change.member) == kept));
+        if let Some((member, value)) = kept.and_then(|member| Some((member, self.own.get(member)?)))
+        {
+            own.set(member, value.clone());
+        }
+        for part in std::iter::once(&mut tree.own).chain(&mut tree.parts) {
+            let Part { values, changes, .. } = Arc::make_mut(part);
+            let members =
+                values.iter().map(|(member, _)| *member).filter(|&member| Some(member) != kept);
+            changes.extend(members.map(|member| Change { member, line, by }));
+        }
+        tree
+    }
+
+    /// Enables or disables this entity or tech, because of `line` of the upgrade `by`.
+    pub(crate) fn set_available(
+        &mut self,
+        schema: &Schema,
+        available: bool,
+        line: Span,
+        by: ObjectId,
+    ) {
+        if let Some(member) = self.own.member(&schema.db, AVAILABLE) {
+            let own = Arc::make_mut(&mut self.own);
+            own.set(member, Value::Bool(available));
+            own.changes.push(Change { member, line, by });
         }
     }
 

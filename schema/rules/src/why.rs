@@ -62,6 +62,8 @@ pub struct Reason {
 pub(crate) struct Step {
     pub(crate) cause: Cause,
     pub(crate) line: Span,
+    /// Whether the line is for this very member, unlike an upgrade's `becomes` or `enable`.
+    pub(crate) direct: bool,
     holder: ObjectId,
 }
 
@@ -73,8 +75,8 @@ pub(crate) fn steps(loaded: &Loaded, part: &Part, member: MemberId) -> Vec<Step>
         let patches = line.map_or(&[][..], |line| &line.patched_by);
         // A line that replaced another with `@` is listed among its own patches.
         let since = patches.iter().position(|&patch| patch == span).map_or(0, |at| at + 1);
-        steps.push(Step { cause, line: span, holder });
-        steps.extend(patches[since..].iter().map(|&line| Step { cause: Cause::Mod, line, holder }));
+        steps.push(Step { cause, line: span, direct: line.is_some(), holder });
+        steps.extend(patches[since..].iter().map(|&line| Step { cause: Cause::Mod, line, direct: true, holder }));
     };
     for (holder, line) in db.value_lines(part.object, member) {
         let cause = if loaded.written.lines(holder).iter().all(|own| own.span != line.span) {

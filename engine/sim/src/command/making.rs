@@ -1,7 +1,7 @@
 //! What may be made, by whom, and where.
 
-use bartizan_rules::api::{Amounts, Selector};
-use bartizan_rules::{Kind, KindId, TechId};
+use bartizan_rules::api::{Amounts, Condition, Selector};
+use bartizan_rules::{Kind, KindId};
 
 use super::plan::{Deed, Plan};
 use crate::components::Task;
@@ -25,7 +25,7 @@ pub struct Terms<'a> {
     /// Whether builders raise it, rather than a queue making it.
     pub built: bool,
     at: &'a Selector,
-    requires: &'a [TechId],
+    requires: &'a [Condition],
     available: bool,
 }
 
@@ -34,8 +34,8 @@ impl<'a, A: Access> State<'a, A> {
     pub fn terms(&self, seat: PlayerId, product: Product) -> Option<Terms<'a>> {
         Some(match product {
             Product::Kind(kind) => {
-                let kind = self.kind(seat, kind).filter(|kind| kind.is_entity())?;
-                let made = kind.creatable()?;
+                let kind = self.kind(seat, kind)?;
+                let made = self.site_form(seat, kind).creatable()?;
                 Terms {
                     name: &kind.name,
                     description: &kind.description,
@@ -66,12 +66,21 @@ impl<'a, A: Access> State<'a, A> {
         })
     }
 
+    /// The form that a `kind` is laid out in, if it is built; otherwise itself.
+    pub(crate) fn site_form(&self, seat: PlayerId, kind: &'a Kind) -> &'a Kind {
+        let site = kind.constructable().and_then(|constructable| kind.in_state(constructable.site));
+        site.and_then(|site| self.kind(seat, site))
+            .filter(|site| site.constructable().is_some())
+            .unwrap_or(kind)
+    }
+
     /// What `maker` can build, train or research now, if its owner can pay.
     pub fn offers(&self, maker: &Entity<'a>) -> Vec<(Product, Terms<'a>)> {
         let Some(roster) = self.progress(maker.owner).map(|progress| progress.roster()) else {
             return Vec::new();
         };
-        let kinds = roster.kinds().map(|kind| Product::Kind(kind.id));
+        let kinds =
+            roster.kinds().filter(|kind| kind.is_entity()).map(|kind| Product::Kind(kind.id));
         let products = kinds.chain(roster.techs().map(|(tech, _)| Product::Tech(tech)));
         let made_here = products.filter_map(|product| {
             Some((
@@ -97,8 +106,10 @@ impl<'a, A: Access> State<'a, A> {
             .filter(|terms| terms.available)
             .ok_or(Refusal::Unavailable)?;
         let progress = self.progress(seat).ok_or(Refusal::NotPlaying)?;
-        if let Some(&tech) = terms.requires.iter().find(|&&tech| !progress.has(tech)) {
-            return Err(Refusal::Requires(tech));
+        match terms.requires.iter().find(|condition| !progress.meets(condition)) {
+            Some(&Condition::Tech(tech)) => return Err(Refusal::Requires(tech)),
+            Some(_) => return Err(Refusal::Unavailable),
+            None => {}
         }
         if let Product::Tech(tech) = product {
             let mut queues = self
@@ -131,6 +142,13 @@ impl<'a, A: Access> State<'a, A> {
         product: Product,
         count: u32,
     ) -> Result<Plan<'a>, Refusal> {
+        // The name of a job or a state stands for its entity.
+        let product = match product {
+            Product::Kind(id) => {
+                Product::Kind(self.kind(seat, id).map_or(id, |kind| kind.forms.entity))
+            }
+            tech => tech,
+        };
         let terms = self.unlocked(seat, product)?;
         let mut makers: Vec<(u32, u32, Entity<'a>)> = (actors.iter())
             .filter(|actor| !terms.built && self.makes(actor, &terms))

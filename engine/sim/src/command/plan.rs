@@ -129,7 +129,8 @@ impl<'a, A: Access> State<'a, A> {
 
     /// The form in which `actor` can raise a `building`.
     pub(crate) fn builder_form(&self, actor: &Entity<'a>, building: &Kind) -> Option<&'a Kind> {
-        let makers = &building.constructable()?.creatable.at;
+        let entity = self.kind(actor.owner, building.forms.entity)?;
+        let makers = &self.site_form(actor.owner, entity).constructable()?.creatable.at;
         self.working_forms(actor).find(|form| form.build.is_some() && makers.selects(&form.labels))
     }
 

@@ -7,19 +7,16 @@ use super::orders::Outcome;
 use crate::command::site_area;
 use crate::components::{Task, Vitality};
 use crate::state::Step;
-use crate::{Doing, Entity, EntityId, Event, Fixed, PlayerId, Shape, Site, Vec2};
+use crate::{Doing, Entity, EntityId, Event, Fixed, PlayerId, Product, Shape, Site, Vec2};
 
 impl<'a> Step<'a> {
     /// Pays for a site and lays it, at one hit point.
     pub(crate) fn lay_site(&mut self, owner: PlayerId, kind: KindId, at: Vec2) -> Option<EntityId> {
         let entity = self.kind(owner, kind)?;
-        let (constructable, variant) = (entity.constructable()?, self.pick_variant(owner, entity));
-        let site = variant
-            .in_state(constructable.site)
-            .and_then(|site| self.kind(owner, site))
-            .unwrap_or(variant);
+        let paid = self.terms(owner, Product::Kind(kind))?.cost.clone();
+        let variant = self.pick_variant(owner, entity);
+        let site = self.site_form(owner, variant);
         let id = self.create(site, owner, at)?;
-        let paid = constructable.creatable.cost.clone();
         self.globals.players[owner.index()].pay(&paid);
         self.sites.insert(id, Site { progress: Fixed::ZERO, begun: false, paid });
         if let Some(health) = &site.health {
@@ -142,7 +139,8 @@ impl<'a> Step<'a> {
         }
         if after == Fixed::ONE {
             self.sites.remove(id);
-            self.change_form(id, entity.kind.forms.plain);
+            self.identities.get_mut(id)?.kind = entity.kind.forms.plain;
+            self.refit(id);
             self.globals.players[entity.owner.index()].tally.built += 1;
             self.caches.events.push(Event::Made {
                 owner: entity.owner,

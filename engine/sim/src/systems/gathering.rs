@@ -65,11 +65,18 @@ impl<'a> Step<'a> {
         match approach {
             Approach::Blocked => return self.move_on(worker, gather, harvest),
             Approach::Arrived if source.kind.harvestable.is_some() => {
-                let taken = self.per_tick(gather.rate).min(space).min(self.stock(&source)?);
+                let factor = source.kind.labels.iter().find_map(|label| gather.factors.get(label));
+                let rate = gather.rate * factor.copied().unwrap_or(Fixed::ONE);
+                let taken = self
+                    .per_tick(rate)
+                    .min(space)
+                    .min(self.stock(&source)?.saturating_mul(gather.gain));
                 self.loads
                     .insert(worker.id, Load { resource: gather.resource, amount: carried + taken });
                 self.show(worker.id, Doing::Gathering(harvest.skill), source.at - worker.at);
-                self.drain(&source, taken);
+                // Rounding up, so that the last of a source can always be taken.
+                let spare = if gather.gain == 1 { Fixed::ZERO } else { Fixed::DELTA * 128 };
+                self.drain(&source, taken / gather.gain + spare);
             }
             _ => {}
         }

@@ -59,7 +59,9 @@ impl<'a> Step<'a> {
             .map(|attack| attack.range)
             .max()?;
         let sight = fighter.kind.sight.as_ref().map_or(Fixed::ZERO, |sight| sight.range);
-        let radius = (reach + TOUCH).max(sight.min(self.pursuit(fighter)));
+        let search =
+            fighter.kind.attacks.iter().map(|attack| attack.search.unwrap_or(sight)).max()?;
+        let radius = (reach + TOUCH).max(search.min(self.pursuit(fighter)));
         let enemies = self
             .touching(fighter.shape().grown(radius), |owner| self.hostile(fighter.owner, owner));
         let ranked = enemies.filter_map(|enemy| {

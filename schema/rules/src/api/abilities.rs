@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Amounts, Fixed, ObjectName, Selector};
+use super::dealings::*;
+use super::{Amounts, Condition, Fixed, ObjectName, Selector};
 use crate::{DamageTypeId, DomainId, KindId, ResourceId, StanceId, SubjectId, TechId};
 
 /// Derives what every mirror of an API object needs.
@@ -56,6 +57,48 @@ mirrors! {
         pub population: Option<Population>,
         #[serde(rename = "Room")]
         pub room: Option<Room>,
+        #[serde(rename = "Unlock")]
+        pub unlock: Option<Unlock>,
+        #[serde(rename = "Repair")]
+        pub repair: Option<Repair>,
+        #[serde(rename = "Heal")]
+        pub heal: Option<Heal>,
+        #[serde(rename = "Regenerate")]
+        pub regenerate: Option<Regenerate>,
+        #[serde(rename = "Convert")]
+        pub convert: Option<Convert>,
+        #[serde(rename = "Convertible")]
+        pub convertible: Option<Convertible>,
+        #[serde(rename = "Container")]
+        pub container: Option<Container>,
+        #[serde(rename = "Carry")]
+        pub carry: Option<Carry>,
+        #[serde(rename = "Treasury")]
+        pub treasury: Option<Treasury>,
+        #[serde(rename = "Trade")]
+        pub trade: Option<Trade>,
+        #[serde(rename = "Exchange")]
+        pub exchange: Option<Exchange>,
+        #[serde(rename = "Tribute")]
+        pub tribute: Option<Tribute>,
+        #[serde(rename = "Herdable")]
+        pub herdable: Option<Herdable>,
+        #[serde(rename = "Wander")]
+        pub wander: Option<Wander>,
+        #[serde(rename = "Transform")]
+        pub transform: Option<Transform>,
+        #[serde(rename = "Gate")]
+        pub gate: Option<Gate>,
+        #[serde(rename = "Joins")]
+        pub joins: Option<Joins>,
+        #[serde(rename = "Siting")]
+        pub siting: Option<Siting>,
+        #[serde(rename = "Remembered")]
+        pub remembered: Option<Remembered>,
+        #[serde(rename = "Countdown")]
+        pub countdown: Option<Countdown>,
+        #[serde(rename = "Piece")]
+        pub pieces: Vec<Piece>,
     }
 
     pub struct Health {
@@ -85,6 +128,7 @@ mirrors! {
         pub animations: Vec<ObjectName>,
         pub speed: Fixed,
         pub domain: Option<DomainId>,
+        pub flies: bool,
     }
 
     pub struct Sight {
@@ -99,8 +143,17 @@ mirrors! {
         pub reload: Fixed,
         pub windup: Fixed,
         pub missile: Option<KindId>,
+        pub shots: u32,
+        pub most_shots: u32,
+        pub extra_missile: Option<KindId>,
+        pub accuracy: u32,
+        pub scatter: Fixed,
+        pub splash: Fixed,
+        pub splash_hits: Selector,
+        pub turn: Fixed,
         pub targets: Selector,
         pub seeks: bool,
+        pub search: Option<Fixed>,
         pub stance: StanceId,
     }
 
@@ -108,6 +161,9 @@ mirrors! {
         pub speed: Fixed,
         pub leeway: Fixed,
         pub arc: Fixed,
+        pub damage: BTreeMap<DamageTypeId, i32>,
+        pub leads: bool,
+        pub pierces: bool,
     }
 
     pub struct Harvestable {
@@ -123,6 +179,8 @@ mirrors! {
         pub resource: ResourceId,
         pub targets: Selector,
         pub rate: Fixed,
+        pub factors: BTreeMap<SubjectId, Fixed>,
+        pub gain: Fixed,
         pub carry: i32,
         pub range: Fixed,
         pub search: Fixed,
@@ -143,7 +201,7 @@ mirrors! {
         pub cost: Amounts,
         pub time: Fixed,
         pub at: Selector,
-        pub requires: Vec<TechId>,
+        pub requires: Vec<Condition>,
         pub slot: u32,
     }
 
@@ -151,6 +209,7 @@ mirrors! {
         #[serde(rename = "Creatable")]
         pub creatable: Creatable,
         pub site: SubjectId,
+        pub sight: Fixed,
         pub extra_builder: Fixed,
     }
 
@@ -168,6 +227,10 @@ mirrors! {
 
     pub struct Population {
         pub places: u32,
+    }
+
+    pub struct Unlock {
+        pub tech: TechId,
     }
 
     pub struct Room {

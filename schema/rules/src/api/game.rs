@@ -1,10 +1,12 @@
 //! The rules that belong to no one entity: the game, its ground, its techs and its maps.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
 use super::{Amounts, Colour, Fixed, Selector};
-use crate::{KindId, MapId, SubjectId, TechId, TerrainId, UpgradeId};
+use crate::{CivId, KindId, MapId, SubjectId, TechId, TerrainId, UpgradeId};
 
 mirrors! {
     pub struct Game {
@@ -14,6 +16,10 @@ mirrors! {
         pub stock: Amounts,
         pub population_limit: u32,
         pub damage_floor: Fixed,
+        pub downhill: Fixed,
+        pub uphill: Fixed,
+        pub hoard_time: Option<Fixed>,
+        pub nature: Vec<UpgradeId>,
         pub vital: Selector,
         pub ground: Option<TerrainId>,
         pub map: Option<MapId>,
@@ -44,18 +50,45 @@ mirrors! {
 
     pub struct Upgrade {
         pub to: Selector,
+        pub except: Selector,
+        pub becomes: Option<KindId>,
+        pub enable: Selector,
+        pub disable: Selector,
         pub grant: Amounts,
+        pub spawn: BTreeMap<KindId, i32>,
+    }
+
+    pub enum Condition {
+        Tech(TechId),
+        Civilisation(CivId),
+        AtLeast(AtLeast),
+    }
+
+    pub struct AtLeast {
+        pub count: u32,
+        pub of: Vec<Condition>,
+    }
+
+    pub struct Player {
+        pub extra_limit: u32,
+        pub room: u32,
+        pub sees_allies: bool,
+        pub sees_enemies: bool,
     }
 
     pub struct Tech {
         #[serde(rename = "Subject")]
         pub label: SubjectId,
         pub name: String,
+        pub types: Vec<SubjectId>,
         pub description: String,
+        /// With `cost_factor` already applied.
         pub cost: Amounts,
+        pub cost_factor: Fixed,
+        pub cost_per: Selector,
         pub time: Fixed,
         pub at: Selector,
-        pub requires: Vec<TechId>,
+        pub requires: Vec<Condition>,
         pub automatic: bool,
         pub available: bool,
         pub slot: u32,
@@ -67,6 +100,9 @@ mirrors! {
         pub name: String,
         #[serde(rename = "Upgrade")]
         pub upgrades: Vec<UpgradeId>,
+        /// Those of `upgrades` that its allies have too.
+        #[serde(rename = "TeamUpgrade")]
+        pub shared: Vec<UpgradeId>,
     }
 
     pub struct Map {

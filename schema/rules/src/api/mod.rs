@@ -7,15 +7,22 @@
 
 mod abilities;
 pub mod art;
+mod dealings;
 mod game;
+mod outline;
 mod values;
 
 pub use abilities::*;
+pub use dealings::*;
 pub use game::*;
+pub use outline::Outline;
 pub use values::*;
 
 /// The version of the API, which a pack's manifest asks for.
 pub const VERSION: semver::Version = semver::Version::new(1, 0, 0);
+
+/// The abilities of which an entity can use several. Of any other, the last one counts.
+pub(crate) const SEVERAL: &[&str] = &["Attack", "Gather", "Piece"];
 
 /// The namespace that all the API's files share.
 pub(crate) const NAMESPACE: &str = "api";
@@ -27,6 +34,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("combat.nyan", include_str!("../../api/combat.nyan")),
     ("economy.nyan", include_str!("../../api/economy.nyan")),
     ("production.nyan", include_str!("../../api/production.nyan")),
+    ("dealings.nyan", include_str!("../../api/dealings.nyan")),
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),

@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
     /// The last line of a pack that shaped `part`'s member called `name`; or else its header.
     pub(super) fn line(&self, part: &Part, name: &str) -> Span {
         let steps = part.member(self.db, name).map(|it| why::steps(&self.rules.loaded, part, it));
-        let last = steps.and_then(|steps| Some(steps.last()?.line));
+        let last = steps.and_then(|steps| Some(steps.iter().rfind(|step| step.direct)?.line));
         last.filter(|&line| !in_api(line)).unwrap_or(self.db.span(part.object))
     }
 

@@ -36,7 +36,11 @@ pub struct Pack {
 impl Pack {
     /// Reads the folder or zip at `path`.
     pub fn open(path: &Path) -> Result<Self, Vec<Diagnostic>> {
-        let listing = if !path.is_dir() {
+        let listing = if files::role(&path.to_string_lossy()) == Role::Rules && path.is_file() {
+            let place = Place::whole_file(&path.display().to_string());
+            let error = Diagnostic::error("no-pack", place, "this is one rule file, not a pack");
+            return Err(vec![error.with_help(format!("name the folder that has the {MANIFEST}"))]);
+        } else if !path.is_dir() {
             Listing::of_zip(path)
         } else if path.join(MANIFEST).exists() {
             Listing::of_folder(path)

@@ -1,0 +1,133 @@
+//! What an upgrade does to a roster.
+
+use std::sync::Arc;
+
+use bartizan_nyan::{Diagnostic, ObjectId, Span};
+
+use crate::api::Upgrade;
+use crate::forms::Origin;
+use crate::roster::{KindRow, PlayerRow, TechRow};
+use crate::schema::Schema;
+use crate::tree::Tree;
+use crate::{Roster, Rules, SubjectId, UpgradeId};
+
+impl Upgrade {
+    /// Whether its patches reach something with these labels.
+    pub(crate) fn reaches(&self, labels: &[SubjectId]) -> bool {
+        self.to.selects(labels) && !self.except.selects(labels)
+    }
+}
+
+/// One upgrade, as it is being applied.
+pub(crate) struct Application<'a> {
+    schema: &'a Schema,
+    upgrade: &'a Upgrade,
+    object: ObjectId,
+    /// The forms of the entity that it has others take over, its plain self first.
+    model: Vec<(Origin, Tree)>,
+}
+
+impl Roster {
+    /// Applies an upgrade's changes. Its grant is the caller's to pay.
+    pub fn apply(&mut self, rules: &Rules, upgrade: UpgradeId) {
+        // The checker tries every upgrade, so a row that fails to read here is as good as
+        // impossible; it would keep its old values.
+        let _ = self.try_apply(rules, upgrade);
+    }
+
+    fn try_apply(&mut self, rules: &Rules, id: UpgradeId) -> Result<(), Box<Diagnostic>> {
+        let Some(application) = Application::new(rules, self, id) else { return Ok(()) };
+        let reader = rules.reader();
+        for row in self.kinds.rows_mut() {
+            let Some((origin, tree)) = &row.source else { continue };
+            if let Some(tree) = application.change(tree, &row.kind.labels, Some(*origin)) {
+                *row = Arc::new(KindRow::read(
+                    reader,
+                    row.kind.id,
+                    row.kind.forms.clone(),
+                    *origin,
+                    tree,
+                )?);
+            }
+        }
+        for row in self.techs.rows_mut() {
+            if let Some(tree) = application.change(&row.tree, &row.labels, None) {
+                *row = Arc::new(TechRow::read(reader, tree)?);
+            }
+        }
+        if let Some(row) = &mut self.player
+            && let Some(tree) = application.change(&row.tree, &row.labels, None)
+        {
+            *row = Arc::new(PlayerRow::read(reader, tree)?);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Application<'a> {
+    pub(crate) fn new(rules: &'a Rules, roster: &Roster, id: UpgradeId) -> Option<Self> {
+        let (upgrade, object) = (rules.upgrades.get(id)?, rules.object_of(id)?);
+        let model = upgrade.becomes.into_iter().flat_map(|model| {
+            roster.kinds.iter().filter(move |(_, row)| row.kind.forms.entity == model)
+        });
+        let mut model: Vec<_> = model.filter_map(|(_, row)| row.source.clone()).collect();
+        model.sort_by_key(|(origin, _)| (origin.variant, origin.state));
+        Some(Self { schema: rules.schema(), upgrade, object, model })
+    }
+
+    /// What becomes of `tree`; `None` if the upgrade passes it by.
+    pub(crate) fn change(
+        &self,
+        tree: &Tree,
+        labels: &[SubjectId],
+        origin: Option<Origin>,
+    ) -> Option<Tree> {
+        let mut changed = None;
+        if self.upgrade.reaches(labels) {
+            let mut tree = match origin.and_then(|origin| self.counterpart(origin)) {
+                Some(model) => {
+                    tree.taking_over(self.schema, &model, self.line("becomes"), self.object)
+                }
+                None => tree.clone(),
+            };
+            tree.overlay(self.schema, self.object);
+            changed = Some(tree);
+        }
+        for (name, selector) in
+            [("enable", &self.upgrade.enable), ("disable", &self.upgrade.disable)]
+        {
+            if selector.selects(labels) {
+                let tree = changed.get_or_insert_with(|| tree.clone());
+                tree.set_available(self.schema, name == "enable", self.line(name), self.object);
+            }
+        }
+        changed
+    }
+
+    /// The model's form with the same short names as `origin`; failing that, the model in
+    /// `origin`'s own variant and state.
+    fn counterpart(&self, origin: Origin) -> Option<Tree> {
+        let names = |origin: Origin| {
+            [origin.variant, origin.state].map(|form| Some(self.schema.db.name(form?)))
+        };
+        if let Some((_, tree)) = self.model.iter().find(|(other, _)| names(*other) == names(origin))
+        {
+            return Some(tree.clone());
+        }
+        let forms = [origin.variant, origin.state].into_iter().flatten();
+        Some(
+            forms.fold(self.model.first()?.1.clone(), |tree, form| tree.in_form(self.schema, form)),
+        )
+    }
+
+    /// The line that sets one of the upgrade's members.
+    fn line(&self, member: &str) -> Span {
+        let db = &self.schema.db;
+        let lines = self
+            .schema
+            .part(self.object)
+            .member(db, member)
+            .map(|member| db.value_lines(self.object, member));
+        lines.and_then(|lines| Some(lines.last()?.1.span)).unwrap_or(db.span(self.object))
+    }
+}
