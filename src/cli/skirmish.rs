@@ -9,11 +9,12 @@ use bartizan_runtime::{Session, Skirmish};
 use bartizan_sim::PlayerId;
 use serde::Serialize;
 
+use super::convert;
 use super::packs::Packs;
 
 #[derive(Default, clap::Args)]
 pub(super) struct SkirmishArgs {
-    /// The game and its mods, in load order
+    /// The game and its mods, in load order; a dat or a game's folder is converted first
     #[arg(value_name = "PACK")]
     packs: Vec<PathBuf>,
     /// How many players there are [default: 2]
@@ -35,7 +36,8 @@ pub(super) struct SkirmishArgs {
 
 impl SkirmishArgs {
     pub(super) fn packs(&self) -> Result<Packs> {
-        Ok(Packs::new(self.packs.clone()))
+        let packs = self.packs.iter().map(|pack| convert::if_needed(pack));
+        Ok(Packs::new(packs.collect::<Result<_>>()?))
     }
 
     pub(super) fn start(&self, rules: Arc<Rules>, people: &[PlayerId]) -> Result<Session> {

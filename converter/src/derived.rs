@@ -1,0 +1,249 @@
+//! Packs made from a translation: its interface, and its difference from another.
+
+use bartizan_rules::api::Outline;
+
+use crate::document::{Document, Line, Object, items, reference, referred, set, text};
+use crate::translate::title;
+
+/// Follows an object's parents through a document to the API.
+struct Ancestry<'a> {
+    document: &'a Document,
+    api: &'a Outline,
+}
+
+/// The object at `path` in `document`.
+pub(crate) fn find<'a>(document: &'a Document, path: &str) -> Option<&'a Object> {
+    let start = path.find(|c: char| c.is_ascii_uppercase())?;
+    let mut names = path[start..].split('.');
+    let first = names.next()?;
+    let top = document
+        .get(path[..start].trim_end_matches('.'))?
+        .iter()
+        .find(|object| object.name == first);
+    names.try_fold(top?, |object, name| object.nested.iter().find(|inner| inner.name == name))
+}
+
+impl<'a> Ancestry<'a> {
+    fn parent(&self, object: &Object) -> Option<&'a Object> {
+        match referred(&object.parent) {
+            Some(path) => find(self.document, path),
+            None => find(self.document, &format!("prelude.{}", object.parent)),
+        }
+    }
+
+    /// What `object` would have for `member` with no line of its own.
+    fn inherited(&self, object: &'a Object, member: &str) -> Option<&'a str> {
+        match self.parent(object) {
+            Some(parent) => parent.value(member).or_else(|| self.inherited(parent, member)),
+            None => self.api.default_of(&object.parent, member),
+        }
+    }
+}
+
+/// The same objects, references and aliases, with none of the game's figures, text or art. A
+/// number that cannot be left out is 1.
+pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
+    let ancestry = Ancestry { document, api };
+    let files = document.iter().map(|(file, objects)| {
+        (file.clone(), objects.iter().map(|o| blank(&ancestry, o)).collect())
+    });
+    files.collect()
+}
+
+fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
+    let is_number = |value: &str| value.parse::<f64>().is_ok();
+    let lines = object.lines.iter().filter_map(|line| {
+        let required =
+            object.target.is_none() && ancestry.inherited(object, &line.member).is_none();
+        let keys = items(&line.value).map(|items| {
+            items.map(|item| item.split_once(": ").map(|(key, _)| format!("{key}: 1")))
+        });
+        let value = match keys
+            .and_then(Iterator::collect::<Option<Vec<_>>>)
+            .filter(|keys| !keys.is_empty())
+        {
+            Some(keys) => set(keys),
+            None if line.member == "name" => text(&title(&object.name)),
+            None if is_number(&line.value) => required.then(|| "1".to_owned())?,
+            None if line.value.starts_with('"') || line.member == "sprite" => return None,
+            None => line.value.clone(),
+        };
+        Some(Line { value, ..line.clone() })
+    });
+    let nested = object.nested.iter().map(|inner| blank(ancestry, inner)).collect();
+    Object { comment: Vec::new(), lines: lines.collect(), nested, ..object.clone() }
+}
+
+/// A mod that makes `base` into `modded`: new objects as they are, and patches for the rest.
+pub(crate) fn difference(base: &Document, modded: &Document, api: &Outline) -> Difference {
+    let mut difference = Difference::default();
+    let ancestry = Ancestry { document: modded, api };
+    for (file, objects) in modded {
+        for object in objects {
+            let path = format!("{file}.{}", object.name);
+            match find(base, &path) {
+                Some(old) => difference.compare(&ancestry, file, &path, old, object),
+                None => difference.add(file, object.clone()),
+            }
+        }
+    }
+    // What the mod has deleted cannot be taken away, but it can be withheld.
+    for (file, objects) in base {
+        for old in
+            objects.iter().filter(|old| find(modded, &format!("{file}.{}", old.name)).is_none())
+        {
+            if ["Unit", "GameEntity", "Tech"].contains(&old.parent.as_str())
+                && old.value("available").is_none()
+            {
+                let lines = vec![Line::new("available", "=", "False")];
+                difference.add(
+                    file,
+                    Object::patch(
+                        format!("{}Gone", old.name),
+                        reference(format_args!("{file}.{}", old.name)),
+                        lines,
+                    ),
+                );
+            }
+        }
+    }
+    difference
+}
+
+#[derive(Default)]
+pub(crate) struct Difference {
+    pub(crate) document: Document,
+    /// The paths of nested objects that the mod adds, each with where in the mod it is.
+    moved: Vec<(String, String)>,
+}
+
+impl Difference {
+    fn add(&mut self, file: &str, object: Object) {
+        self.document.entry(file.to_owned()).or_default().push(object);
+    }
+
+    /// Where in the mod the object with `path` in the modded translation is, if it is the mod's.
+    pub(crate) fn own_path(&self, path: &str) -> Option<String> {
+        let moved = self.moved.iter().find_map(|(from, to)| {
+            let rest =
+                path.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('.'))?;
+            Some(format!("{to}{rest}"))
+        });
+        moved.or_else(|| find(&self.document, path).map(|_| path.to_owned()))
+    }
+
+    fn compare<'a>(
+        &mut self,
+        ancestry: &Ancestry<'a>,
+        file: &str,
+        path: &str,
+        old: &Object,
+        new: &'a Object,
+    ) {
+        if old == new {
+            return;
+        }
+        let stem: String = path[file.len()..].replace('.', "");
+        let mut lines = changed_lines(ancestry, old, new);
+        // Upgrades happen in order, and a patch cannot be added to; so they change all together.
+        let is_upgrade = |object: &&Object| object.parent.ends_with("Upgrade");
+        let same_upgrades =
+            old.nested.iter().filter(is_upgrade).eq(new.nested.iter().filter(is_upgrade));
+        let kept = |a: &Object, b: &Object| {
+            a.name == b.name && a.parent == b.parent && (same_upgrades || !is_upgrade(&a))
+        };
+        let mut extras = Object::new(format!("{stem}Extras"), "");
+        for inner in &new.nested {
+            let inner_path = format!("{path}.{}", inner.name);
+            match old.nested.iter().find(|other| kept(other, inner)) {
+                Some(other) => self.compare(ancestry, file, &inner_path, other, inner),
+                None => {
+                    // The nearest of a name wins, and an added parent is never the nearest.
+                    let name = format!("Modded{}", inner.name);
+                    self.moved.push((inner_path, format!("{file}.{}.{name}", extras.name)));
+                    extras.nested.push(Object { name, ..inner.clone() });
+                }
+            }
+        }
+        let gone =
+            old.nested.iter().filter(|inner| !new.nested.iter().any(|other| kept(inner, other)));
+        let mut gone: Vec<String> =
+            gone.map(|inner| reference(format_args!("{BASE}{path}.{}", inner.name))).collect();
+        // What it inherited and no longer does, or now has its own of, is taken away too.
+        let from_base = ancestry
+            .parent(old)
+            .into_iter()
+            .flat_map(|parent| parent.nested.iter().map(move |inner| (parent, inner)));
+        for (parent, inner) in from_base
+            .filter(|(parent, _)| referred(&old.parent).is_none() && parent.name == old.parent)
+        {
+            let has = |object: &Object| {
+                object.parent == parent.name
+                    && object.nested.iter().all(|own| own.name != inner.name)
+            };
+            match (has(old), has(new)) {
+                (true, false) => gone
+                    .push(reference(format_args!("{BASE}prelude.{}.{}", parent.name, inner.name))),
+                (false, true) => extras
+                    .nested
+                    .push(Object { name: format!("Modded{}", inner.name), ..inner.clone() }),
+                _ => {}
+            }
+        }
+        if !gone.is_empty() && ancestry.inherited(new, "without").is_some() {
+            lines.retain(|line| line.member != "without");
+            lines.push(Line::new("without", "@+=", set(gone)));
+        }
+        let addition =
+            (!extras.nested.is_empty()).then(|| reference(format_args!("{file}.{}", extras.name)));
+        if addition.is_some() {
+            self.add(file, extras);
+        }
+        if !lines.is_empty() || addition.is_some() {
+            let target = reference(format_args!("{BASE}{path}"));
+            self.add(
+                file,
+                Object { addition, ..Object::patch(format!("{stem}Change"), target, lines) },
+            );
+        }
+    }
+}
+
+/// Starts the path of a reference that must lead into the base, whatever the mod has moved.
+pub(crate) const BASE: &str = "_.";
+
+/// Tables change entry by entry, so that two mods can each change their own.
+fn changed_lines<'a>(ancestry: &Ancestry<'a>, old: &Object, new: &'a Object) -> Vec<Line> {
+    let mut members: Vec<&str> = new.lines.iter().map(|line| line.member.as_str()).collect();
+    members.extend(
+        old.lines
+            .iter()
+            .map(|line| line.member.as_str())
+            .filter(|member| new.value(member).is_none()),
+    );
+    let mut lines = Vec::new();
+    for member in members.into_iter().filter(|member| old.value(member) != new.value(member)) {
+        let Some(value) = new.value(member).or_else(|| ancestry.inherited(new, member)) else {
+            continue;
+        };
+        let pairs =
+            |value| items(value)?.map(|item| item.split_once(": ")).collect::<Option<Vec<_>>>();
+        match old
+            .value(member)
+            .and_then(pairs)
+            .zip(pairs(value))
+            .filter(|(before, _)| !before.is_empty())
+        {
+            Some((before, after))
+                if before.iter().all(|(key, _)| after.iter().any(|(other, _)| other == key)) =>
+            {
+                let changed = after.iter().filter(|pair| !before.contains(pair));
+                lines.extend(
+                    changed.map(|(key, amount)| Line::new(format!("{member}[{key}]"), "=", amount)),
+                );
+            }
+            _ => lines.push(Line::new(member, "=", value)),
+        }
+    }
+    lines
+}

@@ -1,0 +1,120 @@
+//! Puts a converted pack on disk without harming anything that a person wrote.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use bartizan_rules::is_litter;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::ConvertError;
+
+/// Lists a digest of every other file, which is how an edited folder is told from a fresh one.
+const RECORD: &str = "converted.txt";
+
+/// A pack's files by their path inside it.
+pub(crate) type Files = BTreeMap<String, Vec<u8>>;
+
+fn digest(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+fn failed(path: &Path) -> impl FnOnce(io::Error) -> ConvertError {
+    move |cause| ConvertError::Write { path: path.to_owned(), cause }
+}
+
+/// What the converter wrote into `folder`, as digests by path, after the line that names its source.
+fn recorded(folder: &Path) -> Option<(String, BTreeMap<String, String>)> {
+    let text = fs::read_to_string(folder.join(RECORD)).ok()?;
+    let mut lines = text.lines().filter_map(|line| line.split_once(' '));
+    let (_, source) = lines.next()?;
+    Some((
+        source.to_owned(),
+        lines.map(|(digest, path)| (path.to_owned(), digest.to_owned())).collect(),
+    ))
+}
+
+/// The digest of the source that `folder` was converted from.
+pub(crate) fn source_of(folder: &Path) -> Option<String> {
+    recorded(folder).map(|(source, _)| source)
+}
+
+/// The files under `folder`, bar litter such as `.git`. Links are not followed.
+fn list(folder: &Path, prefix: &str, found: &mut Vec<(String, PathBuf)>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let (entry, name) =
+            entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().into_owned()))?;
+        if is_litter(&name) {
+            continue;
+        } else if entry.symlink_metadata()?.is_dir() {
+            list(&entry, &format!("{prefix}{name}/"), found)?;
+        } else {
+            found.push((format!("{prefix}{name}"), entry));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a folder that holds anything but an untouched conversion.
+pub(crate) fn check_overwritable(folder: &Path) -> Result<(), ConvertError> {
+    if !folder.exists() {
+        return Ok(());
+    }
+    let Some((_, record)) = recorded(folder) else {
+        let mut entries = fs::read_dir(folder).map_err(failed(folder))?.flatten();
+        let empty = entries.all(|entry| is_litter(&entry.file_name().to_string_lossy()));
+        return if empty { Ok(()) } else { Err(ConvertError::Foreign(folder.to_owned())) };
+    };
+    let mut found = Vec::new();
+    list(folder, "", &mut found).map_err(failed(folder))?;
+    found.retain(|(path, _)| path != RECORD);
+    let changed = found.iter().find(|(path, file)| {
+        record.get(path) != fs::read(file).ok().map(|bytes| digest(&bytes)).as_ref()
+    });
+    let deleted = || record.keys().find(|path| !folder.join(path).exists());
+    match changed.map(|(path, _)| path).or_else(deleted) {
+        Some(file) => Err(ConvertError::Edited { folder: folder.to_owned(), file: file.clone() }),
+        None => Ok(()),
+    }
+}
+
+/// Writes everything beside `folder` first, so that a full disk leaves it as it was. Files that
+/// the converter never wrote are left where they are.
+pub(crate) fn write(folder: &Path, source: &str, mut files: Files) -> Result<(), ConvertError> {
+    let record = files.iter().map(|(path, bytes)| format!("{} {path}\n", digest(bytes)));
+    let record: String = std::iter::once(format!("source {source}\n")).chain(record).collect();
+    files.insert(RECORD.to_owned(), record.into_bytes());
+
+    let exists = folder.exists();
+    let parent =
+        folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let near = if exists { folder } else { parent };
+    fs::create_dir_all(near).map_err(failed(folder))?;
+    let scratch =
+        tempfile::Builder::new().prefix(".converting").tempdir_in(near).map_err(failed(folder))?;
+    let staged = scratch.path().join("pack");
+    for (path, bytes) in &files {
+        with_folder(&staged.join(path), |path| fs::write(path, bytes)).map_err(failed(folder))?;
+    }
+    if !exists {
+        return fs::rename(&staged, folder).map_err(failed(folder));
+    }
+    // The folder itself stays, since a shell or a running match may be holding on to it.
+    let old = recorded(folder).map(|(_, record)| record).unwrap_or_default();
+    let mut found = Vec::new();
+    if !old.is_empty() {
+        list(folder, "", &mut found).map_err(failed(folder))?;
+    }
+    for path in files.keys() {
+        with_folder(&folder.join(path), |to| fs::rename(staged.join(path), to))
+            .map_err(failed(folder))?;
+    }
+    let mut stale =
+        found.iter().filter(|(path, _)| old.contains_key(path) && !files.contains_key(path));
+    stale.try_for_each(|(_, file)| fs::remove_file(file).map_err(failed(file)))
+}
+
+fn with_folder(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    write(path)
+}

@@ -1,0 +1,87 @@
+//! A translation as the files of a pack.
+
+use bartizan_nyan::Source;
+use bartizan_rules::MANIFEST;
+use bartizan_rules::api::{self, Outline};
+
+use crate::dat::{Dat, Layout};
+use crate::document::{self, Document};
+use crate::output::Files;
+use crate::translate::{Names, translate};
+use crate::{ConvertError, Options, Summary, derived};
+
+/// The built-in pack whose models stand in for missing art.
+pub(crate) const MODELS: &str = "models";
+const REPORT: &str = "report.txt";
+
+pub(crate) fn usual_name(layout: Layout) -> &'static str {
+    match layout {
+        Layout::Kings => "aok",
+        Layout::Conquerors => "aoc",
+        Layout::Hd => "hd",
+    }
+}
+
+pub(crate) fn assemble(
+    dat: &Dat,
+    base: Option<&Dat>,
+    options: &Options,
+) -> Result<(Files, Summary), ConvertError> {
+    let api = Outline::default();
+    let base = base.map(|base| (usual_name(base.layout), translate(base, &api, Names::default())));
+    let names = base.as_ref().map(|(_, base)| base.names.clone()).unwrap_or_default();
+    let translation = translate(dat, &api, names);
+    let usual =
+        base.as_ref().map_or(usual_name(dat.layout).to_owned(), |(base, _)| format!("{base}_mod"));
+    let name = options.name.clone().unwrap_or(usual);
+
+    let mut manifest =
+        format!("name = \"{name}\"\nversion = \"1.0.0\"\napi = \"{}\"\n", api::VERSION.major);
+    let mut files = match &base {
+        Some((base_name, _)) if *base_name == name => return Err(ConvertError::Name(name)),
+        Some((base_name, base)) => {
+            manifest += &format!("\n[dependencies]\n{base_name} = \"1\"\n{MODELS} = \"*\"\n");
+            let difference = derived::difference(&base.document, &translation.document, &api);
+            rule_files(&difference.document, |_, path| {
+                match (path.strip_prefix(derived::BASE), difference.own_path(path)) {
+                    (None, Some(own)) => format!("{name}.{own}"),
+                    (in_base, _) => format!("{base_name}.{}", in_base.unwrap_or(path)),
+                }
+            })
+        }
+        None if options.interface => {
+            manifest += "interface = true\n";
+            rule_files(&derived::interface(&translation.document, &api), shortest)
+        }
+        None => {
+            manifest += &format!("\n[dependencies]\n{MODELS} = \"*\"\n");
+            rule_files(&translation.document, shortest)
+        }
+    };
+    let lines = files.values().flatten().filter(|&&byte| byte == b'\n').count();
+    let summary =
+        Summary { name, files: files.len(), lines, omissions: translation.report.serious() };
+    files.insert(MANIFEST.to_owned(), manifest.into_bytes());
+    if !options.interface {
+        files.insert(REPORT.to_owned(), translation.report.text().into_bytes());
+    }
+    Ok((files, summary))
+}
+
+/// A name counts from the pack's root, or from the file if that is where the object is.
+fn shortest(file: &str, path: &str) -> String {
+    let inside = path.strip_prefix(file).and_then(|rest| rest.strip_prefix('.'));
+    inside.filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(path).to_owned()
+}
+
+/// Each file in the canonical layout. `spell` is given a file's namespace and a path to name in it.
+fn rule_files(document: &Document, spell: impl Fn(&str, &str) -> String) -> Files {
+    let files = document.iter().map(|(file, objects)| {
+        let path = format!("{}.nyan", file.replace('.', "/"));
+        let text = document::write(objects, |target| spell(file, target));
+        // If it will not format it will not load either, and `check` will then say where.
+        let text = bartizan_nyan::format(&Source::new(&path, file, &text)).unwrap_or(text);
+        (path, text.into_bytes())
+    });
+    files.collect()
+}

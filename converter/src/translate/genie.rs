@@ -1,0 +1,90 @@
+//! The numbers to which the original engine gives a meaning.
+
+/// What a task does.
+pub(super) mod action {
+    pub(crate) const GARRISON: i16 = 3;
+    pub(crate) const GATHER: i16 = 5;
+    pub(crate) const WANDER: i16 = 6;
+    pub(crate) const FLY: i16 = 10;
+    pub(crate) const PREY: i16 = 11;
+    pub(crate) const BUILD: i16 = 101;
+    pub(crate) const CONVERT: i16 = 104;
+    pub(crate) const HEAL: i16 = 105;
+    pub(crate) const REPAIR: i16 = 106;
+    pub(crate) const BE_HERDED: i16 = 107;
+    pub(crate) const KILL_AND_GATHER: i16 = 110;
+    pub(crate) const TRADE: i16 = 111;
+    pub(crate) const COUNT_DOWN: i16 = 120;
+    pub(crate) const PICK_UP: i16 = 132;
+    pub(crate) const DELIVER_RELIC: i16 = 136;
+    /// Attacking, unloading, guarding, growing food, retreating, deselecting, unpacking: these
+    /// follow from abilities that the unit's other fields give it.
+    pub(crate) const IMPLIED: &[i16] = &[GARRISON, 7, 12, 13, 21, 109, 121, 125];
+    /// Looting, trading off the map and kidnapping, which no game mode uses.
+    pub(crate) const UNUSED: &[i16] = &[122, 131, 135];
+}
+
+/// Unit classes.
+pub(super) mod class {
+    pub(crate) const BUILDING: u16 = 3;
+    pub(crate) const TREE: u16 = 15;
+    pub(crate) const TRADE_CART: u16 = 19;
+    pub(crate) const TRANSPORT: u16 = 20;
+    pub(crate) const GATE: u16 = 39;
+    pub(crate) const MONK_WITH_RELIC: u16 = 43;
+    pub(crate) const FARM: u16 = 49;
+    pub(crate) const TREBUCHETS: &[u16] = &[51, 54];
+    /// Walls, gates and farms, which no monk can convert.
+    pub(crate) const UNCONVERTIBLE: &[u16] = &[27, GATE, FARM];
+}
+
+/// Player resources, most of which are rules and no stock.
+pub(super) mod resource {
+    use crate::dat::ResourceId;
+
+    pub(crate) const STOCKS: [ResourceId; 4] =
+        [ResourceId(0), ResourceId(1), ResourceId(2), ResourceId(3)];
+    pub(crate) const GOLD: ResourceId = ResourceId(3);
+    pub(crate) const ROOM: ResourceId = ResourceId(4);
+    pub(crate) const AGE: ResourceId = ResourceId(6);
+    pub(crate) const CORPSE_TIMER: ResourceId = ResourceId(12);
+    pub(crate) const FAITH_RECHARGE: ResourceId = ResourceId(35);
+    pub(crate) const FARM_FOOD: ResourceId = ResourceId(36);
+    pub(crate) const TRIBUTE_FEE: ResourceId = ResourceId(46);
+    pub(crate) const MARKET_FEE: ResourceId = ResourceId(78);
+    pub(crate) const STARTING_VILLAGERS: ResourceId = ResourceId(84);
+    pub(crate) const FISH_TRAP_FOOD: ResourceId = ResourceId(88);
+    pub(crate) const BERSERK_INTERVAL: ResourceId = ResourceId(96);
+    pub(crate) const SEES_ENEMIES: ResourceId = ResourceId(183);
+    pub(crate) const RELIC_INCOME: ResourceId = ResourceId(191);
+    /// The least and most rounds, and the chance, of converting a building.
+    pub(crate) const BUILDING_CONVERSION: [ResourceId; 3] =
+        [ResourceId(180), ResourceId(181), ResourceId(182)];
+}
+
+/// The units that the original treats specially by id. Their upgrades are treated the same.
+pub(super) mod unit {
+    use crate::dat::UnitId;
+
+    pub(crate) const VILLAGER: UnitId = UnitId(83);
+    pub(crate) const MARKET: UnitId = UnitId(84);
+    pub(crate) const BERSERK: UnitId = UnitId(692);
+    /// The Town Center, Castle, Monastery and Wonder.
+    pub(crate) const UNCONVERTIBLE: [UnitId; 4] =
+        [UnitId(109), UnitId(82), UnitId(104), UnitId(276)];
+}
+
+/// The codes of effect commands.
+pub(super) mod code {
+    pub(crate) const SET: u8 = 0;
+    pub(crate) const RESOURCE: u8 = 1;
+    pub(crate) const ENABLE: u8 = 2;
+    pub(crate) const UPGRADE: u8 = 3;
+    pub(crate) const ADD: u8 = 4;
+    pub(crate) const MULTIPLY: u8 = 5;
+    pub(crate) const MULTIPLY_RESOURCE: u8 = 6;
+    pub(crate) const TECH_COST: u8 = 101;
+    pub(crate) const DISABLE_TECH: u8 = 102;
+    pub(crate) const TECH_TIME: u8 = 103;
+    pub(crate) const NOTHING: u8 = 255;
+}

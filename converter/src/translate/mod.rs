@@ -1,0 +1,156 @@
+//! A dat as rules.
+
+mod abilities;
+mod attributes;
+mod effects;
+mod entities;
+mod families;
+mod genie;
+mod names;
+mod report;
+mod resources;
+mod sheet;
+mod source;
+mod stand_ins;
+mod techs;
+mod words;
+mod work;
+mod world;
+
+use std::collections::BTreeMap;
+
+use bartizan_rules::api::Outline;
+
+use self::families::Role;
+pub(crate) use self::names::Names;
+pub(crate) use self::report::Report;
+use self::sheet::Sheet;
+use self::source::Source;
+pub(crate) use self::words::title;
+use crate::dat::{ClassId, Dat, TechId, Unit, UnitId};
+use crate::document::Document;
+
+pub(crate) struct Translation {
+    pub(crate) document: Document,
+    pub(crate) names: Names,
+    pub(crate) report: Report,
+}
+
+struct Translator<'a> {
+    source: Source<'a>,
+    names: Names,
+    /// The base record of every form.
+    sheets: BTreeMap<UnitId, Sheet>,
+    /// The forms of each class.
+    classes: BTreeMap<ClassId, Vec<UnitId>>,
+    /// The records that are one form of the entities in one line of upgrades.
+    kin: BTreeMap<(UnitId, Option<Role>), Vec<UnitId>>,
+}
+
+/// Translates `dat`. Whatever has an id in `names` keeps that name.
+pub(crate) fn translate(dat: &Dat, api: &Outline, mut names: Names) -> Translation {
+    let source = Source::new(dat, api);
+    names.complete(&source);
+    let mut translator = Translator {
+        source,
+        names,
+        sheets: BTreeMap::new(),
+        classes: BTreeMap::new(),
+        kin: BTreeMap::new(),
+    };
+    for (&id, unit) in &translator.source.units {
+        let Some(role) = translator.source.families.role(id) else { continue };
+        translator.sheets.insert(id, translator.sheet(unit));
+        translator
+            .kin
+            .entry((translator.source.families.root(id), Some(role.clone())))
+            .or_default()
+            .push(id);
+        unit.class
+            .into_iter()
+            .for_each(|class| translator.classes.entry(class).or_default().push(id));
+    }
+    let mut report = Report::default();
+    report.survey(&translator.source);
+    Translation { document: translator.document(&mut report), names: translator.names, report }
+}
+
+impl Translator<'_> {
+    fn document(&self, report: &mut Report) -> Document {
+        let mut document = Document::from([
+            ("prelude".to_owned(), self.prelude()),
+            ("tags".to_owned(), self.tags()),
+            ("terrains".to_owned(), self.terrains()),
+            ("domains".to_owned(), self.domains()),
+            ("game".to_owned(), self.game()),
+        ]);
+        let families = &self.source.families;
+        let mut entities: Vec<_> = families.all.iter().collect();
+        entities.sort_by_key(|(id, _)| (families.root(**id), families.depth(**id)));
+        let entities = entities
+            .into_iter()
+            .map(|(id, family)| (self.names.entities.get(id), self.entity(*id, family)));
+        let mut placed: Vec<_> = entities.collect();
+        placed.extend(
+            self.source
+                .techs()
+                .map(|(id, tech)| (self.names.techs.get(&id), self.write_tech(id, tech, report))),
+        );
+        placed.extend(
+            self.source
+                .dat
+                .playable()
+                .map(|(id, civ)| (self.names.civs.get(&id), self.write_civ(id, civ, report))),
+        );
+        for (home, object) in placed.into_iter().filter_map(|(home, object)| home.zip(object)) {
+            document.entry(home.file.clone()).or_default().push(object);
+        }
+        document.retain(|_, objects| !objects.is_empty());
+        document
+    }
+
+    /// A reference to the entity, variant or state that a record is.
+    fn subject(&self, id: UnitId) -> Option<String> {
+        let role = self.source.families.role(id)?;
+        let entity = self.names.entities.get(&self.source.families.entity_of(id))?.reference();
+        Some(
+            [&role.variant, &role.state]
+                .into_iter()
+                .flatten()
+                .fold(entity, |path, form| path + "." + &form.name),
+        )
+    }
+
+    /// A reference to a record's state, whatever its variant.
+    fn state_of(&self, id: UnitId) -> Option<String> {
+        let families = &self.source.families;
+        let role = Role { variant: None, state: Some(families.role(id)?.state.clone()?) };
+        let shared = families.all.get(&families.entity_of(id))?.forms.get(&role);
+        self.subject(shared.copied().unwrap_or(id))
+    }
+
+    /// A reference to a tech, if it is translated.
+    fn tech(&self, id: TechId) -> Option<String> {
+        self.names
+            .techs
+            .get(&id)
+            .filter(|_| self.source.is_translated(id))
+            .map(|home| home.reference())
+    }
+
+    /// What players call a record.
+    fn title(&self, unit: &Unit) -> String {
+        let families = &self.source.families;
+        let job = families
+            .role(unit.id)
+            .and_then(|role| role.state.as_ref())
+            .filter(|state| state.api == "Job");
+        let entity = self.names.entities.get(&families.entity_of(unit.id)).map(|home| &home.name);
+        title(job.map(|job| &job.name).or(entity).map_or("", String::as_str))
+    }
+
+    /// What players call a tech.
+    fn tech_title(&self, id: TechId) -> String {
+        title(self.names.techs.get(&id).map_or("", |home| &home.name))
+    }
+}

@@ -1,0 +1,66 @@
+//! The built-in models that stand in for a dat's graphics.
+
+use super::Translator;
+use super::genie::class;
+use super::words::{CLASSES, UNITS};
+use crate::dat::Unit;
+
+/// The files of the `models` pack that hold each model. The rest are buildings.
+const FILES: [(&str, &str); 5] = [
+    (
+        "people",
+        "Worker Swordsman Spearman Archer Skirmisher Gunner Monk King Scout Knight HorseArcher Elephant",
+    ),
+    ("animals", "Sheep Deer Boar Wolf Carcass Fish Bird"),
+    ("engines", "Ram Catapult Ballista Cannon Trebuchet Cart Boat Warship"),
+    ("missiles", "Arrow Javelin Stone"),
+    ("nature", "Oak Pine Palm Stump BerryBush GoldRock StoneRock Rock Relic"),
+];
+
+pub(super) fn model(name: &str) -> String {
+    let file = FILES.iter().find(|(_, models)| models.split(' ').any(|model| model == name));
+    format!("models.{}.{name}", file.map_or("buildings", |(file, _)| file))
+}
+
+fn side(unit: &Unit) -> u8 {
+    (2.0 * unit.clearance[0].min(unit.clearance[1])).round() as u8
+}
+
+impl Translator<'_> {
+    /// How a record is drawn: by its name, its line's, or else its class.
+    pub(super) fn sprite(&self, unit: &Unit) -> Option<String> {
+        let families = &self.source.families;
+        let relatives = [families.entity_of(unit.id), families.root(unit.id)];
+        let named = relatives.iter().find_map(|id| UNITS.word(&self.source.units.get(id)?.code, 1));
+        let name = match (named, unit.flight) {
+            (Some(name), _) => name,
+            (None, Some(flight)) => {
+                if flight.arc > 0.2 {
+                    "Stone"
+                } else {
+                    "Arrow"
+                }
+            }
+            (None, None) if unit.is_of(&[class::BUILDING]) => match side(unit) {
+                0 | 1 => "Tower",
+                2 => "House",
+                3 => "Barracks",
+                4 => "Hall",
+                _ => "Wonder",
+            },
+            (None, None) => CLASSES.word(unit.class?.0, 2).filter(|name| *name != "-")?,
+        };
+        Some(model(name))
+    }
+
+    /// How a record is drawn once it is dead, if not by falling over.
+    pub(super) fn dead_sprite(&self, unit: &Unit) -> Option<String> {
+        if unit.is_of(&[class::TREE]) {
+            return Some(model("Stump"));
+        }
+        let rubble = ["Rubble1", "Rubble1", "Rubble", "Rubble3"]
+            .get(usize::from(side(unit)))
+            .unwrap_or(&"Rubble4");
+        (unit.building.is_some() && self.source.has_footprint(unit)).then(|| model(rubble))
+    }
+}

@@ -1,0 +1,167 @@
+//! What the units and techs refer to: resources, damage types, tags, ground, and the game.
+
+use std::collections::BTreeSet;
+
+use super::Translator;
+use super::attributes::Edit;
+use super::genie::code;
+use super::names::{armour_name, domain_name, resource_name, tag, tag_name};
+use super::words::{CLASSES, NAMES, TERRAINS, title};
+use crate::dat::{ClassId, Layout, RestrictionId, TerrainId};
+use crate::document::{Object, from_template, reference, set, text};
+
+/// The tags that group the classes, each after its parent.
+const GROUPS: [(&str, &str); 11] = [
+    ("Thing", ""),
+    ("Structure", "Thing"),
+    ("Ship", "Thing"),
+    ("Land", "Thing"),
+    ("Civilian", "Land"),
+    ("Foot", "Land"),
+    ("Mounted", "Land"),
+    ("Clergy", "Land"),
+    ("Siege", "Land"),
+    ("Age", ""),
+    ("Research", ""),
+];
+/// What a player must have one of to stay in the match.
+const VITAL: [&str; 7] = ["Building", "Civilian", "Foot", "Mounted", "Clergy", "Siege", "Warship"];
+/// A terrain may be crossed if its factor is above zero, and stood on if it is above this.
+const FIRM: f32 = 0.05;
+
+impl Translator<'_> {
+    pub(super) fn prelude(&self) -> Vec<Object> {
+        let dat = self.source.dat;
+        let stocks = self.source.stocks.iter().map(|&id| {
+            let colour = NAMES.word(id, 1).map(|colour| format!("\"#{colour}\""));
+            let name = resource_name(id);
+            Object::new(&name, "Resource")
+                .with("name", text(&name))
+                .with_aliases([id])
+                .with_some("colour", colour)
+        });
+        let combats = dat
+            .civs
+            .iter()
+            .flat_map(|civ| civ.units.iter().flatten())
+            .filter_map(|unit| unit.combat.as_ref());
+        let listed = combats
+            .flat_map(|combat| combat.attacks.iter().chain(&combat.armours))
+            .map(|(class, _)| *class);
+        let commands = dat
+            .effects
+            .iter()
+            .flatten()
+            .filter(|c| [code::SET, code::ADD, code::MULTIPLY].contains(&c.code));
+        let classes: BTreeSet<_> =
+            listed.chain(commands.filter_map(|command| Edit::of(command).ok()?.class)).collect();
+        let damage_types = classes
+            .into_iter()
+            .map(|id| Object::new(armour_name(id), "DamageType").with_aliases([id]));
+        stocks
+            .chain(damage_types)
+            .chain(from_template(include_str!("../../data/prelude.nyan.in"), |_| None))
+            .collect()
+    }
+
+    pub(super) fn tags(&self) -> Vec<Object> {
+        let dat = self.source.dat;
+        let parent =
+            |name: &str| if name.is_empty() { "GameEntityType".to_owned() } else { tag(name) };
+        let copies = dat
+            .civs
+            .iter()
+            .flat_map(|civ| civ.units.iter().flatten())
+            .filter_map(|unit| unit.class);
+        let commands = dat
+            .effects
+            .iter()
+            .flatten()
+            .filter(|c| [code::SET, code::ADD, code::MULTIPLY].contains(&c.code) && c.a < 0);
+        let classes: BTreeSet<ClassId> = (copies
+            .chain(dat.tasks.iter().flatten().filter_map(|task| task.class)))
+        .chain(commands.filter_map(|command| u16::try_from(command.b).ok().map(ClassId)))
+        .chain(CLASSES.numbers().map(ClassId))
+        .collect();
+        let classes = classes.into_iter().map(|id| {
+            Object::new(tag_name(id), parent(CLASSES.word(id.0, 1).unwrap_or("Thing")))
+                .with_aliases([id])
+        });
+        GROUPS.iter().map(|(name, of)| Object::new(*name, parent(of))).chain(classes).collect()
+    }
+
+    pub(super) fn terrains(&self) -> Vec<Object> {
+        let in_use = self
+            .names
+            .terrains
+            .iter()
+            .filter(|(id, _)| usize::from(id.0) < self.source.dat.terrains.len());
+        let terrains = in_use.map(|(id, home)| {
+            (Object::new(&home.name, "Terrain")
+                .with("name", text(&title(&home.name)))
+                .with_aliases([id]))
+            .with_some("colour", TERRAINS.word(id.0, 1).map(|colour| format!("\"#{colour}\"")))
+            .with_some("liquid", TERRAINS.word(id.0, 2).map(|_| "True"))
+        });
+        terrains.collect()
+    }
+
+    /// Whether a restriction allows crossing some terrain that it does not allow standing on.
+    pub(super) fn stands_on_less(&self, id: RestrictionId) -> bool {
+        let factors = self.source.dat.restrictions.get(usize::from(id.0));
+        factors.is_some_and(|factors| factors.iter().any(|&factor| factor > 0.0 && factor <= FIRM))
+    }
+
+    pub(super) fn domains(&self) -> Vec<Object> {
+        let restrictions = (0..=u16::MAX).map(RestrictionId).zip(&self.source.dat.restrictions);
+        let domains = restrictions.flat_map(|(id, factors)| {
+            let domain = |suffix: &str, least: f32| {
+                let allowed = (0..=u16::MAX).zip(factors).filter(|(_, factor)| **factor > least);
+                let terrains = allowed.filter_map(|(terrain, _)| {
+                    Some(self.names.terrains.get(&TerrainId(terrain))?.reference())
+                });
+                Object::new(domain_name(id) + suffix, "Domain").with("terrains", set(terrains))
+            };
+            [Some(domain("", 0.0)), self.stands_on_less(id).then(|| domain("ToStandOn", FIRM))]
+        });
+        domains.flatten().collect()
+    }
+
+    /// The settings and the map, from the template, and how nature's copies differ.
+    pub(super) fn game(&self) -> Vec<Object> {
+        let (source, dat) = (&self.source, self.source.dat);
+        let entity = |id: u16| self.subject(source.families.entity_of(id.into()));
+        let mut objects = from_template(include_str!("../../data/game.nyan.in"), |gap| {
+            let (word, id) =
+                gap.split_once(':').map_or((gap, 0), |(word, id)| (word, id.parse().unwrap_or(0)));
+            let terrain = dat.terrains.get(usize::from(id));
+            match word {
+                "unit" => entity(id),
+                "terrain" => terrain
+                    .and(self.names.terrains.get(&TerrainId(id)))
+                    .map(|home| home.reference()),
+                "cover" => entity(terrain?.scatter.iter().max_by_key(|(_, density)| *density)?.0.0),
+                "resource" => {
+                    Some((source.resource(id.into())?.round().clamp(0.0, 1000.0) + 0.0).to_string())
+                }
+                "vital" => Some(set(VITAL.map(tag))),
+                _ => Some(text(match dat.layout {
+                    Layout::Kings => "Age of Kings",
+                    Layout::Conquerors => "The Conquerors",
+                    Layout::Hd => "HD Edition",
+                })),
+            }
+        });
+        if let Some((game, gaia)) = objects.first_mut().zip(dat.civs.first()) {
+            self.differences(gaia, false).into_iter().for_each(|upgrade| game.nest(upgrade));
+            let upgrades = set(game
+                .nested
+                .iter()
+                .map(|upgrade| reference(format_args!("game.{}.{}", game.name, upgrade.name))));
+            *game = game
+                .clone()
+                .with_some("nature", (upgrades != "{}").then(|| format!("o{upgrades}")));
+        }
+        objects
+    }
+}
