@@ -8,8 +8,14 @@ macro_rules! say {
     }};
 }
 
+mod bench;
 mod check;
+mod convert;
+mod doc;
+mod eval;
 mod files;
+mod fmt;
+mod new;
 mod packs;
 mod play;
 mod run;
@@ -34,9 +40,15 @@ pub(crate) struct Cli {
 enum Command {
     Play(play::Play),
     Run(run::Run),
+    Convert(convert::Convert),
     Check(check::Check),
     Test(test::Test),
     Show(show::Show),
+    Eval(eval::Eval),
+    New(new::New),
+    Fmt(fmt::Fmt),
+    Doc(doc::Doc),
+    Bench(bench::Bench),
 }
 
 impl Cli {
@@ -44,9 +56,15 @@ impl Cli {
         match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
             Command::Play(command) => command.run(),
             Command::Run(command) => command.run(),
+            Command::Convert(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Test(command) => command.run(),
             Command::Show(command) => command.run(),
+            Command::Eval(command) => command.run(),
+            Command::New(command) => command.run(),
+            Command::Fmt(command) => command.run(),
+            Command::Doc(command) => command.run(),
+            Command::Bench(command) => command.run(),
         }
     }
 }
@@ -71,4 +89,9 @@ pub(crate) fn printable(text: &str) -> String {
 /// "1 error", "2 errors".
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A number as JSON, with no fraction if it is whole.
+fn number(number: f64) -> serde_json::Value {
+    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
 }

@@ -40,10 +40,20 @@ impl Packs {
 
     /// The packs that were asked for, without their dependencies.
     pub(super) fn named(&self) -> Result<Vec<Pack>> {
-        self.wanted
-            .iter()
-            .map(|wanted| self.library.open(wanted).map_err(|errors| fail(&errors)))
-            .collect()
+        let mut packs: Vec<Pack> = Vec::new();
+        for wanted in &self.wanted {
+            let pack = self.library.open(wanted).map_err(|errors| fail(&errors))?;
+            if packs.iter().all(|it| (it.name(), it.path()) != (pack.name(), pack.path())) {
+                packs.push(pack);
+            }
+        }
+        Ok(packs)
+    }
+
+    /// Watches the packs, whether or not their rules are sound.
+    pub(super) fn watch_files(&self) -> Result<Watcher> {
+        let packs = self.library.stack(&self.wanted).map_err(|errors| fail(&errors))?;
+        Ok(Watcher::new(self.library.clone(), self.wanted.clone(), &packs)?)
     }
 
     pub(super) fn watch(&self, rules: &Rules) -> Result<Watcher> {

@@ -7,7 +7,7 @@ use bartizan_rules::{Card, Entry, Figure, Progress, Reason, Rules};
 use serde_json::{Map, Value, json};
 
 use super::packs::Packs;
-use super::{Reported, printable};
+use super::{Reported, number, printable};
 
 /// Show what something is, and which lines made it so
 #[derive(clap::Args)]
@@ -82,13 +82,8 @@ impl Show {
         for stat in &card.stats {
             let figure = match &stat.figure {
                 None => continue,
-                Some(Figure::Number(number)) => number.to_string(),
-                Some(Figure::Table(entries)) if entries.is_empty() => "none".to_owned(),
-                Some(Figure::Table(entries)) => {
-                    let entry =
-                        |it| format!("{} {}", self.alias(it).unwrap_or(&it.title), it.amount);
-                    entries.iter().map(entry).collect::<Vec<_>>().join(", ")
-                }
+                Some(figure) if self.aliases => format!("{figure:#}"),
+                Some(figure) => figure.to_string(),
             };
             lines.push(format!("  {:<14} {figure}", stat.key.replace('_', " ")));
             for Reason { cause, source, place, text, .. } in
@@ -122,11 +117,6 @@ impl Show {
         }
         json
     }
-}
-
-/// A whole number has no fraction.
-fn number(number: f64) -> Value {
-    if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
 }
 
 fn reason(Reason { cause, source, place, text, .. }: &Reason) -> Value {

@@ -76,7 +76,12 @@ pub(crate) fn steps(loaded: &Loaded, part: &Part, member: MemberId) -> Vec<Step>
         // A line that replaced another with `@` is listed among its own patches.
         let since = patches.iter().position(|&patch| patch == span).map_or(0, |at| at + 1);
         steps.push(Step { cause, line: span, direct: line.is_some(), holder });
-        steps.extend(patches[since..].iter().map(|&line| Step { cause: Cause::Mod, line, direct: true, holder }));
+        steps.extend(patches[since..].iter().map(|&line| Step {
+            cause: Cause::Mod,
+            line,
+            direct: true,
+            holder,
+        }));
     };
     for (holder, line) in db.value_lines(part.object, member) {
         let cause = if loaded.written.lines(holder).iter().all(|own| own.span != line.span) {

@@ -5,7 +5,7 @@ mod junit;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bartizan_rules::TextFile;
+use bartizan_rules::{Checked, TextFile};
 use bartizan_runtime::testing::{self, Outcome};
 use serde_json::{Value, json};
 
@@ -24,6 +24,9 @@ pub(super) struct Test {
     /// Also play each step in a saved and loaded copy, which must keep the same hash
     #[arg(long)]
     twin: bool,
+    /// Run them again whenever a pack's file is saved
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -34,8 +37,21 @@ pub(super) struct Test {
 
 impl Test {
     pub(super) fn run(self) -> Result<()> {
-        let packs = Packs::new(self.packs);
-        let checked = packs.check();
+        let packs = Packs::new(self.packs.clone());
+        let watcher = self.watch.then(|| packs.watch_files()).transpose()?;
+        let mut outcome = self.once(&packs, packs.check());
+        while let Some(watcher) = &watcher {
+            if outcome.as_ref().is_err_and(|error| !error.is::<Reported>()) {
+                break;
+            }
+            eprintln!("watching for changes");
+            let Some(checked) = watcher.wait() else { break };
+            outcome = self.once(&packs, checked);
+        }
+        outcome
+    }
+
+    fn once(&self, packs: &Packs, checked: Checked) -> Result<()> {
         let (mut sources, mut errors) = (Vec::new(), Vec::new());
         for path in &self.files {
             match TextFile::read(path) {
@@ -51,7 +67,14 @@ impl Test {
             sources.extend(packs.named()?.iter().flat_map(|pack| pack.tests()).cloned());
         }
         let mut outcomes = Vec::new();
-        for outcome in sources.iter().flat_map(|file| testing::run(&rules, file, self.twin)) {
+        let results = sources.iter().flat_map(|file| {
+            let outcomes = testing::run(&rules, file, self.twin);
+            if outcomes.is_empty() {
+                eprintln!("warning: {} has no [[test]]", printable(&file.shown));
+            }
+            outcomes
+        });
+        for outcome in results {
             match &outcome.failure {
                 _ if self.json => {}
                 None => say!("ok      {}", printable(&outcome.name))?,
@@ -61,7 +84,7 @@ impl Test {
             }
             outcomes.push(outcome);
         }
-        if outcomes.is_empty() {
+        if sources.is_empty() {
             eprintln!("warning: there are no tests; a pack keeps them in tests/*.toml");
         }
         let failed = outcomes.iter().filter(|outcome| outcome.failure.is_some()).count();

@@ -39,6 +39,14 @@ impl Parsed {
     pub fn source(&self) -> &Source {
         &self.file.source
     }
+
+    /// The same as [`imports`], without reading the text again.
+    pub fn imports(&self) -> impl Iterator<Item = String> {
+        self.statements.iter().filter_map(|statement| match &statement.kind {
+            Kind::Import(import) => Some(tidy(self.file.text(import.path?))),
+            _ => None,
+        })
+    }
 }
 
 /// Parses one source. Its syntax errors are reported when it is linked.

@@ -12,7 +12,6 @@ const CONTAINED: &[&str] = &[
     "bad-number",
     "bad-operator",
     "duplicate-member",
-    "encoding",
     "not-a-dict",
     "outside-pack",
     "type-mismatch",

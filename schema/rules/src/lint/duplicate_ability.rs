@@ -22,13 +22,13 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
             let (Some(winner), Some(loser)) = (held.next_back(), held.next_back()) else {
                 continue;
             };
-            let (sort, short) = (cx.db.name(api), cx.db.name(loser));
+            let sort = cx.db.name(api);
             let message = format!(
                 "only one `{sort}` can count, so `{}` leaves `{}` unused",
                 cx.name(winner),
                 cx.name(loser)
             );
-            let help = format!("call it `{short}` to replace that, or list that in `without`");
+            let help = format!("to replace it, list `{}` in `without`", cx.db.full_name(loser));
             findings.push(cx.at(winner, message).note(cx.db.span(loser), "the other").help(help));
         }
     }

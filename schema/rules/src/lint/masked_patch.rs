@@ -1,10 +1,13 @@
-//! A top-level patch changes a value that every heir in use sets for itself.
+//! A top-level patch changes a value that every heir in use sets for itself, or fails to
+//! take away what its target nests.
 
-use bartizan_nyan::{MemberId, ObjectId, Span};
+use bartizan_nyan::{Line, MemberId, ObjectId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::context::values_put;
 use super::{Context, Finding, Lint};
 use crate::load::top_level_patches;
+use crate::part::objects_in;
 use crate::schema::in_api;
 
 pub(super) const LINT: Lint = Lint::warning("masked-patch", run).searching(&["Subject", "Upgrade"]);
@@ -18,6 +21,7 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
             continue;
         };
         for line in cx.db.lines(patch) {
+            findings.extend(spared(cx, target, line));
             let known = masks.entry((target, line.member));
             let Some(mask) = *known.or_insert_with(|| mask(cx, &held, target, line.member)) else {
                 continue;
@@ -53,4 +57,15 @@ fn mask(
         pending.extend(cx.heirs(object).iter().filter(|&&heir| seen.insert(heir)));
     }
     mask
+}
+
+/// An ability of `target`'s own that survives a `without` line aimed at its sort.
+fn spared(cx: &Context<'_>, target: ObjectId, line: &Line) -> Option<Finding> {
+    if &*cx.db.member(line.member).name != "without" || !cx.schema.is(target, "GameEntity") {
+        return None;
+    }
+    let unwanted: Vec<_> = values_put(line).flat_map(objects_in).collect();
+    let kept = cx.schema.held(target).into_iter().find(|&it| cx.schema.among(it, &unwanted))?;
+    let message = format!("this leaves `{}`, since the entity nests that itself", cx.name(kept));
+    Some(Finding::new(line.span, message).help(format!("name it: `{}`", cx.db.full_name(kept))))
 }

@@ -1,6 +1,7 @@
 //! A resource that players have no way to get.
 
 use bartizan_nyan::{Line, ObjectId, Value};
+use rustc_hash::FxHashSet;
 
 use super::context::entries;
 use super::{Context, Finding, Lint};
@@ -18,17 +19,19 @@ pub(super) const LINT: Lint = Lint::warning("unyielded-resource", run).searching
 const NO_SOURCES: &[&str] = &["Creatable", "Tech", "DropSite", "Harvestable", "Gather"];
 
 fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
+    let [held, gathered] = ["Harvestable", "Gather"].map(|api| {
+        let parts = cx.prospects.parts(cx.schema, api).into_iter();
+        parts.flat_map(|part| part.objects(cx.db, "resource")).collect::<FxHashSet<_>>()
+    });
     let resources = cx.rules.resources.iter().filter_map(|(id, _)| cx.rules.object_of(id));
-    for resource in resources {
+    for resource in resources.filter(|it| !held.contains(it) || !gathered.contains(it)) {
         let lines = cx.mentions(resource).iter().filter(|line| !is_zero(line, resource));
-        let users: Vec<_> =
-            lines.map(|line| cx.db.name(cx.db.member(line.member).declarer)).collect();
-        let (held, gathered) = (users.contains(&"Harvestable"), users.contains(&"Gather"));
-        if held && gathered || users.iter().any(|user| !NO_SOURCES.contains(user)) {
+        let mut users = lines.map(|line| cx.db.name(cx.db.member(line.member).declarer));
+        if users.any(|user| !NO_SOURCES.contains(&user)) {
             continue;
         }
         let name = cx.name(resource);
-        findings.push(match held {
+        findings.push(match held.contains(&resource) {
             true => cx
                 .at(resource, format!("`{name}` can be harvested, but nothing gathers it"))
                 .help(format!("give a worker a `Gather` with `resource = {name}`")),

@@ -1,0 +1,4 @@
+//! Packs and lints, on the small game in `tests/game`.
+
+mod lints;
+mod packs;

@@ -1,0 +1,126 @@
+//! `bartizan bench`. To add a benchmark, write a function and list it in [`BENCHMARKS`].
+
+mod loading;
+mod synthetic;
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use serde_json::{Map, Value, json};
+
+const BENCHMARKS: &[Benchmark] = &[
+    Benchmark {
+        name: "load-100k",
+        about: "Load 100,000 lines of plain nyan",
+        run: |_| loading::load(100_000),
+    },
+    Benchmark {
+        name: "load-1m",
+        about: "Load 1,000,000 lines of plain nyan",
+        run: |_| loading::load(1_000_000),
+    },
+    Benchmark { name: "check", about: "Check the packs, or a converted dat", run: loading::check },
+    Benchmark { name: "convert", about: "Convert the dat given with --pack", run: loading::convert },
+];
+
+/// How many times a piece of work is timed.
+const RUNS: usize = 5;
+
+struct Benchmark {
+    name: &'static str,
+    about: &'static str,
+    run: fn(&Bench) -> Result<Figures>,
+}
+
+/// What a benchmark measured, each figure under its JSON key.
+type Figures = Vec<(&'static str, f64)>;
+
+/// Run the benchmarks
+#[derive(clap::Args)]
+pub(super) struct Bench {
+    /// The benchmarks to run [default: all]
+    #[arg(value_name = "NAME", value_parser = names())]
+    names: Vec<String>,
+    /// A pack or a dat for the benchmarks that take rules; may be repeated
+    #[arg(long = "pack", value_name = "PACK")]
+    packs: Vec<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn names() -> PossibleValuesParser {
+    BENCHMARKS
+        .iter()
+        .map(|it| PossibleValue::new(it.name).help(it.about))
+        .collect::<Vec<_>>()
+        .into()
+}
+
+impl Bench {
+    pub(super) fn run(self) -> Result<()> {
+        let wanted =
+            |it: &&Benchmark| self.names.is_empty() || self.names.contains(&it.name.into());
+        let chosen: Vec<_> = BENCHMARKS.iter().filter(wanted).collect();
+        let mut results = Vec::new();
+        for benchmark in &chosen {
+            let result =
+                if chosen.len() == 1 { self.here(benchmark) } else { self.apart(benchmark) }?;
+            if !self.json {
+                let figures = result.iter().skip(1).map(|(key, value)| format!("{key} {value}"));
+                say!("{:<12} {}", benchmark.name, figures.collect::<Vec<_>>().join("  "))?;
+            }
+            results.push(result);
+        }
+        if self.json {
+            say!("{}", json!({"benchmarks": results}))?;
+        }
+        Ok(())
+    }
+
+    fn here(&self, benchmark: &Benchmark) -> Result<Map<String, Value>> {
+        if cfg!(debug_assertions) {
+            eprintln!("warning: this is a debug build; time a release build instead");
+        }
+        let figures = (benchmark.run)(self)?.into_iter();
+        let figures = figures.map(|(key, value)| (key, super::number((value * 1e4).round() / 1e4)));
+        let entries = [("name", json!(benchmark.name))].into_iter().chain(figures);
+        Ok(entries.map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// Runs it in a process of its own, so that its peak memory owes nothing to another's.
+    fn apart(&self, benchmark: &Benchmark) -> Result<Map<String, Value>> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(["bench", "--json", benchmark.name]).stderr(Stdio::inherit());
+        for pack in &self.packs {
+            command.arg("--pack").arg(pack);
+        }
+        let output = command.output().context("cannot start a benchmark")?;
+        ensure!(output.status.success(), "the benchmark `{}` failed", benchmark.name);
+        let mut printed: Value = serde_json::from_slice(&output.stdout)?;
+        Ok(serde_json::from_value(printed["benchmarks"][0].take())?)
+    }
+}
+
+/// The median time of `work`, not counting the freeing of its result; and the peak memory of the
+/// process up to the end of the first run, where the system tells it.
+fn measure<T>(mut work: impl FnMut() -> Result<T>) -> Result<Figures> {
+    let (mut times, mut peak) = (Vec::new(), None);
+    for _ in 0..RUNS {
+        let start = Instant::now();
+        let _result = work()?;
+        times.push(start.elapsed().as_secs_f64());
+        peak = peak.or_else(peak_mib);
+    }
+    times.sort_by(f64::total_cmp);
+    Ok([("seconds", times[RUNS / 2])].into_iter().chain(peak.map(|it| ("peak_mib", it))).collect())
+}
+
+fn peak_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some((kib.trim().parse::<f64>().ok()? / 102.4).round() / 10.0)
+}
