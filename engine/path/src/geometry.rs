@@ -205,6 +205,18 @@ impl Shape {
         Vec2::new(to.x.max(self.min.x).min(self.max.x), to.y.max(self.min.y).min(self.max.y))
     }
 
+    /// The point of the whole shape that is nearest to `from`, which is `from` if that is inside.
+    pub fn entry_from(self, from: Vec2) -> Vec2 {
+        let nearest = self.nearest(from);
+        match (from - nearest).unit() {
+            Some(outward) if (from - nearest).length() > self.radius => {
+                nearest + outward * self.radius
+            }
+            Some(_) => from,
+            None => nearest,
+        }
+    }
+
     /// The distance from its edge to the other's; negative where their radii overlap.
     pub fn gap(self, other: Self) -> Fixed {
         let x = (self.min.x - other.max.x).max(other.min.x - self.max.x).max(Fixed::ZERO);

@@ -40,7 +40,7 @@ struct Visit {
 impl Router {
     /// A route for a body of `radius` that brings its middle from `from` into `goal`.
     pub fn route(&mut self, grid: &mut Grid, from: Vec2, radius: Fixed, goal: Shape) -> Route {
-        let entry = entry_point(from, goal);
+        let entry = goal.entry_from(from);
         if grid.fits(from, entry, radius) {
             return Route { corners: vec![entry], arrives: true };
         }
@@ -115,19 +115,9 @@ impl Grid {
     }
 }
 
-/// Where the straight line from `from` first is in `goal`.
-fn entry_point(from: Vec2, goal: Shape) -> Vec2 {
-    let nearest = goal.nearest(from);
-    match (from - nearest).unit() {
-        Some(outward) if (from - nearest).length() > goal.radius => nearest + outward * goal.radius,
-        Some(_) => from,
-        None => nearest,
-    }
-}
-
 /// A point of `tile` that is in `goal`, as near the tile's middle as can be.
 fn spot_in(tile: Tile, goal: Shape) -> Option<Vec2> {
-    Some(entry_point(tile.middle(), goal)).filter(|spot| spot.tile() == tile)
+    Some(goal.entry_from(tile.middle())).filter(|spot| spot.tile() == tile)
 }
 
 /// The part of `tile` where a body of `radius` keeps clear of its edges.

@@ -44,6 +44,9 @@ pub enum SkirmishError {
     /// The match is out of bounds.
     #[error(transparent)]
     Setup(#[from] SetupError),
+    /// The rules have no figures to play by.
+    #[error("the pack `{0}` is only an interface, for `check`; convert the game itself to play")]
+    Interface(String),
     /// There are more civilisations than seats.
     #[error("{civs} civilisations were named for {players} players")]
     TooManyCivs {
@@ -65,7 +68,9 @@ impl Session {
     /// Begins a match on a generated map.
     pub fn skirmish(rules: Arc<Rules>, skirmish: &Skirmish) -> Result<Self, SkirmishError> {
         let &Skirmish { players, size, seed, .. } = skirmish;
-        if !(1..=MAX_PLAYERS).contains(&players) {
+        if let Some(pack) = rules.interface() {
+            return Err(SkirmishError::Interface(pack.name().to_owned()));
+        } else if !(1..=MAX_PLAYERS).contains(&players) {
             return Err(SetupError::Seats(players).into());
         } else if skirmish.civs.len() > players {
             return Err(SkirmishError::TooManyCivs { civs: skirmish.civs.len(), players });

@@ -207,7 +207,7 @@ impl<'a> Step<'a> {
             if let Some(cells) =
                 stamp.cells.filter(|_| other.is_none_or(|o| o.cells != stamp.cells))
             {
-                caches.space.index(cells, (id, stamp.owner), change > 0);
+                caches.space.index(cells, id, stamp.owner, change > 0);
             }
             if let Some((area, solid)) =
                 stamp.ground.filter(|_| other.is_none_or(|o| o.ground != stamp.ground))

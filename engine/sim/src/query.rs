@@ -156,7 +156,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// The entities that `shape` touches, of the owners that pass `wanted`. Missiles are left
-    /// out, and a large entity may come more than once.
+    /// out.
     pub fn touching(
         &self,
         shape: Shape,

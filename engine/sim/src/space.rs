@@ -11,11 +11,19 @@ const CELL_SHIFT: i32 = 1;
 pub(crate) struct Space {
     cells_per_side: i32,
     /// Each is sorted, so that what a query finds first never depends on history.
-    cells: Vec<Vec<(EntityId, PlayerId)>>,
+    cells: Vec<Vec<Entry>>,
     /// How many footprints, and how many solid ones, are on each tile.
     held: Vec<(u32, u32)>,
     /// One for each domain that has been travelled in.
     grids: Vec<(Option<DomainId>, Grid)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    id: EntityId,
+    owner: PlayerId,
+    /// The first of the cells that it lies in.
+    first: Tile,
 }
 
 /// The index cells that `area` touches.
@@ -35,7 +43,9 @@ impl Space {
         }
     }
 
-    pub(crate) fn index(&mut self, cells: TileRect, entry: (EntityId, PlayerId), present: bool) {
+    /// Enters an entity in `cells`, or takes it out of them.
+    pub(crate) fn index(&mut self, cells: TileRect, id: EntityId, owner: PlayerId, present: bool) {
+        let entry = Entry { id, owner, first: cells.first };
         for index in cells.tiles().filter_map(|cell| cell.index(self.cells_per_side)) {
             let cell = &mut self.cells[index];
             match cell.binary_search(&entry) {
@@ -46,10 +56,22 @@ impl Space {
         }
     }
 
-    /// The entities indexed in or near `area`. A large one may come more than once.
+    /// The entities in or near `area`, each once.
     pub(crate) fn near(&self, area: TileRect) -> impl Iterator<Item = (EntityId, PlayerId)> {
-        let cells = cells_of(area).tiles().filter_map(|cell| cell.index(self.cells_per_side));
-        cells.flat_map(|index| self.cells[index].iter().copied())
+        let mut cells = cells_of(area);
+        cells.first = Tile { x: cells.first.x.max(0), y: cells.first.y.max(0) };
+        let on_map =
+            cells.tiles().filter_map(|cell| Some((cell, cell.index(self.cells_per_side)?)));
+        on_map.flat_map(move |(cell, index)| {
+            // One that lies in several cells is found in the first that the query shares with it.
+            let here = self.cells[index].iter().filter(move |entry| {
+                cell == Tile {
+                    x: entry.first.x.max(cells.first.x),
+                    y: entry.first.y.max(cells.first.y),
+                }
+            });
+            here.map(|entry| (entry.id, entry.owner))
+        })
     }
 
     /// Takes or frees the ground under a footprint.

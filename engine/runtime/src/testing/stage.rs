@@ -10,7 +10,7 @@ use toml::Table;
 
 use super::file::{Point, Step, Test, needed};
 use super::{Problem, Result};
-use crate::Session;
+use crate::{Session, SkirmishError};
 
 /// The longest that one step may let time pass, in game seconds.
 const LONGEST_WAIT: f64 = 86_400.0;
@@ -22,6 +22,11 @@ pub(super) struct Stage {
 
 impl Stage {
     pub(super) fn set_up(rules: &Arc<Rules>, test: &Test) -> Result<Self> {
+        if let Some(pack) = rules.interface() {
+            return Err(Problem::Written(
+                SkirmishError::Interface(pack.name().to_owned()).to_string(),
+            ));
+        }
         let terrain =
             |name: &Option<String>| name.as_ref().map(|name| rules.find(name)).transpose();
         let plain = terrain(&test.map.terrain)?.or(rules.ground());

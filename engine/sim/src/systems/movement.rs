@@ -13,6 +13,8 @@ pub(super) const TOUCH: Fixed = Fixed::lit("0.1");
 const PATIENCE: Millis = 1200;
 /// Such a walker settles for where it is, if that is this close to a point it was sent to.
 const NEAR_ENOUGH: Fixed = Fixed::lit("1.5");
+/// One that has arrived looks for more elbow room once in this many ticks.
+const SHUFFLE_PERIOD: u64 = 4;
 
 pub(super) enum Approach {
     Arrived,
@@ -41,9 +43,33 @@ impl<'a> Step<'a> {
     ) -> Approach {
         if walker.shape().gap(target) <= range + TOUCH {
             self.journeys.remove(walker.id);
+            self.make_room(walker, standing_room(walker, target, range));
             return Approach::Arrived;
         }
         self.travel(walker, standing_room(walker, target, range))
+    }
+
+    /// Edges out of a crowd without leaving `room`, so that those at one target spread round it.
+    fn make_room(&mut self, walker: &Entity<'a>, room: Shape) -> Option<()> {
+        let due = (self.globals.tick + u64::from(walker.id.index)).is_multiple_of(SHUFFLE_PERIOD);
+        let movement = walker.kind.movement.as_ref().filter(|_| due && walker.area().is_none())?;
+        let crush = Some(self.crush(walker, walker.at)).filter(|crush| *crush > 0)?;
+        let stride = self.per_tick(movement.speed) * SHUFFLE_PERIOD as i64;
+        let facing = self.pose(walker)?.facing;
+        let ways = std::iter::successors(Some(facing.turned()), |way| Some(way.turned())).take(4);
+        let spots = ways.map(|way| room.entry_from(walker.at + way * stride));
+        let (eased, at) =
+            spots.map(|at| (self.crush(walker, at), at)).min_by_key(|(crush, _)| *crush)?;
+        (eased < crush && self.grid(movement).is_clear(walker.at, at))
+            .then(|| self.move_to(walker, at))
+    }
+
+    /// How badly a walker at `at` would overlap other bodies. Deep overlaps count for most.
+    fn crush(&self, walker: &Entity<'a>, at: Vec2) -> Fixed {
+        let body = Shape::disc(at, walker.kind.radius());
+        let others = self.touching(body, |_| true).filter(|other| is_in_the_way(walker, other));
+        let gaps = others.map(|other| other.shape().gap(body));
+        gaps.map(|gap| gap * gap).fold(Fixed::ZERO, Fixed::saturating_add)
     }
 
     /// Whether `walker` could get within `range` of `target`.
@@ -129,11 +155,7 @@ impl<'a> Step<'a> {
         let body =
             Shape::disc(walker.at + heading * stride, walker.kind.collision.as_ref()?.radius);
         let in_the_way = self.touching(body, |_| true).filter(|other| {
-            other.id != walker.id
-                && other.alive
-                && other.kind.collision.is_some()
-                && other.kind.footprint.is_none()
-                && (other.at - walker.at).dot(heading) > 0
+            is_in_the_way(walker, other) && (other.at - walker.at).dot(heading) > 0
         });
         let other =
             in_the_way.min_by_key(|other| ((other.at - walker.at).length_squared(), other.id))?;
@@ -146,4 +168,10 @@ impl<'a> Step<'a> {
 /// Where the middle of `walker` must be to have `target` within `range`.
 fn standing_room(walker: &Entity<'_>, target: Shape, range: Fixed) -> Shape {
     target.grown(walker.kind.radius() + range + TOUCH / 2)
+}
+
+fn is_in_the_way(walker: &Entity<'_>, other: &Entity<'_>) -> bool {
+    let has_body =
+        |entity: &Entity<'_>| entity.kind.collision.is_some() && entity.kind.footprint.is_none();
+    other.id != walker.id && other.alive && has_body(walker) && has_body(other)
 }

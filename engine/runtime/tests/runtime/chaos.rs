@@ -1,0 +1,126 @@
+//! Whatever is ordered, and whatever the rules say, the match stays sound.
+
+use bartizan_rules::{Fixed, Id, KindId, StanceId, TechId};
+use bartizan_runtime::Session;
+use bartizan_sim::{Action, Command, EntityId, PlayerId, Product, Vec2};
+use fastrand::Rng;
+
+use crate::{marches_with, play, skirmish};
+
+fn any_command(session: &Session, random: &mut Rng) -> (PlayerId, Command) {
+    let view = session.view();
+    let seat = PlayerId(random.u8(0..4));
+    let all: Vec<EntityId> = view.entities().map(|entity| entity.id).collect();
+    let own: Vec<_> = view.entities().filter(|entity| entity.owner == seat).collect();
+    let by: Vec<_> =
+        (0..random.usize(0..6)).filter_map(|_| random.choice(&own).map(|it| it.id)).collect();
+    let near = random.choice(&own).map_or(Vec2::default(), |entity| entity.at);
+    let mut axis = |near: Fixed| match random.u8(..20) {
+        0 => Fixed::MAX,
+        1 => Fixed::MIN,
+        _ => near + Fixed::from_bits(random.i64(-8 << 32..8 << 32)),
+    };
+    let at = Vec2::new(axis(near.x), axis(near.y));
+    let (target, kind) = (*random.choice(&all).unwrap(), KindId::from_index(random.usize(..90)));
+    let action = match random.u8(..30) {
+        0..4 => Action::Smart { at, target: Some(target) },
+        4..7 => Action::Move(at),
+        7 => Action::Advance(at),
+        8 => Action::Attack(target),
+        9..12 => Action::Gather(target),
+        12..19 => Action::Build { kind, at },
+        19 => Action::Join(target),
+        20 => Action::Stop,
+        21 => Action::Stance(StanceId::from_index(random.usize(..6))),
+        22..26 => Action::Make { product: Product::Kind(kind), count: random.u32(..) },
+        26 => {
+            Action::Make { product: Product::Tech(TechId::from_index(random.usize(..8))), count: 1 }
+        }
+        27 => Action::Cancel(random.usize(..3)),
+        28 => Action::Rally { at, target: Some(target) },
+        _ if random.u8(..8) == 0 => Action::Delete,
+        _ => Action::Stop,
+    };
+    (seat, Command { by, action, queued: random.bool() })
+}
+
+#[test]
+fn random_commands_agree_with_their_preview_and_leave_the_match_sound() {
+    let rules = marches_with(
+        "Rich(StartingUpgrade):\n    grant = {Food: 9000, Wood: 9000, Gold: 9000, Stone: 9000}\n",
+    );
+    for seed in 0..3 {
+        let (mut session, mut random, mut carried_out) =
+            (skirmish(&rules, seed), Rng::with_seed(seed), 0);
+        for _ in 0..25 {
+            let mut twin = Session::load(&rules, &session.save()).unwrap();
+            for _ in 0..20 {
+                let (seat, command) = any_command(&session, &mut random);
+                let (preview, before) = (session.view().check(seat, &command), session.hash());
+                assert_eq!(session.command(seat, &command).map(drop), preview, "{command:?}");
+                assert!(preview.is_ok() || session.hash() == before, "{command:?}");
+                carried_out += usize::from(twin.command(seat, &command).is_ok());
+            }
+            play(&mut session, 4);
+            play(&mut twin, 4);
+            assert_eq!(session.hash(), twin.hash());
+            let view = session.view();
+            let walkers = view.entities().filter(|entity| entity.kind.movement.is_some());
+            walkers.for_each(|walker| assert!(view.is_open(walker.kind, walker.at), "{walker:?}"));
+        }
+        assert!(carried_out > 50, "{carried_out}");
+    }
+}
+
+#[test]
+fn extreme_rules_and_reloads_never_panic() {
+    let knobs: &[(&str, &str, &[&str])] = &[
+        ("Health", "max", &["1", "10000000"]),
+        ("Move", "speed", &["0", "0.00001", "50"]),
+        ("Collision", "radius", &["0", "4"]),
+        ("Footprint", "width", &["1", "32"]),
+        ("Footprint", "solid", &["True", "False"]),
+        ("Sight", "range", &["0", "64"]),
+        ("Attack", "reload", &["0", "10000"]),
+        ("Attack", "range", &["0", "64"]),
+        ("Attack", "min_range", &["3"]),
+        ("Attack", "damage[*]", &["-100000", "100000"]),
+        ("Attack", "missile", &["None", "marches.buildings.Hall"]),
+        ("Gather", "rate", &["0", "10000"]),
+        ("Gather", "gain", &["0.01", "100"]),
+        ("Gather", "carry", &["1", "1000000"]),
+        ("Harvestable", "amount", &["0", "100000000"]),
+        ("Harvestable", "rot", &["10000"]),
+        ("Creatable", "time", &["0", "0.0000001", "1000000"]),
+        ("Creatable", "cost[*]", &["0", "1000000"]),
+        ("Constructable", "extra_builder", &["0", "100"]),
+        ("Build", "speed", &["0", "1000"]),
+        ("Create", "speed", &["0", "1000"]),
+        ("Population", "places", &["0", "1000"]),
+        ("Room", "places", &["0", "100000"]),
+    ];
+    let everything = "Unit, marches.tags.Vital, marches.tags.Structure, marches.nature.Oak, marches.nature.Brambles";
+    for seed in 0..4 {
+        let (mut session, mut random) = (skirmish(&marches_with(""), seed), Rng::with_seed(seed));
+        for _ in 0..6 {
+            let mut rules = format!(
+                "Tick<marches.world.Marches>():\n    tick = {}\n",
+                random.choice([16, 100, 250]).unwrap()
+            );
+            rules += &format!("Wild(StartingUpgrade):\n    to = {{{everything}}}\n");
+            rules += ["", "    without = {Move}\n", "    Base(Footprint):\n        pass\n", ""]
+                [random.usize(..4)];
+            for index in 0..6 {
+                let (ability, member, values) = random.choice(knobs).unwrap();
+                rules += &format!(
+                    "    P{index}<{ability}>():\n        {member} = {}\n",
+                    random.choice(*values).unwrap()
+                );
+            }
+            session.reload(&marches_with(&rules));
+            let before = session.view().tick();
+            play(&mut session, 15);
+            assert!(session.view().tick() > before);
+        }
+    }
+}
