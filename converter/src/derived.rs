@@ -152,47 +152,66 @@ impl Difference {
         let kept = |a: &Object, b: &Object| {
             a.name == b.name && a.parent == b.parent && (same_upgrades || !is_upgrade(&a))
         };
+        let named =
+            |object: &'a Object, name: &str| object.nested.iter().find(|inner| inner.name == name);
+        let (parent, old_parent) = (ancestry.parent(new), ancestry.parent(old));
+        let is_own = |name: &str| old.nested.iter().any(|inner| inner.name == name);
+        // What it gains goes in a new first parent, which hides what it inherits of one name.
         let mut extras = Object::new(format!("{stem}Extras"), "");
-        for inner in &new.nested {
+        let gained = parent
+            .filter(|_| old.parent != new.parent)
+            .into_iter()
+            .flat_map(|parent| &parent.nested);
+        for inner in new
+            .nested
+            .iter()
+            .chain(gained.filter(|it| named(new, &it.name).is_none() && !is_own(&it.name)))
+        {
             let inner_path = format!("{path}.{}", inner.name);
             match old.nested.iter().find(|other| kept(other, inner)) {
                 Some(other) => self.compare(ancestry, file, &inner_path, other, inner),
                 None => {
-                    // The nearest of a name wins, and an added parent is never the nearest.
-                    let name = format!("Modded{}", inner.name);
+                    let name = format!(
+                        "{}{}",
+                        if is_own(&inner.name) { "Modded" } else { "" },
+                        inner.name
+                    );
                     self.moved.push((inner_path, format!("{file}.{}.{name}", extras.name)));
                     extras.nested.push(Object { name, ..inner.clone() });
                 }
             }
         }
-        let gone =
-            old.nested.iter().filter(|inner| !new.nested.iter().any(|other| kept(inner, other)));
-        let mut gone: Vec<String> =
-            gone.map(|inner| reference(format_args!("{BASE}{path}.{}", inner.name))).collect();
-        // What it inherited and no longer does, or now has its own of, is taken away too.
-        let from_base = ancestry
-            .parent(old)
-            .into_iter()
-            .flat_map(|parent| parent.nested.iter().map(move |inner| (parent, inner)));
-        for (parent, inner) in from_base
-            .filter(|(parent, _)| referred(&old.parent).is_none() && parent.name == old.parent)
+        let mut gone = Vec::new();
+        for inner in
+            old.nested.iter().filter(|inner| !new.nested.iter().any(|other| kept(inner, other)))
         {
-            let has = |object: &Object| {
-                object.parent == parent.name
-                    && object.nested.iter().all(|own| own.name != inner.name)
-            };
-            match (has(old), has(new)) {
-                (true, false) => gone
-                    .push(reference(format_args!("{BASE}prelude.{}.{}", parent.name, inner.name))),
-                (false, true) => extras
-                    .nested
-                    .push(Object { name: format!("Modded{}", inner.name), ..inner.clone() }),
-                _ => {}
+            let inner_path = format!("{path}.{}", inner.name);
+            // What hid an inherited ability cannot stop hiding it, but can become the same.
+            let hidden = parent
+                .filter(|_| named(new, &inner.name).is_none())
+                .and_then(|it| named(it, &inner.name));
+            match hidden.filter(|hidden| hidden.parent == inner.parent) {
+                Some(hidden) => self.compare(ancestry, file, &inner_path, inner, hidden),
+                None => gone.push(reference(format_args!("{BASE}{inner_path}"))),
             }
         }
+        let lost =
+            old_parent.filter(|_| old.parent != new.parent && referred(&old.parent).is_none());
+        let lost = lost
+            .into_iter()
+            .flat_map(|parent| &parent.nested)
+            .filter(|it| named(new, &it.name).is_none());
+        gone.extend(
+            lost.map(|inner| {
+                reference(format_args!("{BASE}prelude.{}.{}", old.parent, inner.name))
+            }),
+        );
         if !gone.is_empty() && ancestry.inherited(new, "without").is_some() {
+            gone.extend(
+                new.value("without").and_then(items).into_iter().flatten().map(str::to_owned),
+            );
             lines.retain(|line| line.member != "without");
-            lines.push(Line::new("without", "@+=", set(gone)));
+            lines.push(Line::new("without", "+=", set(gone)));
         }
         let addition =
             (!extras.nested.is_empty()).then(|| reference(format_args!("{file}.{}", extras.name)));

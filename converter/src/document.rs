@@ -17,7 +17,7 @@ pub(crate) struct Object {
     pub(crate) parent: String,
     /// What it patches.
     pub(crate) target: Option<String>,
-    /// A parent that it adds to its target.
+    /// A parent that it puts before its target's others.
     pub(crate) addition: Option<String>,
     pub(crate) lines: Vec<Line>,
     pub(crate) nested: Vec<Object>,
@@ -134,7 +134,7 @@ impl Object {
         self.comment.iter().try_for_each(|line| writeln!(out, "{indent}# {line}"))?;
         let target = self.target.as_ref().map(|target| format!("<{target}>")).unwrap_or_default();
         let addition =
-            self.addition.as_ref().map(|parent| format!("[+{parent}]")).unwrap_or_default();
+            self.addition.as_ref().map(|parent| format!("[{parent}+]")).unwrap_or_default();
         writeln!(out, "{indent}{}{target}{addition}({}):", self.name, self.parent)?;
         for Line { member, operator, value } in &self.lines {
             writeln!(out, "{indent}    {member} {operator} {value}")?;

@@ -4,10 +4,12 @@ use bartizan_nyan::Source;
 use bartizan_rules::MANIFEST;
 use bartizan_rules::api::{self, Outline};
 
-use crate::dat::{Dat, Layout};
+use crate::dat::Layout;
 use crate::document::{self, Document};
+use crate::install::Install;
+use crate::media::Exports;
 use crate::output::Files;
-use crate::translate::{Names, translate};
+use crate::translate::{Names, named_in, translate};
 use crate::{ConvertError, Options, Summary, derived};
 
 /// The built-in pack whose models stand in for missing art.
@@ -23,14 +25,16 @@ pub(crate) fn usual_name(layout: Layout) -> &'static str {
 }
 
 pub(crate) fn assemble(
-    dat: &Dat,
-    base: Option<&Dat>,
+    install: &Install,
+    base: Option<&Install>,
     options: &Options,
-) -> Result<(Files, Summary), ConvertError> {
-    let api = Outline::default();
-    let base = base.map(|base| (usual_name(base.layout), translate(base, &api, Names::default())));
+) -> Result<(Files, Exports, Summary), ConvertError> {
+    let (api, dat) = (Outline::default(), &install.dat);
+    let base =
+        base.map(|base| (usual_name(base.dat.layout), translate(base, &api, Names::default())));
     let names = base.as_ref().map(|(_, base)| base.names.clone()).unwrap_or_default();
-    let translation = translate(dat, &api, names);
+    let translation = translate(install, &api, names);
+    let mut exports = named_in(&translation.document, &translation.exports);
     let usual =
         base.as_ref().map_or(usual_name(dat.layout).to_owned(), |(base, _)| format!("{base}_mod"));
     let name = options.name.clone().unwrap_or(usual);
@@ -42,6 +46,7 @@ pub(crate) fn assemble(
         Some((base_name, base)) => {
             manifest += &format!("\n[dependencies]\n{base_name} = \"1\"\n{MODELS} = \"*\"\n");
             let difference = derived::difference(&base.document, &translation.document, &api);
+            exports = named_in(&difference.document, &exports);
             rule_files(&difference.document, |_, path| {
                 match (path.strip_prefix(derived::BASE), difference.own_path(path)) {
                     (None, Some(own)) => format!("{name}.{own}"),
@@ -58,6 +63,11 @@ pub(crate) fn assemble(
             rule_files(&translation.document, shortest)
         }
     };
+    if translation.report.has_dead_techs {
+        manifest +=
+            "\n# The dat offers techs whose requirements cannot be met; the report lists them.\n";
+        manifest += "[lints]\nallow = [\"unreachable-tech\"]\n";
+    }
     let lines = files.values().flatten().filter(|&&byte| byte == b'\n').count();
     let summary =
         Summary { name, files: files.len(), lines, omissions: translation.report.serious() };
@@ -65,7 +75,7 @@ pub(crate) fn assemble(
     if !options.interface {
         files.insert(REPORT.to_owned(), translation.report.text().into_bytes());
     }
-    Ok((files, summary))
+    Ok((files, exports, summary))
 }
 
 /// A name counts from the pack's root, or from the file if that is where the object is.

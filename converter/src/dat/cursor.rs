@@ -8,8 +8,6 @@ pub(super) struct Cursor<'a> {
     bytes: &'a [u8],
     offset: usize,
     section: &'static str,
-    /// Where each section began.
-    pub(super) sections: Vec<(&'static str, usize)>,
 }
 
 macro_rules! numbers {
@@ -23,12 +21,11 @@ macro_rules! numbers {
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, offset: 0, section: "header", sections: Vec::new() }
+        Self { bytes, offset: 0, section: "header" }
     }
 
     pub(super) fn enter(&mut self, section: &'static str) {
         self.section = section;
-        self.sections.push((section, self.offset));
     }
 
     pub(super) fn left(&self) -> usize {

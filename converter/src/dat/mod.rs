@@ -1,12 +1,16 @@
 //! The `empires2.dat` format, `VER 5.7`: one deflate stream of sections with no index, so every
 //! record must be walked to find the next.
 
+mod art;
 mod cursor;
 mod sections;
+#[cfg(test)]
+pub(crate) mod synthetic;
 mod unit;
 
 use std::io::Read;
 
+pub(crate) use self::art::*;
 use self::cursor::Cursor;
 pub(crate) use self::sections::*;
 pub(crate) use self::unit::*;
@@ -72,6 +76,7 @@ macro_rules! ids {
 ids! {
     UnitId "unit" TechId "tech" CivId "civ" TerrainId "terrain" ResourceId "resource"
     ArmourId "armour" ClassId "class" EffectId "effect" GraphicId "graphic" RestrictionId "restriction"
+    SoundId "sound"
 }
 
 /// The three editions differ in how many terrains they have room for, and in a few unit fields.
@@ -96,6 +101,9 @@ pub(crate) struct Dat {
     pub(crate) layout: Layout,
     /// For each restriction, a factor for each terrain in use.
     pub(crate) restrictions: Vec<Vec<f32>>,
+    /// Where in the palette each player's colours start.
+    pub(crate) colour_ramps: Vec<u8>,
+    pub(crate) sounds: Vec<Vec<SoundItem>>,
     pub(crate) graphics: Vec<Option<Graphic>>,
     /// Those in use.
     pub(crate) terrains: Vec<Terrain>,
@@ -133,24 +141,26 @@ impl Dat {
     /// The layout is stored nowhere: it is the one that reads to the last byte.
     pub(crate) fn from_inflated(bytes: &[u8]) -> Result<Self, DatError> {
         let used = usize::from(Cursor::new(bytes).skip(VERSION.len() + 2)?.u16()?);
-        let mut furthest = DatError::Damaged {
+        let layouts = [Layout::Kings, Layout::Conquerors, Layout::Hd];
+        let mut first_error = None;
+        for layout in layouts.into_iter().filter(|layout| layout.terrain_slots() >= used) {
+            match sections::read(&mut Cursor::new(bytes), layout) {
+                Ok(dat) => return Ok(dat),
+                // The tightest fit is nearly always the true layout, and so has the true fault.
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| DatError::Damaged {
             section: "header",
             offset: VERSION.len() + 2,
             cause: format!("no edition has room for {used} terrains"),
-        };
-        let offset = |error: &DatError| {
-            if let DatError::Damaged { offset, .. } = error { *offset } else { 0 }
-        };
-        for layout in [Layout::Kings, Layout::Conquerors, Layout::Hd] {
-            match (layout.terrain_slots() >= used)
-                .then(|| sections::read(&mut Cursor::new(bytes), layout))
-            {
-                Some(Ok(dat)) => return Ok(dat),
-                Some(Err(error)) if offset(&error) > offset(&furthest) => furthest = error,
-                _ => {}
-            }
-        }
-        Err(furthest)
+        }))
+    }
+
+    /// Makes civilisations' copies equal where they differ only in art, which saves comparing them.
+    pub(crate) fn forget_art(&mut self) {
+        let units = self.civs.iter_mut().flat_map(|civ| civ.units.iter_mut().flatten());
+        units.for_each(|unit| unit.art = UnitArt::default());
     }
 
     pub(crate) fn effect(&self, id: Option<EffectId>) -> &[Command] {

@@ -1,15 +1,14 @@
 //! The sections of a dat, in file order. Each `skip` passes over fields that nothing needs.
 
+use super::art::{TerrainArt, colour_ramp, graphic, sound, terrain_art};
 use super::cursor::{Cursor, Result};
-use super::{CivId, ClassId, Dat, EffectId, Layout, ResourceId, TechId, Unit, UnitId, VERSION};
-
-pub(crate) struct Graphic {
-    pub(crate) frames: u16,
-    pub(crate) frame_time: f32,
-}
+use super::{
+    CivId, ClassId, Dat, EffectId, GraphicId, Layout, ResourceId, TechId, Unit, UnitId, VERSION,
+};
 
 pub(crate) struct Terrain {
     pub(crate) name: String,
+    pub(crate) art: TerrainArt,
     /// What the terrain comes with, and on how many of each 1000 tiles.
     pub(crate) scatter: Vec<(UnitId, i16)>,
 }
@@ -36,6 +35,8 @@ pub(crate) struct Task {
     pub(crate) credited: Option<ResourceId>,
     pub(crate) values: [f32; 2],
     pub(crate) range: f32,
+    pub(crate) working: Option<GraphicId>,
+    pub(crate) carrying: Option<GraphicId>,
 }
 
 pub(crate) struct Civ {
@@ -62,6 +63,9 @@ pub(crate) struct Tech {
     pub(crate) location: Option<UnitId>,
     pub(crate) time: i16,
     pub(crate) effect: Option<EffectId>,
+    /// The number of its name in the language file.
+    pub(crate) title: u16,
+    pub(crate) icon: Option<u16>,
     pub(crate) button: u8,
 }
 
@@ -92,12 +96,9 @@ pub(super) fn read(at: &mut Cursor<'_>, layout: Layout) -> Result<Dat> {
         at.skip(16 * used).map(|_| factors)
     })?;
     at.enter("player colours");
-    at.counted(36, |at| at.skip(36).map(drop))?;
+    let colour_ramps = at.counted(36, colour_ramp)?;
     at.enter("sounds");
-    at.counted(10, |at| {
-        let items = usize::from(at.skip(4)?.u16()?);
-        at.skip(4 + 23 * items).map(drop)
-    })?;
+    let sounds = at.counted(10, sound)?;
     at.enter("graphics");
     let graphics = at.slots(graphic)?;
     at.enter("map header");
@@ -128,21 +129,23 @@ pub(super) fn read(at: &mut Cursor<'_>, layout: Layout) -> Result<Dat> {
     if at.left() > 0 {
         return Err(at.damaged(format!("{} bytes follow the end", at.left())));
     }
-    Ok(Dat { layout, restrictions, graphics, terrains, effects, tasks, civs, techs })
-}
-
-fn graphic(at: &mut Cursor<'_>) -> Result<Graphic> {
-    let deltas = usize::from(at.skip(52)?.u16()?);
-    let has_angle_sounds = at.skip(2)?.flag()?;
-    let (frames, angles) = (at.u16()?, usize::from(at.u16()?));
-    let frame_time = at.skip(4)?.f32()?;
-    at.skip(9 + 16 * deltas + if has_angle_sounds { 12 * angles } else { 0 })?;
-    Ok(Graphic { frames, frame_time })
+    Ok(Dat {
+        layout,
+        restrictions,
+        colour_ramps,
+        sounds,
+        graphics,
+        terrains,
+        effects,
+        tasks,
+        civs,
+        techs,
+    })
 }
 
 fn terrain(at: &mut Cursor<'_>, layout: Layout) -> Result<Terrain> {
-    let name = at.skip(2)?.text(13)?;
-    let units = at.skip(183 + 2 * layout.terrain_slots())?.list(30, 2, Cursor::id)?;
+    let (name, art) = (at.skip(2)?.text(13)?, terrain_art(at)?);
+    let units = at.skip(2 * layout.terrain_slots())?.list(30, 2, Cursor::id)?;
     let densities = at.list(30, 2, Cursor::i16)?;
     let count = usize::try_from(at.skip(30)?.i16()?).unwrap_or(0);
     at.skip(2)?;
@@ -151,7 +154,7 @@ fn terrain(at: &mut Cursor<'_>, layout: Layout) -> Result<Terrain> {
         .zip(densities)
         .take(count)
         .filter_map(|(unit, density)| Some((unit?, density)));
-    Ok(Terrain { name, scatter: scatter.collect() })
+    Ok(Terrain { name, art, scatter: scatter.collect() })
 }
 
 /// Left over from the first game; the real map scripts are elsewhere.
@@ -182,8 +185,11 @@ fn task(at: &mut Cursor<'_>) -> Result<Task> {
         credited: at.id()?,
         values: [at.skip(2)?.f32()?, at.f32()?],
         range: at.f32()?,
+        // The first is for getting at the work, as in felling a tree, and may be the only one.
+        working: (at.skip(16)?.ids(2)?).pop(),
+        carrying: at.id()?,
     };
-    at.skip(26).map(|_| task)
+    at.skip(4).map(|_| task)
 }
 
 fn civ(at: &mut Cursor<'_>, layout: Layout) -> Result<Civ> {
@@ -219,9 +225,11 @@ fn tech(at: &mut Cursor<'_>) -> Result<Tech> {
         needed: at.i16()?,
         civ: at.id()?,
         location: at.skip(2)?.id()?,
-        time: at.skip(4)?.i16()?,
+        title: at.u16()?,
+        time: at.skip(2)?.i16()?,
         effect: at.id()?,
-        button: at.skip(4)?.u8()?,
+        icon: at.skip(2)?.id()?,
+        button: at.u8()?,
         name: {
             let length = at.skip(12)?.u16()?;
             at.text(length.into())?

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Result};
 use super::sections::costs;
 use super::{
     ArmourId, ClassId, Cost, GraphicId, Layout, ResourceId, RestrictionId, TechId, TerrainId,
-    UnitId,
+    UnitArt, UnitId,
 };
 
 const MISSILE: u8 = 60;
@@ -45,6 +45,7 @@ pub(crate) struct Unit {
     pub(crate) flight: Option<Flight>,
     pub(crate) training: Option<Training>,
     pub(crate) building: Option<Building>,
+    pub(crate) art: UnitArt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,16 +125,25 @@ impl Unit {
             return Err(at.damaged(format!("no unit has the type {record_type}")));
         }
         let has = |block: u8| (block..=BUILDING).contains(&record_type);
+        let (id, title, class) = (UnitId(at.u16()?), at.u16()?, at.skip(2)?.id()?);
+        let (standing, dying) = (at.id()?, at.skip(2)?.id()?);
+        let mut art = UnitArt { title, standing, dying, ..UnitArt::default() };
         // The fields are read in the order that they are written here.
         Ok(Self {
-            id: UnitId(at.u16()?),
-            class: at.skip(4)?.id()?,
-            hit_points: at.skip(9)?.i16()?,
+            id,
+            class,
+            hit_points: at.skip(3)?.i16()?,
             sight: at.f32()?,
             garrison: at.u8()?,
             size: pair(at)?,
-            dead_unit: at.skip(8)?.id()?,
-            enabled: at.skip(7)?.flag()?,
+            dead_unit: {
+                art.made = at.skip(4)?.id()?;
+                at.skip(2)?.id()?
+            },
+            enabled: {
+                art.icon = at.skip(2)?.id()?;
+                at.skip(3)?.flag()?
+            },
             side_terrains: at.skip(1)?.ids(2)?,
             centre_terrains: at.ids(2)?,
             clearance: pair(at)?,
@@ -154,16 +164,18 @@ impl Unit {
                 .collect(),
             code: {
                 let damage_graphics = usize::from(at.u8()?);
-                let code = at.skip(5 * damage_graphics + 6)?.text(name_length.into())?;
+                (art.selected, art.killed) = (at.skip(5 * damage_graphics)?.id()?, at.id()?);
+                let code = at.skip(2)?.text(name_length.into())?;
                 at.skip(4).map(|_| code)?
             },
             speed: if has(20) { at.f32()? } else { 0.0 },
-            rotation: if has(30) { rotation(at)? } else { 0.0 },
-            work: if has(40) { work(at)? } else { Work::default() },
+            rotation: if has(30) { rotation(at, &mut art)? } else { 0.0 },
+            work: if has(40) { work(at, &mut art)? } else { Work::default() },
             combat: has(50).then(|| combat(at, long)).transpose()?,
             flight: (record_type == MISSILE).then(|| flight(at)).transpose()?,
             training: has(CREATABLE).then(|| training(at)).transpose()?,
             building: has(BUILDING).then(|| building(at, long)).transpose()?,
+            art,
         })
     }
 
@@ -186,19 +198,21 @@ fn storage(at: &mut Cursor<'_>) -> Result<Option<Storage>> {
     Ok(resource.map(|resource| Storage { resource, amount, mode }))
 }
 
-fn rotation(at: &mut Cursor<'_>) -> Result<f32> {
-    let rotation = at.skip(4)?.f32()?;
+fn rotation(at: &mut Cursor<'_>, art: &mut UnitArt) -> Result<f32> {
+    art.walking = at.id()?;
+    let rotation = at.skip(2)?.f32()?;
     at.skip(29).map(|_| rotation)
 }
 
-fn work(at: &mut Cursor<'_>) -> Result<Work> {
+fn work(at: &mut Cursor<'_>, art: &mut UnitArt) -> Result<Work> {
     let work = Work {
         search: at.skip(2)?.f32()?,
         rate: at.f32()?,
         drop_sites: at.ids(2)?,
         swap_group: at.u8()?,
     };
-    at.skip(5).map(|_| work)
+    (art.roused, art.sent) = (at.id()?, at.id()?);
+    at.skip(1).map(|_| work)
 }
 
 fn combat(at: &mut Cursor<'_>, long: bool) -> Result<Combat> {

@@ -3,8 +3,8 @@
 use super::Translator;
 use super::genie::{code, resource};
 use super::names::{armour_name, resource_name};
-use super::sheet::{tidy, within};
-use crate::dat::{ArmourId, Command, ResourceId, UnitId};
+use super::sheet::{Sheet, tidy, within};
+use crate::dat::{ArmourId, Command, ResourceId, Unit, UnitId};
 use crate::document::{Line, truth};
 
 /// A change to one attribute, with no regard to whose.
@@ -166,14 +166,24 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether `edit` changes what a record has of the API ability `api`.
+    /// Whether `edit` changes what some copy of a record has of the API ability `api`.
     pub(super) fn has_for(&self, edit: Edit, api: &str, record: UnitId) -> bool {
-        let (Some(unit), Some(sheet)) = (self.source.units.get(&record), self.sheets.get(&record))
-        else {
-            return false;
-        };
+        let mut copies = self.copies.get(&record).into_iter().flatten();
+        copies.any(|(unit, sheet)| self.changes(edit, api, unit, sheet))
+    }
+
+    fn changes(&self, edit: Edit, api: &str, unit: &Unit, sheet: &Sheet) -> bool {
         let first = unit.storage.first();
+        let entries = unit.combat.iter().flat_map(|combat| match edit.attribute {
+            ARMOUR => &combat.armours,
+            _ => &combat.attacks,
+        });
         match (edit.attribute, api) {
+            (ARMOUR | ATTACK, _)
+                if entries.clone().all(|(class, _)| Some(*class) != edit.class) =>
+            {
+                false
+            }
             (FIRST_STORAGE, "Room")
                 if first.is_none_or(|first| first.resource != resource::ROOM) =>
             {

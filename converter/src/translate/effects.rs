@@ -174,7 +174,7 @@ impl Translator<'_> {
             (Target::Class(class), record @ Target::Record(_))
             | (record @ Target::Record(_), Target::Class(class)) => self
                 .records(record)
-                .any(|id| self.source.units.get(&id).is_some_and(|unit| unit.class == Some(class))),
+                .any(|id| self.classes.get(&class).is_some_and(|members| members.contains(&id))),
             _ => a == b,
         }
     }

@@ -86,12 +86,29 @@ impl Translator<'_> {
             .with_some(
                 "available",
                 (sheet.part("Training").is_some() && !made.enabled).then_some("False"),
-            );
+            )
+            .with_some("placeable", (!self.is_in_play(id)).then_some("True"));
         let parts = sheet.parts.iter().map(|part| part.object(self.source.api));
         entity.nested.extend(parts.filter(|part| !(is_unit && inherited.contains(part))));
         entity.nested.extend(self.forms(id, family, sheet));
         entity.nested.extend(self.remains(unit, family));
         Some(entity)
+    }
+
+    /// Whether players can come by an entity, or shoot it. The rest is left to maps.
+    fn is_in_play(&self, id: UnitId) -> bool {
+        let (source, families) = (&self.source, &self.source.families);
+        let shoots = |unit: &&Unit| {
+            source.first_made(families.entity_of(unit.id)).is_some()
+                && unit.combat.as_ref().is_some_and(|combat| !combat.attacks.is_empty())
+                && source.missiles_of(unit).any(|missile| missile == families.root(id))
+        };
+        match source.units.get(&id).and_then(|unit| unit.flight) {
+            Some(_) => source.units.values().any(shoots),
+            None => {
+                source.first_made(id).is_some() && source.first_made(families.root(id)).is_some()
+            }
+        }
     }
 
     /// The states, and then each variant with its own version of them.

@@ -1,6 +1,7 @@
 //! A dat as rules.
 
 mod abilities;
+mod art;
 mod attributes;
 mod effects;
 mod entities;
@@ -17,44 +18,58 @@ mod words;
 mod work;
 mod world;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bartizan_rules::api::Outline;
 
+use self::art::Art;
+pub(crate) use self::art::named_in;
 use self::families::Role;
 pub(crate) use self::names::Names;
 pub(crate) use self::report::Report;
 use self::sheet::Sheet;
 use self::source::Source;
 pub(crate) use self::words::title;
-use crate::dat::{ClassId, Dat, TechId, Unit, UnitId};
+use crate::dat::{ClassId, TechId, Unit, UnitId};
 use crate::document::Document;
+use crate::install::Install;
+use crate::media::{Exports, Media};
 
 pub(crate) struct Translation {
     pub(crate) document: Document,
     pub(crate) names: Names,
     pub(crate) report: Report,
+    pub(crate) exports: Exports,
 }
 
 struct Translator<'a> {
     source: Source<'a>,
     names: Names,
+    media: Option<&'a Media>,
+    art: Art,
     /// The base record of every form.
     sheets: BTreeMap<UnitId, Sheet>,
-    /// The forms of each class.
-    classes: BTreeMap<ClassId, Vec<UnitId>>,
+    /// Every different copy of each form that a player can have, the base included.
+    copies: BTreeMap<UnitId, Vec<(&'a Unit, Sheet)>>,
+    /// The forms that are of each class, in any copy.
+    classes: BTreeMap<ClassId, BTreeSet<UnitId>>,
     /// The records that are one form of the entities in one line of upgrades.
     kin: BTreeMap<(UnitId, Option<Role>), Vec<UnitId>>,
 }
 
-/// Translates `dat`. Whatever has an id in `names` keeps that name.
-pub(crate) fn translate(dat: &Dat, api: &Outline, mut names: Names) -> Translation {
-    let source = Source::new(dat, api);
+/// Translates a game. Whatever has an id in `names` keeps that name.
+pub(crate) fn translate(install: &Install, api: &Outline, mut names: Names) -> Translation {
+    let (source, media) = (Source::new(&install.dat, api), install.media.as_ref());
     names.complete(&source);
+    let mut report = Report::default();
+    let art = media.map(|media| Art::new(&source, &names, media, &mut report)).unwrap_or_default();
     let mut translator = Translator {
         source,
         names,
+        media,
+        art,
         sheets: BTreeMap::new(),
+        copies: BTreeMap::new(),
         classes: BTreeMap::new(),
         kin: BTreeMap::new(),
     };
@@ -66,13 +81,22 @@ pub(crate) fn translate(dat: &Dat, api: &Outline, mut names: Names) -> Translati
             .entry((translator.source.families.root(id), Some(role.clone())))
             .or_default()
             .push(id);
-        unit.class
-            .into_iter()
-            .for_each(|class| translator.classes.entry(class).or_default().push(id));
+        let mut copies: Vec<(&Unit, Sheet)> = Vec::new();
+        for copy in std::iter::once(*unit).chain(dat.playable().filter_map(|(_, civ)| civ.unit(id)))
+        {
+            if copies.iter().all(|(known, _)| *known != copy) {
+                copies.push((copy, translator.sheet(copy)));
+            }
+        }
+        for class in copies.iter().filter_map(|(copy, _)| copy.class) {
+            translator.classes.entry(class).or_default().insert(id);
+        }
+        translator.copies.insert(id, copies);
     }
-    let mut report = Report::default();
     report.survey(&translator.source);
-    Translation { document: translator.document(&mut report), names: translator.names, report }
+    let mut document = translator.document(&mut report);
+    document.append(&mut translator.art.document);
+    Translation { document, names: translator.names, report, exports: translator.art.exports }
 }
 
 impl Translator<'_> {
@@ -138,6 +162,12 @@ impl Translator<'_> {
             .map(|home| home.reference())
     }
 
+    /// The language file's text with this number, or else the words of an identifier.
+    fn title_or(&self, number: u32, identifier: &str) -> String {
+        let text = self.media.and_then(|media| media.text(number));
+        text.map_or_else(|| title(identifier), str::to_owned)
+    }
+
     /// What players call a record.
     fn title(&self, unit: &Unit) -> String {
         let families = &self.source.families;
@@ -146,11 +176,15 @@ impl Translator<'_> {
             .and_then(|role| role.state.as_ref())
             .filter(|state| state.api == "Job");
         let entity = self.names.entities.get(&families.entity_of(unit.id)).map(|home| &home.name);
-        title(job.map(|job| &job.name).or(entity).map_or("", String::as_str))
+        self.title_or(
+            unit.art.title.into(),
+            job.map(|job| &job.name).or(entity).map_or("", String::as_str),
+        )
     }
 
     /// What players call a tech.
     fn tech_title(&self, id: TechId) -> String {
-        title(self.names.techs.get(&id).map_or("", |home| &home.name))
+        let number = self.source.dat.techs.get(usize::from(id.0)).map_or(0, |tech| tech.title);
+        self.title_or(number.into(), self.names.techs.get(&id).map_or("", |home| &home.name))
     }
 }

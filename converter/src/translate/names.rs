@@ -145,12 +145,16 @@ impl Names {
         for unit in units {
             let root = self.entities.get(&source.families.root(unit.id)).cloned();
             let shooter = || {
-                let shoots =
-                    |other: &&&Unit| source.missiles_of(other).any(|missile| missile == unit.id);
-                let shooter = self
-                    .entities
-                    .get(&source.families.entity_of(source.units.values().find(shoots)?.id))?;
-                Some(format!("{}Missile", shooter.name)).filter(|_| unit.flight.is_some())
+                unit.flight?;
+                let shooters = source
+                    .units
+                    .values()
+                    .filter(|other| source.missiles_of(other).any(|id| id == unit.id));
+                let shooters = shooters.map(|shooter| source.families.entity_of(shooter.id));
+                let first = shooters.min_by_key(|&id| {
+                    (source.first_made(id).is_none(), source.families.depth(id))
+                })?;
+                Some(format!("{}Missile", self.entities.get(&first)?.name))
             };
             let wanted = (known(unit).map(str::to_owned))
                 .or_else(|| root.as_ref().map(|root| root.name.clone()))

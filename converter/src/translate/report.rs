@@ -13,6 +13,8 @@ const FIELDS: &str = include_str!("../../data/untranslated.txt");
 pub(crate) struct Report {
     serious: BTreeSet<String>,
     harmless: BTreeSet<String>,
+    /// Whether some tech is kept for its button, although nobody can research it.
+    pub(crate) has_dead_techs: bool,
 }
 
 impl Report {
@@ -45,6 +47,13 @@ impl Report {
     pub(super) fn survey(&mut self, source: &Source<'_>) {
         for (id, tech) in source.dat.techs().filter(|(id, _)| !source.is_translated(*id)) {
             self.harmless(format!("{id} ({}): nothing can complete it", tech.name));
+        }
+        for (id, tech) in source.techs().filter(|(id, _)| !source.reachable.contains(id)) {
+            self.harmless(format!(
+                "{id} ({}): its requirements cannot be met, so it is withheld",
+                tech.name
+            ));
+            self.has_dead_techs = true;
         }
         let known = [
             action::GATHER,

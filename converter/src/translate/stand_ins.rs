@@ -27,8 +27,13 @@ fn side(unit: &Unit) -> u8 {
 }
 
 impl Translator<'_> {
-    /// How a record is drawn: by its name, its line's, or else its class.
+    /// How a record is drawn: with its own graphics, if they are there.
     pub(super) fn sprite(&self, unit: &Unit) -> Option<String> {
+        self.art.sheet(&self.source, unit).or_else(|| self.stand_in(unit))
+    }
+
+    /// A model chosen by a record's name, its line's, or else its class.
+    fn stand_in(&self, unit: &Unit) -> Option<String> {
         let families = &self.source.families;
         let relatives = [families.entity_of(unit.id), families.root(unit.id)];
         let named = relatives.iter().find_map(|id| UNITS.word(&self.source.units.get(id)?.code, 1));
@@ -55,7 +60,10 @@ impl Translator<'_> {
 
     /// How a record is drawn once it is dead, if not by falling over.
     pub(super) fn dead_sprite(&self, unit: &Unit) -> Option<String> {
-        if unit.is_of(&[class::TREE]) {
+        let remains = self.remains_of(unit).filter(|_| self.source.has_footprint(unit));
+        if let Some(sheet) = remains.and_then(|dead| self.art.sheet(&self.source, dead)) {
+            return Some(sheet);
+        } else if unit.is_of(&[class::TREE]) {
             return Some(model("Stump"));
         }
         let rubble = ["Rubble1", "Rubble1", "Rubble", "Rubble3"]

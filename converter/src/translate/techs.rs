@@ -7,9 +7,11 @@ use super::genie::{code, resource};
 use super::names::tag;
 use super::report::Report;
 use super::sheet::within;
-use super::words::title;
 use crate::dat::{Civ, CivId, Command, Tech, TechId, Unit, UnitId};
 use crate::document::{Line, Object, text};
+
+/// The language file names each civilisation at this number plus its id.
+const CIV_TITLES: u32 = 10230;
 
 impl Translator<'_> {
     pub(super) fn write_tech(
@@ -88,8 +90,9 @@ impl Translator<'_> {
     /// A civilisation: how its copies differ from the base, its tech tree, its team bonus.
     pub(super) fn write_civ(&self, id: CivId, civ: &Civ, report: &mut Report) -> Option<Object> {
         let (dat, name) = (self.source.dat, &self.names.civs.get(&id)?.name);
-        let mut object =
-            Object::new(name, "Civilisation").with("name", text(&title(name))).with_aliases([id]);
+        let mut object = Object::new(name, "Civilisation")
+            .with("name", text(&self.title_or(CIV_TITLES + u32::from(id.0), name)))
+            .with_aliases([id]);
         self.differences(civ, true).into_iter().for_each(|upgrade| object.nest(upgrade));
         let resources = (0..=i16::MAX)
             .zip(&civ.resources)
