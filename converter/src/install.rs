@@ -1,11 +1,12 @@
-//! Finds the dat in whatever a person points at.
+//! Finds the dat and the media in whatever a person points at.
 
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::ConvertError;
-use crate::dat::{Dat, DatError, MAX_INFLATED};
+use crate::dat::{Dat, MAX_INFLATED};
+use crate::media::{Media, Store};
 
 /// Where each edition keeps its rules, newest first.
 const DATS: [&str; 6] = [
@@ -19,8 +20,10 @@ const DATS: [&str; 6] = [
 
 /// A dat, alone or in its game's folder.
 pub(crate) struct Install {
-    path: PathBuf,
-    bytes: Vec<u8>,
+    pub(crate) dat: Dat,
+    pub(crate) media: Option<Media>,
+    /// Tells one source from another.
+    pub(crate) digest: String,
 }
 
 /// `path` under `folder`, in whatever letter case it has there.
@@ -42,25 +45,43 @@ pub(crate) fn dat_in(folder: &Path) -> Option<PathBuf> {
 }
 
 impl Install {
-    pub(crate) fn open(source: &Path) -> Result<Self, ConvertError> {
-        let path = match source.is_dir() {
-            true => dat_in(source).ok_or_else(|| ConvertError::NoDat(source.to_owned()))?,
-            false => source.to_owned(),
+    /// Reads `source`; its media too if `with_media`, with any that it lacks taken from `base`.
+    pub(crate) fn open(
+        source: &Path,
+        with_media: bool,
+        base: Option<&Self>,
+    ) -> Result<Self, ConvertError> {
+        let (path, root) = match source.is_dir() {
+            true => (
+                dat_in(source).ok_or_else(|| ConvertError::NoDat(source.to_owned()))?,
+                Some(source.to_owned()),
+            ),
+            false => (source.to_owned(), root_of(source)),
         };
         let mut bytes = Vec::new();
-        match File::open(&path).and_then(|file| file.take(MAX_INFLATED).read_to_end(&mut bytes)) {
-            Ok(_) => Ok(Self { path, bytes }),
-            Err(cause) => Err(ConvertError::Read { path, cause }),
+        if let Err(cause) =
+            File::open(&path).and_then(|file| file.take(MAX_INFLATED).read_to_end(&mut bytes))
+        {
+            return Err(ConvertError::Read { path, cause });
         }
+        let mut dat = Dat::parse(&bytes).map_err(|cause| ConvertError::Dat { path, cause })?;
+        let store = root.filter(|_| with_media).map(|root| Store::open(&root, dat.layout));
+        let base = base.and_then(|base| base.media.as_ref());
+        let media = Media::survey(store.unwrap_or_default(), &dat, base);
+        if media.is_none() {
+            dat.forget_art();
+        }
+        let digest = xxhash_rust::xxh3::xxh3_64(&bytes) ^ media.as_ref().map_or(0, Media::digest);
+        Ok(Self { dat, media, digest: format!("{digest:016x}") })
     }
+}
 
-    /// Tells one source from another.
-    pub(crate) fn digest(&self) -> String {
-        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&self.bytes))
-    }
-
-    pub(crate) fn dat(&self) -> Result<Dat, ConvertError> {
-        Dat::parse(&self.bytes)
-            .map_err(|cause: DatError| ConvertError::Dat { path: self.path.clone(), cause })
-    }
+/// The game's folder, if `dat` lies where a game keeps its dats.
+fn root_of(dat: &Path) -> Option<PathBuf> {
+    let dat = dat.canonicalize().ok()?;
+    let folder = dat.parent()?;
+    ["resources/_common/dat", "game/data", "data"].into_iter().find_map(|usual| {
+        let root = folder.ancestors().nth(usual.split('/').count())?;
+        (find(root, usual)?.canonicalize().ok()? == folder).then(|| root.to_owned())
+    })
 }

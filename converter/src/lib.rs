@@ -6,8 +6,11 @@ mod dat;
 mod derived;
 mod document;
 mod install;
+mod media;
 mod output;
 mod pack;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::io;
@@ -90,29 +93,30 @@ pub fn convert(source: &Path, folder: &Path, options: &Options) -> Result<Summar
     {
         return Err(ConvertError::Name(name.clone()));
     }
-    let install = Install::open(source)?;
-    let base = options.base.as_deref().map(|base| Install::open(base)?.dat()).transpose()?;
-    let dat = install.dat()?;
+    let base = options.base.as_deref().map(|base| Install::open(base, true, None)).transpose()?;
+    let install = Install::open(source, !options.interface, base.as_ref())?;
     if !options.force {
         output::check_overwritable(folder)?;
     }
-    let (files, summary) = pack::assemble(&dat, base.as_ref(), options)?;
-    output::write(folder, &install.digest(), files)?;
+    let (files, exports, summary) = pack::assemble(&install, base.as_ref(), options)?;
+    output::write(folder, &install, files, &exports)?;
     Ok(summary)
 }
 
 /// Converts `source` into a folder under `packs` and gives that folder. An earlier conversion of
 /// the same source is kept if it has been edited.
 pub fn convert_into(source: &Path, packs: &Path) -> Result<PathBuf, ConvertError> {
-    let install = Install::open(source)?;
-    let (dat, stamp) = (install.dat()?, install.digest());
-    let name = pack::usual_name(dat.layout);
+    let install = Install::open(source, true, None)?;
+    let (name, stamp) = (pack::usual_name(install.dat.layout), install.digest.clone());
     let usual = Some(packs.join(name))
         .filter(|usual| !usual.exists() || output::source_of(usual).as_ref() == Some(&stamp));
     let folder = usual.unwrap_or_else(|| packs.join(format!("{name}-{stamp}")));
     match output::check_overwritable(&folder) {
         Ok(()) => {
-            output::write(&folder, &stamp, pack::assemble(&dat, None, &Options::default())?.0)?
+            let (files, exports, _) = pack::assemble(&install, None, &Options::default())?;
+            if !output::is_current(&folder, &files) {
+                output::write(&folder, &install, files, &exports)?;
+            }
         }
         Err(ConvertError::Edited { .. }) => {}
         Err(other) => return Err(other),

@@ -8,6 +8,8 @@ use bartizan_rules::is_litter;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::ConvertError;
+use crate::install::Install;
+use crate::media::Exports;
 
 /// Lists a digest of every other file, which is how an edited folder is told from a fresh one.
 const RECORD: &str = "converted.txt";
@@ -78,13 +80,23 @@ pub(crate) fn check_overwritable(folder: &Path) -> Result<(), ConvertError> {
     }
 }
 
+/// Whether an untouched conversion has just these rules already, so that its media, which take
+/// far longer, need not be written again.
+pub(crate) fn is_current(folder: &Path, files: &Files) -> bool {
+    recorded(folder).is_some_and(|(_, record)| {
+        files.iter().all(|(path, bytes)| record.get(path) == Some(&digest(bytes)))
+            && record.keys().all(|path| files.contains_key(path) || !path.ends_with(".nyan"))
+    })
+}
+
 /// Writes everything beside `folder` first, so that a full disk leaves it as it was. Files that
 /// the converter never wrote are left where they are.
-pub(crate) fn write(folder: &Path, source: &str, mut files: Files) -> Result<(), ConvertError> {
-    let record = files.iter().map(|(path, bytes)| format!("{} {path}\n", digest(bytes)));
-    let record: String = std::iter::once(format!("source {source}\n")).chain(record).collect();
-    files.insert(RECORD.to_owned(), record.into_bytes());
-
+pub(crate) fn write(
+    folder: &Path,
+    install: &Install,
+    files: Files,
+    exports: &Exports,
+) -> Result<(), ConvertError> {
     let exists = folder.exists();
     let parent =
         folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -93,9 +105,18 @@ pub(crate) fn write(folder: &Path, source: &str, mut files: Files) -> Result<(),
     let scratch =
         tempfile::Builder::new().prefix(".converting").tempdir_in(near).map_err(failed(folder))?;
     let staged = scratch.path().join("pack");
-    for (path, bytes) in &files {
-        with_folder(&staged.join(path), |path| fs::write(path, bytes)).map_err(failed(folder))?;
+    let stage = |path: &str, bytes: &[u8]| {
+        with_folder(&staged.join(path), |path| fs::write(path, bytes))?;
+        Ok((path.to_owned(), digest(bytes)))
+    };
+    let files = files.iter().map(|(path, bytes)| stage(path, bytes));
+    let mut files = files.collect::<io::Result<BTreeMap<_, _>>>().map_err(failed(folder))?;
+    if let Some(media) = &install.media {
+        files.extend(media.export(exports, stage).map_err(failed(folder))?);
     }
+    let record = files.iter().map(|(path, digest)| format!("{digest} {path}\n"));
+    let record = format!("source {}\n{}", install.digest, record.collect::<String>());
+    files.extend([stage(RECORD, record.as_bytes()).map_err(failed(folder))?]);
     if !exists {
         return fs::rename(&staged, folder).map_err(failed(folder));
     }

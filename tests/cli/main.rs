@@ -1,3 +1,18 @@
 //! The `bartizan` command, run as its users run it.
 
+mod architecture;
+mod bench;
+mod check;
+mod convert;
+mod doc;
+mod eval;
+mod fmt;
+mod media;
+mod new;
+mod packs;
+mod run;
+mod show;
 mod support;
+mod test_command;
+#[cfg(feature = "gui")]
+mod window;

@@ -14,10 +14,14 @@ use tempfile::TempDir;
 
 use crate::{ConvertError, Options, Summary, convert};
 
-/// A real dat from the optional test data. If that is absent the test says so and should return,
+pub(crate) fn real_dat(name: &str) -> Option<Vec<u8>> {
+    real_file(&format!("dat/{name}"))
+}
+
+/// A file from the optional test data. If that is absent the test says so and should return,
 /// unless `BARTIZAN_REQUIRE_DATA` is set, in which case it fails.
-fn real_dat(name: &str) -> Option<Vec<u8>> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/dat").join(name);
+pub(crate) fn real_file(name: &str) -> Option<Vec<u8>> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
     let dat = fs::read(&path).ok();
     if dat.is_none() {
         assert!(

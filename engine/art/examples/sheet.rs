@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             choice.split_once(':').map_or((choice, "Stand", 1), |(a, b)| (a, b, 10));
         let chosen = |name: &str| name.contains(part) && !is_part(name);
         for (_, sprite) in rules.sprites().filter(|(name, _)| chosen(name.as_str())) {
-            let sheet = library.add(sprite);
+            let sheet = library.add(&rules, sprite);
             let look = |frame| Look { animation, phase: frame as f32 / 9.5, ..Look::STILL };
             looks.extend((0..frames).map(|frame| (sheet, look(frame))));
         }

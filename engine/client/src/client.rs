@@ -105,6 +105,9 @@ impl Client {
         let layout = Layout::new(window);
         self.viewpoint.fit(window, layout.field);
         self.gallery.library.update();
+        for error in self.gallery.library.take_errors() {
+            self.hud.notices.warn(error, self.now);
+        }
         // Once the match is decided for this seat, there is nothing left to hide.
         self.fogged &= view.winners().is_none()
             && view.player(self.seat).is_some_and(|player| !player.defeated);

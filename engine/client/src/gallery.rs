@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use bartizan_art::{Frame, Library, Look, SheetId};
 use bartizan_rules::api::ObjectName;
-use bartizan_rules::{Kind, Rules};
+use bartizan_rules::api::art::Sprite;
+use bartizan_rules::api::media::FileName;
+use bartizan_rules::{Kind, Rules, TechId};
 use bartizan_sim::PlayerId;
 use egui::{ColorImage, TextureHandle, TextureId};
 use glam::Vec2;
@@ -17,6 +19,7 @@ const PORTRAIT_SIDE: usize = 96;
 pub(crate) struct Gallery {
     pub(crate) library: Library,
     sheets: BTreeMap<ObjectName, SheetId>,
+    icons: BTreeMap<FileName, SheetId>,
     portraits: HashMap<(u64, PlayerId), TextureHandle>,
 }
 
@@ -24,6 +27,7 @@ impl Gallery {
     /// Forgets what the names stood for. What is baked stays, and serves any model that is unchanged.
     pub(crate) fn rules_changed(&mut self) {
         self.sheets.clear();
+        self.icons.clear();
         self.portraits.clear();
     }
 
@@ -32,7 +36,7 @@ impl Gallery {
         if let Some(&sheet) = self.sheets.get(name) {
             return Some(sheet);
         }
-        let sheet = self.library.add(rules.sprite(name)?);
+        let sheet = self.library.add(rules, rules.sprite(name)?);
         self.sheets.insert(name.clone(), sheet);
         Some(sheet)
     }
@@ -45,10 +49,50 @@ impl Gallery {
         kind: &Kind,
         owner: PlayerId,
     ) -> Option<TextureId> {
+        if let Sprite::Sheet(sheet) = rules.sprite(kind.sprite.as_ref()?)?
+            && let Some(image) = &sheet.icon
+        {
+            return self.icon(context, rules, image);
+        }
         let sheet = self.sheet(rules, kind)?;
+        self.square(context, sheet, owner, kind.footprint.is_none())
+    }
+
+    /// A tech's icon, if it has one, once it is loaded.
+    pub(crate) fn tech_icon(
+        &mut self,
+        context: &egui::Context,
+        rules: &Rules,
+        tech: TechId,
+    ) -> Option<TextureId> {
+        self.icon(
+            context,
+            rules,
+            &rules.media.tech_icons.iter().rfind(|icon| icon.of == tech)?.image,
+        )
+    }
+
+    fn icon(
+        &mut self,
+        context: &egui::Context,
+        rules: &Rules,
+        image: &FileName,
+    ) -> Option<TextureId> {
+        let add = || self.library.add_picture(rules, image);
+        let sheet = *self.icons.entry(image.clone()).or_insert_with(add);
+        self.square(context, sheet, PlayerId::NATURE, false)
+    }
+
+    fn square(
+        &mut self,
+        context: &egui::Context,
+        sheet: SheetId,
+        owner: PlayerId,
+        bust: bool,
+    ) -> Option<TextureId> {
         let frame = self.library.frame(sheet, Look::STILL)?;
         let texture = self.portraits.entry((frame.key, owner)).or_insert_with(|| {
-            let image = crop(frame, rgb(player_colour(owner)), kind.footprint.is_none());
+            let image = crop(frame, rgb(player_colour(owner)), bust);
             context.load_texture("portrait", image, egui::TextureOptions::LINEAR)
         });
         Some(texture.id())

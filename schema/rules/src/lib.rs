@@ -31,7 +31,7 @@ pub use ids::*;
 pub use kind::{Forms, Kind};
 pub use load::{Checked, check};
 pub use lookup::LookupError;
-pub use pack::{Library, MANIFEST, Pack, TextFile, is_litter, is_valid_pack_name};
+pub use pack::{Asset, Library, MANIFEST, Pack, TextFile, is_litter, is_valid_pack_name};
 pub use progress::{Grants, Progress};
 pub use reference::reference;
 pub use roster::Roster;

@@ -1,9 +1,11 @@
 //! Turns a stack of packs into checked rules.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Severity, Source, Span};
 
+use crate::pack::ENCODING;
 use crate::schema::{Schema, in_api};
 use crate::{Names, Pack, Rules, api, lint, read};
 
@@ -23,7 +25,12 @@ pub(crate) struct Loaded {
 impl Loaded {
     /// The index of the pack that holds `span`, and the file's path in it; `None` for the API.
     pub(crate) fn file_of(&self, span: Span) -> Option<(usize, &str)> {
-        let (pack, path) = self.files.get(span.source().checked_sub(api::SOURCES.len())?)?;
+        self.source(span.source())
+    }
+
+    /// The same, for a source by its number.
+    pub(crate) fn source(&self, source: usize) -> Option<(usize, &str)> {
+        let (pack, path) = self.files.get(source.checked_sub(api::SOURCES.len())?)?;
         Some((*pack, path))
     }
 
@@ -72,6 +79,10 @@ pub fn check(packs: Vec<Pack>) -> Checked {
     }
     diagnostics.extend(unreadable);
 
+    // The rest of what is wrong with a misread file may be the misreading.
+    let misread = diagnostics.iter().filter(|diagnostic| diagnostic.code == ENCODING);
+    let misread: BTreeSet<_> = misread.map(|diagnostic| diagnostic.place.file.clone()).collect();
+    diagnostics.retain(|it| it.code == ENCODING || !misread.contains(&it.place.file));
     diagnostics.sort_by(|a, b| (&a.place, a.code, &a.message).cmp(&(&b.place, b.code, &b.message)));
     diagnostics.dedup_by(|a, b| (&a.place, a.code, &a.message) == (&b.place, b.code, &b.message));
     let sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);

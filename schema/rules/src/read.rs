@@ -91,7 +91,7 @@ impl Reader<'_> {
         part: &Part,
         held: Option<&[Arc<Part>]>,
     ) -> std::result::Result<T, Box<Diagnostic>> {
-        let walk = Walk { reader: self, budget: &Cell::new(MAX_OBJECTS), depth: 0 };
+        let walk = Walk { reader: self, budget: &Cell::new(MAX_OBJECTS), depth: 0, source: 0 };
         T::deserialize(Object { walk, part, held }).map_err(|error| {
             let db = &self.schema.db;
             let place = db.place(error.span.unwrap_or(db.span(part.object)));
@@ -106,6 +106,8 @@ struct Walk<'a> {
     reader: Reader<'a>,
     budget: &'a Cell<u32>,
     depth: u32,
+    /// The rule file that the path being read starts from.
+    source: usize,
 }
 
 impl<'a> Walk<'a> {
@@ -280,7 +282,9 @@ impl<'de> MapAccess<'de> for Fields<'de> {
                         object.name()
                     ));
                 };
-                seed.deserialize(Plain { walk: object.walk, value }).map_err(|error| ReadError {
+                let line = matches!(value, Value::File(_)).then(|| object.line_of(member));
+                let walk = Walk { source: line.flatten().map_or(0, Span::source), ..object.walk };
+                seed.deserialize(Plain { walk, value }).map_err(|error| ReadError {
                     span: error.span.or_else(|| object.line_of(member)),
                     ..error
                 })
@@ -368,7 +372,8 @@ impl<'de> de::Deserializer<'de> for Plain<'de> {
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::Int(value) => visitor.visit_i64(*value),
             Value::Float(value) => visitor.visit_f64(*value),
-            Value::Text(text) | Value::File(text) => visitor.visit_str(text),
+            Value::Text(text) => visitor.visit_str(text),
+            Value::File(path) => visitor.visit_string(format!("{}:{path}", self.walk.source)),
             Value::Object(object) => {
                 visitor.visit_string(self.walk.reader.schema.db.full_name(*object))
             }

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bartizan_nyan::{Diagnostic, ObjectId, Value};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
+use crate::api::media::{FileName, Media};
 use crate::api::{self, ObjectName, art::Sprite};
 use crate::forms::{self, MAX_FORMS, Origin};
 use crate::kind::Forms;
 use crate::load::Loaded;
+use crate::pack::{Asset, resolve};
 use crate::read::{Numbers, Reader};
 use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
@@ -34,6 +37,8 @@ pub struct Rules {
     pub civs: Table<CivId, api::Civilisation>,
     /// The recipes for maps.
     pub maps: Table<MapId, api::Map>,
+    /// The pictures and sounds that are not sprites.
+    pub media: Media,
     pub(crate) upgrades: Table<UpgradeId, api::Upgrade>,
     pub(crate) starting: Vec<UpgradeId>,
     pub(crate) loaded: Arc<Loaded>,
@@ -108,17 +113,17 @@ impl Rules {
 
         let reader = Reader { schema, numbers: &numbering.numbers };
         let mut roster = Roster::default();
-        for groups in entities {
+        let kinds = entities.into_par_iter().flat_map_iter(|groups| {
             let links: Vec<_> =
                 groups.iter().map(|g| link(schema, &numbering, &groups, g)).collect();
-            for (group, forms) in groups.into_iter().zip(links) {
-                for (id, origin, tree) in group {
-                    let row = KindRow::read(reader, id, forms.clone(), origin, tree);
-                    if let Some(row) = report(row, errors) {
-                        roster.kinds.insert(id, Arc::new(row));
-                    }
-                }
-            }
+            groups.into_iter().zip(links).flat_map(move |(group, forms)| {
+                group.into_iter().map(move |(id, origin, tree)| {
+                    KindRow::read(reader, id, forms.clone(), origin, tree).map(Arc::new)
+                })
+            })
+        });
+        for row in kinds.collect::<Vec<_>>().into_iter().filter_map(|row| report(row, errors)) {
+            roster.kinds.insert(row.kind.id, row);
         }
         for (id, object) in techs {
             let tree = Tree::of(schema, object, "Upgrade");
@@ -151,6 +156,14 @@ impl Rules {
             game: report(reader.object(game), errors)
                 .or_else(|| reader.object(schema.api("Game")?).ok())?,
             starting: schema.concrete("StartingUpgrade").filter_map(|o| numbering.id(o)).collect(),
+            media: Media {
+                tech_icons: every(reader, "TechIcon", errors),
+                textures: every(reader, "TerrainTexture", errors),
+                blend_masks: every(reader, "BlendMasks", errors),
+                cursors: every(reader, "Cursor", errors),
+                sounds: every(reader, "Sound", errors),
+                music: every(reader, "Music", errors),
+            },
             sprites,
             roster,
             numbering,
@@ -188,9 +201,22 @@ impl Rules {
         self.sprites.iter()
     }
 
+    /// The file that a rule names.
+    pub fn asset(&self, name: &FileName) -> Asset {
+        let found = self.loaded.source(name.source).and_then(|(pack, from)| {
+            Some(Asset::new(self.packs().get(pack), resolve(from, &name.written)?))
+        });
+        found.unwrap_or_else(|| Asset::new(None, name.written.clone()))
+    }
+
     /// The packs, in load order.
     pub fn packs(&self) -> &[Pack] {
         &self.loaded.packs
+    }
+
+    /// The first pack that has names and types but no figures, with which nothing can be played.
+    pub fn interface(&self) -> Option<&Pack> {
+        self.packs().iter().find(|pack| pack.manifest.interface)
     }
 
     /// The terrain that maps start from.
@@ -223,6 +249,15 @@ impl Rules {
 
 fn report<T>(result: Result<T, Box<Diagnostic>>, errors: &mut Vec<Diagnostic>) -> Option<T> {
     result.map_err(|error| errors.push(*error)).ok()
+}
+
+/// Every complete heir of the API object called `api`.
+fn every<T: DeserializeOwned>(
+    reader: Reader<'_>,
+    api: &str,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<T> {
+    reader.schema.concrete(api).filter_map(|object| report(reader.object(object), errors)).collect()
 }
 
 fn table<I: Id, T: DeserializeOwned>(

@@ -1,5 +1,7 @@
 //! Bakes small models written as a modder would write them, and the built-in ones.
 
+mod sheets;
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,7 +21,7 @@ fn add(library: &mut Library, source: &str) -> SheetId {
     let source = format!("!version 1\n{source}");
     let files = [("pack.toml", manifest.as_bytes()), ("test.nyan", source.as_bytes())];
     let rules = rules(Pack::from_files("test", files).unwrap());
-    library.add(rules.sprites().find(|(name, _)| name.short() == "Thing").unwrap().1)
+    library.add(&rules, rules.sprites().find(|(name, _)| name.short() == "Thing").unwrap().1)
 }
 
 fn baked(library: &mut Library, sheet: SheetId, look: Look<'_>) -> Frame {
@@ -144,7 +146,7 @@ fn every_built_in_model_has_a_detailed_picture() {
         let path: Vec<_> = name.as_str().split('.').collect();
         matches!(path[..], [_, file, name] if !["parts", "figures"].contains(&file) && !bases.contains(&name))
     });
-    let sheets: Vec<_> = shown.map(|(name, sprite)| (name, library.add(sprite))).collect();
+    let sheets: Vec<_> = shown.map(|(name, sprite)| (name, library.add(&rules, sprite))).collect();
     assert!(sheets.len() >= 62);
     for (name, sheet) in sheets {
         let frame = baked(&mut library, sheet, Look::STILL);

@@ -1,5 +1,7 @@
 //! Which buttons the selection has, where they go, and what they do.
 
+use std::collections::BTreeSet;
+
 use bartizan_rules::StanceId;
 use bartizan_sim::{Action, Entity, Product, View};
 use egui::Key;
@@ -31,21 +33,29 @@ pub(super) enum Button {
 
 pub(super) type Page = [Option<Button>; SLOTS];
 
-/// Lays out buttons, each with the slot it wants: counted from 1, or 0 for any. The first to want
-/// a slot gets it, and the rest take the first free ones.
+/// Lays out buttons, each with the slot it wants: counted from 1 and on through the pages, or 0 for
+/// any. The first to want a slot gets it. The others go to the end of that page, where they take
+/// no key from a button that comes later in the match. No page is left empty.
 fn lay_out(wishes: &[(u32, Button)]) -> Vec<Page> {
+    let place = |wish: u32| (wish as usize).checked_sub(1).map(|it| (it / SLOTS, it % SLOTS));
+    let numbers: BTreeSet<usize> = wishes.iter().filter_map(|it| Some(place(it.0)?.0)).collect();
     let mut blank: Page = [None; SLOTS];
     blank[SLOTS - 1] = Some(Button::Delete);
-    if wishes.len() >= SLOTS {
+    if wishes.len() >= SLOTS || numbers.len() > 1 {
         blank[SLOTS - 2] = Some(Button::NextPage);
     }
     let room = blank.iter().filter(|slot| slot.is_none()).count();
-    let mut pages = vec![blank; wishes.len().div_ceil(room).max(1)];
-    let mut homeless = Vec::new();
+    let mut pages = vec![blank; wishes.len().div_ceil(room).max(numbers.len()).max(1)];
+    let (mut displaced, mut homeless) = (Vec::new(), Vec::new());
     for &(wish, button) in wishes {
-        let mut wanted =
-            pages.iter_mut().filter_map(|page| page.get_mut((wish as usize).checked_sub(1)?));
-        match wanted.find(|slot| slot.is_none()) {
+        match place(wish).map(|(number, slot)| (numbers.range(..number).count(), slot)) {
+            Some((page, slot)) if pages[page][slot].is_none() => pages[page][slot] = Some(button),
+            Some((page, _)) => displaced.push((page, button)),
+            None => homeless.push(button),
+        }
+    }
+    for (page, button) in displaced {
+        match pages[page].iter_mut().rfind(|slot| slot.is_none()) {
             Some(slot) => *slot = Some(button),
             None => homeless.push(button),
         }
@@ -127,6 +137,16 @@ mod tests {
     use bartizan_rules::{Id, KindId};
 
     use super::*;
+
+    #[test]
+    fn slots_past_the_first_page_are_on_the_next_and_a_displaced_button_goes_last() {
+        let [house, barracks] =
+            [0, 1].map(|it| Button::Offer(Product::Kind(KindId::from_index(it))));
+        let pages = lay_out(&[(16, barracks), (2, house), (14, Button::Stop)]);
+        let shown = [pages[0][0], pages[0][1], pages[0][12], pages[1][0]];
+        assert_eq!(shown, [None, Some(house), Some(Button::Stop), Some(barracks)]);
+        assert_eq!(lay_out(&[(32, barracks)])[..], lay_out(&[(2, barracks)]));
+    }
 
     #[test]
     fn every_button_gets_one_place_and_the_first_claim_wins() {

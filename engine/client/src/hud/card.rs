@@ -123,12 +123,13 @@ impl Client {
                     self.show_portrait(ui, view, place, kind, self.seat);
                 }
             }
-            Product::Tech(_) => glyph::paint(
-                ui.painter(),
-                place,
-                Glyph::Scroll,
-                view.terms(self.seat, product).map_or("", |terms| terms.name),
-            ),
+            Product::Tech(tech) => match self.gallery.tech_icon(ui.ctx(), view.rules(), tech) {
+                Some(texture) => theme::picture(ui.painter(), place, texture),
+                None => {
+                    let name = view.terms(self.seat, product).map_or("", |terms| terms.name);
+                    glyph::paint(ui.painter(), place, Glyph::Scroll, name);
+                }
+            },
         }
     }
 

@@ -57,6 +57,11 @@ impl Notices {
         self.say(refusal.explain(rules), theme::BAD, now);
     }
 
+    pub(crate) fn warn(&mut self, warning: impl std::fmt::Display, now: f64) {
+        eprintln!("warning: {warning}");
+        self.say(format!("Warning: {warning}"), theme::BAD, now);
+    }
+
     pub(crate) fn reloaded(&mut self, checked: Checked, now: f64) {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             checked.diagnostics.into_iter().partition(|found| found.severity == Severity::Error);

@@ -2,7 +2,7 @@
 
 use bartizan_rules::Kind;
 use bartizan_sim::{Action, Entity, PlayerId, View};
-use egui::{Align2, Color32, Painter, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rect, Sense, Ui, vec2};
 
 use super::glyph::{self, Glyph};
 use super::{stats, theme};
@@ -75,12 +75,7 @@ impl Client {
         owner: PlayerId,
     ) {
         if let Some(texture) = self.gallery.portrait(ui.ctx(), view.rules(), kind, owner) {
-            ui.painter().image(
-                texture,
-                place.shrink(1.0),
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+            theme::picture(ui.painter(), place, texture);
         } else if kind.sprite.is_none() {
             glyph::paint(ui.painter(), place, Glyph::Shield, &kind.name);
         }

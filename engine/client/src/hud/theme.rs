@@ -131,3 +131,9 @@ pub(crate) fn health_colour(share: f32) -> Color32 {
         _ => Color32::from_rgb(232, 76, 56),
     }
 }
+
+/// A texture that fills a button.
+pub(super) fn picture(painter: &Painter, place: Rect, texture: egui::TextureId) {
+    let whole = Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0));
+    painter.image(texture, place.shrink(1.0), whole, Color32::WHITE);
+}

@@ -42,6 +42,7 @@ enum Animation {
     Named(ObjectName),
     Stand,
     Walk,
+    Haul,
     Fall,
 }
 
@@ -51,6 +52,7 @@ impl Animation {
             Self::Named(name) => name.short(),
             Self::Stand => "Stand",
             Self::Walk => "Walk",
+            Self::Haul => "Haul",
             Self::Fall => "Fall",
         }
     }
@@ -128,10 +130,22 @@ impl Client {
             let unnamed = if entity.alive { Animation::Stand } else { Animation::Fall };
             let chosen = choices.get((quirk * choices.len() as f32) as usize);
             figure.animation = chosen.cloned().map_or(unnamed, Animation::Named);
+            let laden = || view.load(entity).is_some_and(|load| load.amount > 0);
+            if pose.doing == Doing::Moving
+                && laden()
+                && library.plays(sheet, Animation::Haul.name())
+            {
+                figure.animation = Animation::Haul;
+            }
             let millis = view.clock().saturating_sub(pose.since) as f32
                 + between * view.rules().game.tick as f32;
             let seconds = millis / 1000.0;
-            figure.phase = phase(kind, pose.doing, seconds, library.stride(sheet), quirk);
+            figure.phase = match (library.time(sheet, figure.animation.name()), pose.doing) {
+                (Some(time), Doing::Attacking(_) | Doing::Decaying) => seconds / time,
+                (Some(time), _) if !entity.alive => seconds / time,
+                (Some(time), _) => (seconds / time + quirk).fract(),
+                (None, doing) => phase(kind, doing, seconds, library.stride(sheet), quirk),
+            };
             if let Some(decay) = &kind.decay {
                 figure.opacity = ((decay.time.to_num::<f32>() - seconds) / FADING).clamp(0.0, 1.0);
             }
@@ -185,7 +199,7 @@ impl Figure {
     }
 }
 
-/// How far through its animation a kind is, `seconds` after it began `doing` something.
+/// How far through its animation a model is, `seconds` after it began `doing` something.
 fn phase(kind: &Kind, doing: Doing, seconds: f32, stride: f32, quirk: f32) -> f32 {
     match doing {
         Doing::Moving => {

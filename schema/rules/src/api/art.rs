@@ -3,6 +3,7 @@
 
 use serde::Deserialize;
 
+use super::media::Sheet;
 use super::{Colour, ObjectName};
 
 /// No number in a vector or a track is further from zero.
@@ -13,6 +14,7 @@ const LONGEST_TRACK: usize = 32;
 #[derive(Clone, Debug, Deserialize)]
 pub enum Sprite {
     Model(Model),
+    Sheet(Sheet),
 }
 
 /// A sprite made of solid parts.

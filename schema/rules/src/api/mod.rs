@@ -9,6 +9,7 @@ mod abilities;
 pub mod art;
 mod dealings;
 mod game;
+pub mod media;
 mod outline;
 mod values;
 
@@ -38,4 +39,5 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),
+    ("media.nyan", include_str!("../../api/media.nyan")),
 ];

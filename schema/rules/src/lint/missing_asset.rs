@@ -7,6 +7,7 @@ use bartizan_nyan::{Span, Value, closest};
 use super::context::values_put;
 use super::{Context, Finding, Lint};
 use crate::Pack;
+use crate::pack::resolve;
 
 pub(super) const LINT: Lint = Lint::error("missing-asset", missing);
 /// No manifest can allow this one.
@@ -66,22 +67,4 @@ fn references<'a>(cx: &'a Context<'_>) -> impl Iterator<Item = Reference<'a>> {
             Some(Reference { line: line.span, written, pack: &loaded.packs[pack], from })
         })
     })
-}
-
-/// The path in the pack that `written` means in the file `from`; `None` if it leaves the pack
-/// on any system.
-fn resolve(from: &str, written: &str) -> Option<String> {
-    if written.starts_with(['/', '\\']) || written.contains(':') || written.contains("..\\") {
-        return None;
-    }
-    let mut path: Vec<&str> = from.split('/').collect();
-    path.pop();
-    for component in written.split('/') {
-        match component {
-            "" | "." => {}
-            ".." => path.truncate(path.len().checked_sub(1)?),
-            name => path.push(name),
-        }
-    }
-    Some(path.join("/"))
 }

@@ -1,5 +1,6 @@
 //! Packs: a manifest, rule files, tests and assets, in a folder or a zip.
 
+mod asset;
 mod files;
 mod library;
 mod manifest;
@@ -10,11 +11,14 @@ use std::path::{Path, PathBuf};
 
 use bartizan_nyan::{Diagnostic, Place};
 
+pub use asset::Asset;
+pub(crate) use asset::resolve;
 pub use files::is_litter;
 use files::{Listing, Role};
 pub use library::Library;
 use manifest::Manifest;
 pub use manifest::is_valid_pack_name;
+pub(crate) use text::ENCODING;
 pub use text::TextFile;
 
 /// The file that makes a folder a pack.

@@ -1,0 +1,81 @@
+//! Reads a pack's pictures and sounds, which loading the pack only lists.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::{MANIFEST, Pack, files};
+
+const MAX_ASSET_BYTES: u64 = 256 << 20;
+
+/// A file of a pack, which any thread can read. It displays as its path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Asset {
+    /// The pack's folder or zip, if that holds the file.
+    root: Option<PathBuf>,
+    path: String,
+    /// Tells one saved version of the file from the next.
+    modified: Option<SystemTime>,
+}
+
+impl Asset {
+    /// Only what the pack's listing found can be read, so nothing outside it can.
+    pub(crate) fn new(pack: Option<&Pack>, path: String) -> Self {
+        let root = pack.filter(|pack| pack.assets.contains(&path)).and_then(|p| p.path.clone());
+        let on_disk = root.clone().map(|root| if root.is_dir() { root.join(&path) } else { root });
+        let modified = on_disk.and_then(|file| fs::metadata(file).ok()?.modified().ok());
+        Self { root, path, modified }
+    }
+
+    /// Its contents.
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        let root = self.root.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        if root.is_dir() {
+            return take_limited(File::open(root.join(&self.path))?);
+        }
+        let mut zip = zip::ZipArchive::new(BufReader::new(File::open(root)?))?;
+        let names = zip.file_names().map(|name| name.unwrap_or_default().replace('\\', "/"));
+        let names: Vec<String> = names.collect();
+        let names = || names.iter().map(|name| name.trim_start_matches("./"));
+        let folders = names().filter_map(|name| name.strip_suffix(MANIFEST));
+        let top = (folders.filter(|folder| folder.is_empty() || folder.ends_with('/')))
+            .min_by_key(|folder| folder.len());
+        let index = names().position(|name| name.strip_suffix(&self.path) == top);
+        take_limited(zip.by_index(index.ok_or(io::ErrorKind::NotFound)?)?)
+    }
+}
+
+impl fmt::Display for Asset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&files::shown_in(&self.root.clone().unwrap_or_default(), &self.path))
+    }
+}
+
+fn take_limited(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_ASSET_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_ASSET_BYTES {
+        let limit = MAX_ASSET_BYTES >> 20;
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
+    }
+    Ok(bytes)
+}
+
+/// The path in the pack that `written` means in the file `from`; `None` if it leaves the pack
+/// on any system.
+pub(crate) fn resolve(from: &str, written: &str) -> Option<String> {
+    if written.starts_with(['/', '\\']) || written.contains(':') || written.contains("..\\") {
+        return None;
+    }
+    let mut path: Vec<&str> = from.split('/').collect();
+    path.pop();
+    for component in written.split('/') {
+        match component {
+            "" | "." => {}
+            ".." => path.truncate(path.len().checked_sub(1)?),
+            name => path.push(name),
+        }
+    }
+    Some(path.join("/"))
+}
