@@ -59,6 +59,8 @@ lint)
     need $build $draw
     # From disk and not from the binary, so that saving a rule file changes the match.
     case "$command ${1:--}" in "play -"*) set -- "$root/rulesets/marches" "$@" ;; esac
+    # With no display, Mesa's device picker prints errors about one that nobody asked for.
+    [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ] || export NODEVICE_SELECT=1
     exec cargo run "$manifest" --locked --release -- "$command" "$@"
     ;;
 esac
