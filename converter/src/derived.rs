@@ -53,8 +53,8 @@ pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
 fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
     let is_number = |value: &str| value.parse::<f64>().is_ok();
     let lines = object.lines.iter().filter_map(|line| {
-        let required =
-            object.target.is_none() && ancestry.inherited(object, &line.member).is_none();
+        let required = object.target.is_none()
+            && ancestry.inherited(object, &line.member).is_none_or(|value| value == "None");
         let keys = items(&line.value).map(|items| {
             items.map(|item| item.split_once(": ").map(|(key, _)| format!("{key}: 1")))
         });
@@ -87,23 +87,11 @@ pub(crate) fn difference(base: &Document, modded: &Document, api: &Outline) -> D
             }
         }
     }
-    // What the mod has deleted cannot be taken away, but it can be withheld.
     for (file, objects) in base {
-        for old in
-            objects.iter().filter(|old| find(modded, &format!("{file}.{}", old.name)).is_none())
-        {
-            if ["Unit", "GameEntity", "Tech"].contains(&old.parent.as_str())
-                && old.value("available").is_none()
-            {
-                let lines = vec![Line::new("available", "=", "False")];
-                difference.add(
-                    file,
-                    Object::patch(
-                        format!("{}Gone", old.name),
-                        reference(format_args!("{file}.{}", old.name)),
-                        lines,
-                    ),
-                );
+        for old in objects {
+            let path = format!("{file}.{}", old.name);
+            if find(modded, &path).is_none() {
+                difference.retire(file, &path, old);
             }
         }
     }
@@ -120,6 +108,26 @@ pub(crate) struct Difference {
 impl Difference {
     fn add(&mut self, file: &str, object: Object) {
         self.document.entry(file.to_owned()).or_default().push(object);
+    }
+
+    /// What the mod has deleted cannot be taken away, but it can be withheld, and can give up its
+    /// aliases to whatever has them now.
+    fn retire(&mut self, file: &str, path: &str, old: &Object) {
+        let target = reference(format_args!("{BASE}{path}"));
+        let is_made = ["Unit", "GameEntity", "Tech"].contains(&old.parent.as_str());
+        let patch = Object::patch(
+            format!("{}Gone", path[file.len()..].replace('.', "")),
+            target,
+            Vec::new(),
+        )
+        .with_some("available", (is_made && old.value("available").is_none()).then_some("False"))
+        .with_some("aliases", old.value("aliases").map(|_| "o{}"));
+        if !patch.lines.is_empty() {
+            self.add(file, patch);
+        }
+        old.nested
+            .iter()
+            .for_each(|inner| self.retire(file, &format!("{path}.{}", inner.name), inner));
     }
 
     /// Where in the mod the object with `path` in the modded translation is, if it is the mod's.
@@ -192,7 +200,14 @@ impl Difference {
                 .and_then(|it| named(it, &inner.name));
             match hidden.filter(|hidden| hidden.parent == inner.parent) {
                 Some(hidden) => self.compare(ancestry, file, &inner_path, inner, hidden),
-                None => gone.push(reference(format_args!("{BASE}{inner_path}"))),
+                None => {
+                    self.retire(file, &inner_path, inner);
+                    // A variant can do without abilities, but not without states.
+                    let is_in_form = path[file.len() + 1..].contains('.');
+                    if !is_in_form || inner.value("aliases").is_none() {
+                        gone.push(reference(format_args!("{BASE}{inner_path}")));
+                    }
+                }
             }
         }
         let lost =

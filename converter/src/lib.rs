@@ -9,6 +9,7 @@ mod install;
 mod media;
 mod output;
 mod pack;
+mod review;
 #[cfg(test)]
 mod tests;
 mod translate;

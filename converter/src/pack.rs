@@ -1,5 +1,7 @@
 //! A translation as the files of a pack.
 
+use std::collections::BTreeSet;
+
 use bartizan_nyan::Source;
 use bartizan_rules::MANIFEST;
 use bartizan_rules::api::{self, Outline};
@@ -10,7 +12,7 @@ use crate::install::Install;
 use crate::media::Exports;
 use crate::output::Files;
 use crate::translate::{Names, named_in, translate};
-use crate::{ConvertError, Options, Summary, derived};
+use crate::{ConvertError, Options, Summary, derived, review};
 
 /// The built-in pack whose models stand in for missing art.
 pub(crate) const MODELS: &str = "models";
@@ -33,7 +35,7 @@ pub(crate) fn assemble(
     let base =
         base.map(|base| (usual_name(base.dat.layout), translate(base, &api, Names::default())));
     let names = base.as_ref().map(|(_, base)| base.names.clone()).unwrap_or_default();
-    let translation = translate(install, &api, names);
+    let mut translation = translate(install, &api, names);
     let mut exports = named_in(&translation.document, &translation.exports);
     let usual =
         base.as_ref().map_or(usual_name(dat.layout).to_owned(), |(base, _)| format!("{base}_mod"));
@@ -63,11 +65,16 @@ pub(crate) fn assemble(
             rule_files(&translation.document, shortest)
         }
     };
-    if translation.report.has_dead_techs {
-        manifest +=
-            "\n# The dat offers techs whose requirements cannot be met; the report lists them.\n";
-        manifest += "[lints]\nallow = [\"unreachable-tech\"]\n";
+    let base = base.map(|(name, base)| (name, rule_files(&base.document, shortest)));
+    let stack: Vec<_> =
+        base.iter().map(|(name, files)| (*name, files)).chain([(&*name, &files)]).collect();
+    let leftovers = review::warnings(&stack, options.interface);
+    let allowed: BTreeSet<_> = leftovers.iter().map(|warning| warning.code).collect();
+    if !allowed.is_empty() {
+        manifest += "\n# These would warn of the dat's own leftovers.\n";
+        manifest += &format!("[lints]\nallow = {:?}\n", Vec::from_iter(allowed));
     }
+    translation.report.leftovers = leftovers;
     let lines = files.values().flatten().filter(|&&byte| byte == b'\n').count();
     let summary =
         Summary { name, files: files.len(), lines, omissions: translation.report.serious() };

@@ -156,7 +156,8 @@ fn the_rules_are_short_and_the_same_every_time() {
     assert!(lines_of("game/units/archer.nyan", "Archer(") <= 45);
     assert!(lines_of("game/techs/blacksmith.nyan", "Fletching(") <= 40);
     assert!(scratch.read("game/report.txt").contains("ABLE TO AFFECT PLAY\n\nNothing.\n"));
-    assert!(scratch.read("game/pack.toml").starts_with("name = \"aok\""));
+    let manifest = scratch.read("game/pack.toml");
+    assert!(manifest.starts_with("name = \"aok\"") && !manifest.contains("allow"));
 
     let said =
         scratch.run(&["convert", &test_data("data/dat/aoc1.0c.dat").unwrap(), "-o", "aoc"]).out;

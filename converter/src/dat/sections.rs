@@ -78,7 +78,12 @@ impl Civ {
 impl Tech {
     /// An unused slot is all zeros, which reads as Gaia's, at unit 0.
     pub(super) fn is_blank(&self) -> bool {
-        self.location == Some(UnitId(0)) && self.civ == Some(CivId(0))
+        self.location == Some(UnitId(0)) && self.civ == Some(CivId(0)) && self.name.is_empty()
+    }
+
+    /// Whether it completes by itself when ready: it has no location, or takes nothing.
+    pub(crate) fn is_automatic(&self) -> bool {
+        self.location.is_none() || self.time <= 0 && self.cost.iter().all(|cost| cost.amount == 0)
     }
 
     /// Where it is bought, if it is.

@@ -1,8 +1,9 @@
 //! Damaged dats, and folders that must not be harmed.
 
 use std::fs;
+use std::io::Read;
 
-use super::Workshop;
+use super::{Workshop, real_dat};
 use crate::dat::synthetic::{Synthetic, deflate};
 use crate::dat::{Dat, DatError, MAX_INFLATED};
 use crate::{ConvertError, Options};
@@ -80,6 +81,37 @@ fn a_mutated_dat_is_refused_or_converts_to_rules_that_load() {
         }
     }
     assert!(converted > 100, "{converted}");
+}
+
+/// Records and upgrades linked at random, as no tidy dat has them but a long-lived mod may.
+#[test]
+fn a_tangled_dat_converts_whole_and_as_a_mod_without_a_warning() {
+    let Some(file) = real_dat("aok.dat") else { return };
+    let mut whole = Vec::new();
+    flate2::read::DeflateDecoder::new(&file[..]).read_to_end(&mut whole).unwrap();
+    let workshop = Workshop::new();
+    workshop.convert(&file, "base", &Options::default()).unwrap();
+    // The upgrade commands among gates and Town Centers, found by their bytes.
+    let upgrades =
+        [(64, 63), (88, 85), (659, 660), (78, 67), (490, 491), (109, 71), (621, 617), (618, 614)];
+    for (seed, (from, to)) in (0..).zip(upgrades) {
+        let command = [&[3][..], &i16::to_le_bytes(from), &i16::to_le_bytes(to)].concat();
+        let at =
+            whole.windows(5).skip(700_000).position(|window| window == command).unwrap() + 700_000;
+        let mut bytes = whole.clone();
+        let other: i16 =
+            fastrand::Rng::with_seed(seed).choice([64, 78, 487, 109, 83, 143, 363]).unwrap();
+        bytes[at + 3..at + 5].copy_from_slice(&other.to_le_bytes());
+        let name = format!("tangle{seed}");
+        if seed % 2 == 0 {
+            workshop.convert_mod(&deflate(&bytes), &name, "base");
+        } else {
+            let options = Options { name: Some(name.clone()), ..Options::default() };
+            workshop.convert(&deflate(&bytes), &name, &options).unwrap();
+        }
+        let diagnostics = workshop.check(&[&name]).diagnostics;
+        assert!(diagnostics.is_empty(), "{from} to {other}: {}", diagnostics[0]);
+    }
 }
 
 #[test]

@@ -109,6 +109,8 @@ fn dirty_data_converts_to_sound_rules_and_is_reported() {
     let soldier = rules.roster().kind(rules.find("unit:5").unwrap()).unwrap();
     assert_eq!(soldier.attacks[0].damage[&rules.find("armour:4").unwrap()], 5);
     assert_eq!(soldier.creatable().unwrap().cost[&rules.find("resource:150").unwrap()], 7);
+    // A tech at location 0 is no blank, and is not given away.
+    assert!(!player(&rules, "civ:1", &[]).has(rules.find("tech:2").unwrap()));
     let report = workshop.report("game");
     assert!(
         summary.omissions >= 2

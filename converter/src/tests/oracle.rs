@@ -169,7 +169,7 @@ impl<'a> Direct<'a> {
         let fires = |direct: &Self| {
             let mut ready = direct.dat.techs().filter(|(id, _)| direct.is_ready(*id));
             ready
-                .find(|(id, tech)| tech.bought_at().is_none() || is_free(&direct.prices[id]))
+                .find(|(id, tech)| tech.location.is_none() || is_free(&direct.prices[id]))
                 .map(|(id, _)| id)
         };
         while let Some(id) = fires(self) {

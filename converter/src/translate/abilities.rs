@@ -4,7 +4,7 @@ use super::Translator;
 use super::genie::{action, class, resource, unit};
 use super::names::{armour_name, class_tag, domain_name, resource_name, tag};
 use super::sheet::{Draft, Part, Sheet, summed, tidy};
-use crate::dat::{ArmourId, Combat, Cost, Unit};
+use crate::dat::{ArmourId, Combat, Cost, Unit, UnitId};
 use crate::document::{reference, set};
 
 /// The dat's base armour for nearly everything, which the prelude's `Armoured` has.
@@ -70,7 +70,7 @@ impl<'a> Translator<'a> {
         summed(paid.map(|cost| (resource_name(cost.resource), cost.amount)))
     }
 
-    /// Every form of an entity that is made anywhere has its own figures for it.
+    /// What has a price but no maker keeps the price, for a mod that gives it one.
     fn creation(&self, unit: &Unit) -> Option<Draft<'a>> {
         let (source, training) = (&self.source, unit.training.as_ref()?);
         let first = |id| Some(source.maker_record(source.units.get(&id)?));
@@ -78,9 +78,7 @@ impl<'a> Translator<'a> {
             (first(source.families.entity_of(unit.id))?, first(source.families.root(unit.id))?);
         let is_own = source.families.role(unit.id).is_some_and(|_| made.id == unit.id);
         let location = unit.location().filter(|_| is_own).or(made.location()).or(line.location());
-        if location.is_none()
-            && source.families.all.get(&source.families.entity_of(unit.id))?.forms.len() == 1
-        {
+        if location.is_none() && self.price(&training.cost).is_empty() {
             return None;
         }
         let builds = |at| source.dat.tasks(at).iter().any(|task| task.action == action::BUILD);
@@ -163,6 +161,12 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// A reference to a record that can be shot: a missile, and an entity in its own right.
+    pub(super) fn projectile(&self, id: UnitId) -> Option<String> {
+        self.source.units.get(&id)?.flight?;
+        self.subject(id).filter(|_| self.source.families.entity_of(id) == id)
+    }
+
     /// The time into its attack graphic at which a blow lands.
     fn windup(&self, combat: &Combat) -> f32 {
         let Some(graphic) = self.source.dat.graphic(combat.graphic) else { return 0.0 };
@@ -181,13 +185,7 @@ impl<'a> Translator<'a> {
         if combat.attacks.is_empty() && !(combat.range > 0.0 && unit.is_of(class::TREBUCHETS)) {
             return None;
         }
-        let missile = |id| {
-            self.source
-                .units
-                .get(&id)
-                .filter(|missile| missile.flight.is_some())
-                .and_then(|_| self.subject(id))
-        };
+        let missile = |id| self.projectile(id);
         let training = unit.training.as_ref();
         let (first, extra) =
             (combat.missile.and_then(missile), training.and_then(|t| missile(t.second_missile?)));

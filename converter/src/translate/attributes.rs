@@ -142,8 +142,7 @@ impl Translator<'_> {
         let place = match edit.attribute {
             MISSILE => {
                 let missile =
-                    self.source.unit(edit.amount as i16).filter(|unit| unit.flight.is_some());
-                let missile = missile.and_then(|missile| self.subject(missile.id));
+                    self.source.unit(edit.amount as i16).and_then(|it| self.projectile(it.id));
                 return vec![Line::new(member, "=", missile.unwrap_or("None".to_owned()))];
             }
             LEADS => return vec![Line::new(member, "=", truth(edit.amount != 0.0))],

@@ -16,6 +16,9 @@ use super::report::Report;
 use crate::dat::{ClassId, Command, UnitId};
 use crate::document::{Line, Object};
 
+/// How many earlier commands of an effect each is held against.
+const LOOK_BACK: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Target {
     Class(ClassId),
@@ -199,9 +202,11 @@ impl Translator<'_> {
     fn rounds(&self, steps: Vec<Step>) -> Vec<Vec<Step>> {
         let mut rounds: Vec<Vec<Step>> = Vec::new();
         for step in steps {
-            let blocked = rounds
-                .iter()
-                .rposition(|round| round.iter().any(|&earlier| !self.commute(earlier, step)));
+            // Taking a step for blocked is always safe, and keeps a vast effect from taking hours.
+            let mut patience = 0..LOOK_BACK;
+            let mut blocks =
+                |&earlier: &Step| patience.next().is_none() || !self.commute(earlier, step);
+            let blocked = rounds.iter().rposition(|round| round.iter().any(&mut blocks));
             match rounds.get_mut(blocked.map_or(0, |index| index + 1)) {
                 Some(round) => round.push(step),
                 None => rounds.push(vec![step]),

@@ -151,7 +151,10 @@ impl Families {
     fn add_form(&mut self, of: UnitId, id: UnitId, role: Role) {
         let entity = self.entity(of);
         let family = self.all.entry(entity).or_default();
-        if !self.homes.contains_key(&id) && !family.forms.contains_key(&role) {
+        // A variant's states are nested in it, so it must come first.
+        let has_place = role.state.is_none()
+            || family.forms.contains_key(&Role { state: None, ..role.clone() });
+        if has_place && !self.homes.contains_key(&id) && !family.forms.contains_key(&role) {
             family.forms.insert(role.clone(), id);
             self.homes.insert(id, (entity, Some(role)));
         }
@@ -315,7 +318,10 @@ impl Families {
     /// When an effect upgrades an entity's own record, what it upgrades the entity's other
     /// records to are the same forms of the new entity.
     fn follow(&mut self, upgrades: &[(UnitId, UnitId)], units: &Units<'_>) {
-        for &(from, to) in upgrades {
+        let mut variants_first = upgrades.to_vec();
+        variants_first
+            .sort_by_key(|(from, _)| self.role(*from).is_none_or(|role| role.state.is_some()));
+        for (from, to) in variants_first {
             let Some((entity, role)) =
                 self.homes.get(&from).cloned().filter(|(entity, _)| *entity != from)
             else {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use bartizan_rules::Diagnostic;
+
 use super::Source;
 use super::genie::action;
 use crate::dat::Command;
@@ -13,8 +15,8 @@ const FIELDS: &str = include_str!("../../data/untranslated.txt");
 pub(crate) struct Report {
     serious: BTreeSet<String>,
     harmless: BTreeSet<String>,
-    /// Whether some tech is kept for its button, although nobody can research it.
-    pub(crate) has_dead_techs: bool,
+    /// What the lints found in the translation.
+    pub(crate) leftovers: Vec<Diagnostic>,
 }
 
 impl Report {
@@ -47,13 +49,6 @@ impl Report {
     pub(super) fn survey(&mut self, source: &Source<'_>) {
         for (id, tech) in source.dat.techs().filter(|(id, _)| !source.is_translated(*id)) {
             self.harmless(format!("{id} ({}): nothing can complete it", tech.name));
-        }
-        for (id, tech) in source.techs().filter(|(id, _)| !source.reachable.contains(id)) {
-            self.harmless(format!(
-                "{id} ({}): its requirements cannot be met, so it is withheld",
-                tech.name
-            ));
-            self.has_dead_techs = true;
         }
         let known = [
             action::GATHER,
@@ -121,10 +116,15 @@ impl Report {
             true => "Nothing.\n".to_owned(),
             false => lines.iter().map(|line| format!("- {line}\n")).collect(),
         };
-        format!(
-            "NOT TRANSLATED, AND ABLE TO AFFECT PLAY\n\n{}\nNOT TRANSLATED, WITH NO EFFECT ON PLAY\n\n{}\n{FIELDS}",
-            list(&self.serious),
-            list(&self.harmless)
-        )
+        let leftovers = self.leftovers.iter().map(|it| format!("{}: {}", it.place, it.message));
+        let sections = [
+            ("NOT TRANSLATED, AND ABLE TO AFFECT PLAY", &self.serious),
+            ("NOT TRANSLATED, WITH NO EFFECT ON PLAY", &self.harmless),
+            (
+                "TRANSLATED, BUT OF NO USE; THE MANIFEST KEEPS `check` FROM WARNING OF THESE",
+                &leftovers.collect(),
+            ),
+        ];
+        sections.map(|(heading, lines)| format!("{heading}\n\n{}\n", list(lines))).concat() + FIELDS
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Source<'a> {
     /// Each unit's base record: the first playable civilisation's, else Gaia's, else anyone's.
     pub(super) units: BTreeMap<UnitId, &'a Unit>,
     pub(super) families: Families,
-    /// The techs that are bought somewhere, or that something can complete.
+    /// The techs that name a location, or that something can complete.
     live: BTreeSet<TechId>,
     /// Those of them that can really be completed.
     pub(super) reachable: BTreeSet<TechId>,
@@ -88,7 +88,8 @@ impl<'a> Source<'a> {
                 let led = tech
                     .civ
                     .is_none_or(|civ| (1..self.dat.civs.len()).contains(&usize::from(civ.0)));
-                if granted.contains(&id) || led && self.can_meet(tech) {
+                let starts = tech.is_automatic() || tech.bought_at().is_some();
+                if granted.contains(&id) || led && starts && self.can_meet(tech) {
                     self.reachable.insert(id);
                 }
             }
@@ -96,8 +97,7 @@ impl<'a> Source<'a> {
                 break;
             }
         }
-        let bought =
-            self.dat.techs().filter(|(_, tech)| tech.bought_at().is_some()).map(|(id, _)| id);
+        let bought = self.dat.techs().filter(|(_, tech)| tech.location.is_some()).map(|(id, _)| id);
         self.live = bought.chain(self.reachable.iter().copied()).collect();
     }
 

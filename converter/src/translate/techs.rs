@@ -34,7 +34,7 @@ impl Translator<'_> {
             .map(|(stock, amount)| format!("{stock}: {}", held("cost", amount)))
             .collect();
         let (at, possible) = (tech.bought_at(), source.can_meet(tech));
-        let automatic = possible && (at.is_none() || tech.time <= 0 && cost.is_empty());
+        let automatic = possible && tech.is_automatic();
 
         let required: Vec<String> = tech
             .required

@@ -25,6 +25,7 @@ mirrors! {
         pub types: Vec<SubjectId>,
         pub sprite: Option<ObjectName>,
         pub available: bool,
+        pub placeable: bool,
         #[serde(rename = "Health")]
         pub health: Option<Health>,
         #[serde(rename = "Decay")]
