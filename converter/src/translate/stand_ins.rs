@@ -13,7 +13,7 @@ const FILES: [(&str, &str); 5] = [
     ),
     ("animals", "Sheep Deer Boar Wolf Carcass Fish Bird"),
     ("engines", "Ram Catapult Ballista Cannon Trebuchet Cart Boat Warship"),
-    ("missiles", "Arrow Javelin Stone"),
+    ("missiles", "Arrow Javelin Stone Shot"),
     ("nature", "Oak Pine Palm Stump BerryBush GoldRock StoneRock Rock Relic"),
 ];
 
@@ -26,6 +26,17 @@ fn side(unit: &Unit) -> u8 {
     (2.0 * unit.clearance[0].min(unit.clearance[1])).round() as u8
 }
 
+/// A gate runs the way that its annexes, the towers at its ends, lie.
+fn gatehouse(unit: &Unit) -> &'static str {
+    match unit.building.as_ref().and_then(|building| building.annexes.first()) {
+        None => "Tower",
+        Some((_, [0.0, _])) => "Gatehouse",
+        Some((_, [_, 0.0])) => "GatehouseAcross",
+        Some((_, [x, y])) if x * y > 0.0 => "GatehouseLevel",
+        Some(_) => "GatehouseUpright",
+    }
+}
+
 impl Translator<'_> {
     /// How a record is drawn: with its own graphics, if they are there.
     pub(super) fn sprite(&self, unit: &Unit) -> Option<String> {
@@ -34,18 +45,16 @@ impl Translator<'_> {
 
     /// A model chosen by a record's name, its line's, or else its class.
     fn stand_in(&self, unit: &Unit) -> Option<String> {
-        let families = &self.source.families;
-        let relatives = [families.entity_of(unit.id), families.root(unit.id)];
-        let named = relatives.iter().find_map(|id| UNITS.word(&self.source.units.get(id)?.code, 1));
-        let name = match (named, unit.flight) {
+        let name = match (self.named_model(unit), unit.flight) {
             (Some(name), _) => name,
-            (None, Some(flight)) => {
-                if flight.arc > 0.2 {
-                    "Stone"
-                } else {
-                    "Arrow"
-                }
-            }
+            (None, Some(flight)) => match self.shooter_model(unit) {
+                Some("Skirmisher") => "Javelin",
+                Some("Gunner") => "Shot",
+                Some("Cannon") => "Stone",
+                _ if flight.arc > 0.2 => "Stone",
+                _ => "Arrow",
+            },
+            (None, None) if unit.is_of(&[class::GATE]) => gatehouse(unit),
             (None, None) if unit.is_of(&[class::BUILDING]) => match side(unit) {
                 0 | 1 => "Tower",
                 2 => "House",
@@ -56,6 +65,20 @@ impl Translator<'_> {
             (None, None) => CLASSES.word(unit.class?.0, 2).filter(|name| *name != "-")?,
         };
         Some(model(name))
+    }
+
+    fn named_model(&self, unit: &Unit) -> Option<&'static str> {
+        let families = &self.source.families;
+        let relatives = [families.entity_of(unit.id), families.root(unit.id)];
+        relatives.iter().find_map(|id| UNITS.word(&self.source.units.get(id)?.code, 1))
+    }
+
+    /// The model of the first unit that shoots `missile`.
+    fn shooter_model(&self, missile: &Unit) -> Option<&'static str> {
+        let shoots =
+            |unit: &&&Unit| unit.combat.as_ref().is_some_and(|it| it.missile == Some(missile.id));
+        let shooter = self.source.units.values().find(shoots)?;
+        self.named_model(shooter).or_else(|| CLASSES.word(shooter.class?.0, 2))
     }
 
     /// How a record is drawn once it is dead, if not by falling over.

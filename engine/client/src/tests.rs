@@ -40,9 +40,13 @@ struct Player {
 
 impl Player {
     fn new() -> Self {
+        Self::with_mod("")
+    }
+
+    fn with_mod(rules: &str) -> Self {
         let mut skirmish = Skirmish::default();
         skirmish.people = vec![SEAT, PlayerId(2)];
-        let session = Session::skirmish(check("").rules.unwrap(), &skirmish).unwrap();
+        let session = Session::skirmish(check(rules).rules.unwrap(), &skirmish).unwrap();
         let client = Client::new(&session.view(), SEAT);
         let mut player = Self { session, client, context: egui::Context::default() };
         player.frame(Vec::new());
@@ -333,4 +337,25 @@ fn a_screenshot_shows_the_town_and_is_written_whole_or_not_at_all() {
     let error = crate::screenshot(&player.session, None, &blocked).unwrap_err();
     assert!(error.to_string().contains("taken"), "{error}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 2, "nothing is left behind");
+}
+
+#[test]
+fn a_carcass_shows_for_as_long_as_it_has_meat() {
+    let mut player = Player::with_mod(
+        "
+Edible():
+    Carcass(Dead):
+        Meat(Harvestable):
+            resource = Food
+            amount = 10
+Grim<marches.units.Villager>[+Edible]():
+    pass
+",
+    );
+    let villager = player.all("Villager")[0];
+    player.click(player.on(villager), Modifiers::NONE);
+    player.key(Key::Delete, Modifiers::NONE);
+    player.wait(30);
+    assert!(!player.session.view().get(villager).unwrap().alive);
+    assert_eq!(player.client.world.figure(villager).unwrap().opacity, 1.0);
 }

@@ -3,6 +3,8 @@
 //! It reads events one by one rather than the state at the frame's end, so that a slow frame
 //! loses no click.
 
+use std::collections::BTreeSet;
+
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2};
 
 /// A press that travels fewer points than this is a click.
@@ -42,6 +44,8 @@ pub(crate) struct Gestures {
     pulling: bool,
     last_click: Option<(Pos2, f64)>,
     last_key: Option<(Key, f64)>,
+    /// The places of the keys that are down.
+    held: BTreeSet<Key>,
 }
 
 impl Gestures {
@@ -91,10 +95,19 @@ impl Gestures {
                 let at = self.pointer.filter(|&at| field.contains(at))?;
                 Some((Gesture::Zoom { at, factor: 2f32.powf(notches / 6.0) }, modifiers))
             }
-            Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
+            // Repeats are told by place. Letting go of Shift first makes `+` come up as `=`, and
+            // egui then takes it to be held for good.
+            Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                let place = physical_key.unwrap_or(key);
+                if !pressed {
+                    self.held.remove(&place);
+                    return None;
+                } else if !self.held.insert(place) {
+                    return None;
+                }
                 let last = self.last_key.replace((key, now));
                 let twice = last.is_some_and(|(last, then)| last == key && now - then < DOUBLE);
-                Some((Gesture::Press { key, place: physical_key.unwrap_or(key), twice }, modifiers))
+                Some((Gesture::Press { key, place, twice }, modifiers))
             }
             Event::PointerGone if !self.is_held() => {
                 self.pointer = None;
@@ -102,6 +115,7 @@ impl Gestures {
             }
             Event::WindowFocused(false) => {
                 (self.pressed_at, self.pulling) = (None, false);
+                self.held.clear();
                 None
             }
             _ => None,
@@ -143,6 +157,19 @@ mod tests {
         assert_eq!(click(0.0), Some(Gesture::Click { at, twice: false }));
         assert_eq!(click(0.2), Some(Gesture::Click { at, twice: true }));
         assert_eq!(click(1.0), Some(Gesture::Click { at, twice: false }));
+    }
+
+    #[test]
+    fn a_key_counts_once_a_press_whatever_it_comes_up_as() {
+        let mut gestures = Gestures::default();
+        let events =
+            [(Key::Plus, true), (Key::Plus, true), (Key::Equals, false), (Key::Plus, true)];
+        let counted = events.map(|(key, pressed)| {
+            let (physical_key, modifiers) = (Some(Key::Equals), Modifiers::NONE);
+            let event = Event::Key { key, physical_key, pressed, repeat: true, modifiers };
+            gestures.read(&event, FIELD, 0.0).is_some()
+        });
+        assert_eq!(counted, [true, false, false, true]);
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub(crate) struct Figure {
     pub(super) sheet: Option<SheetId>,
     /// How much of it is above ground.
     pub(super) risen: f32,
-    pub(super) opacity: f32,
+    pub(crate) opacity: f32,
     /// Multiplies its colours.
     pub(super) hue: Vec3,
     animation: Animation,
@@ -146,7 +146,9 @@ impl Client {
                 (Some(time), _) => (seconds / time + quirk).fract(),
                 (None, doing) => phase(kind, doing, seconds, library.stride(sheet), quirk),
             };
-            if let Some(decay) = &kind.decay {
+            // Remains lie for as long as there is something to take from them.
+            let holds_stock = !entity.alive && kind.harvestable.is_some();
+            if let Some(decay) = kind.decay.as_ref().filter(|_| !holds_stock) {
                 figure.opacity = ((decay.time.to_num::<f32>() - seconds) / FADING).clamp(0.0, 1.0);
             }
             if !entity.alive && kind.sprite == plain.sprite {
