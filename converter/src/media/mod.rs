@@ -1,6 +1,6 @@
 //! A game's pictures, sounds and text.
 //!
-//! Everything is read twice, one item to a thread. [`Media::survey`] finds what is sound and how
+//! Everything is read twice, one item to a thread. [`Media::survey`] finds what is usable and how
 //! large it is, so that the rules can declare it; [`Media::export`] then writes what they name.
 
 mod cabinet;
@@ -8,6 +8,8 @@ mod export;
 mod formats;
 mod pictures;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -15,6 +17,7 @@ use std::ops::RangeInclusive;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use self::export::{Export, Exports};
 pub(crate) use self::formats::drs::Kind;
@@ -34,7 +37,7 @@ pub(crate) const INTERFACE_SOUNDS: RangeInclusive<u32> = 50300..=50399;
 
 type Failure = Box<dyn Error + Send + Sync>;
 
-/// What a sound item turned out to hold.
+/// What an undamaged item turned out to hold.
 enum Contents {
     Frames(Vec<Outline>),
     /// How many masks each mode has.
@@ -45,9 +48,11 @@ enum Contents {
 pub(crate) struct Media {
     store: Store,
     palette: Option<Palette>,
-    sound: BTreeMap<Key, Contents>,
+    usable: BTreeMap<Key, Contents>,
     /// The items that a mod has its own version of.
     changed: BTreeSet<Key>,
+    /// One for each usable item.
+    digests: Vec<u64>,
 }
 
 /// Shown only if standard error is a terminal.
@@ -67,8 +72,13 @@ impl Media {
         if store.is_empty() {
             return None;
         }
-        let mut media =
-            Self { store, palette: None, sound: BTreeMap::new(), changed: BTreeSet::new() };
+        let mut media = Self {
+            store,
+            palette: None,
+            usable: BTreeMap::new(),
+            changed: BTreeSet::new(),
+            digests: Vec::new(),
+        };
         match media.read(&PALETTE).and_then(|bytes| Ok(Palette::parse(&bytes)?)) {
             Ok(palette) => media.palette = Some(palette),
             Err(cause) => media.complain(&PALETTE, &cause),
@@ -86,16 +96,17 @@ impl Media {
                         && base.palette != media.palette;
                     repainted || own.contains(&key) && base.read(&key).is_ok_and(|old| old != bytes)
                 });
-                Ok((media.contents(&key, &bytes)?, changed))
+                Ok((media.contents(&key, &bytes)?, changed, xxh3_64(&bytes)))
             });
             bar.inc(1);
             (key, found)
         });
         for (key, found) in surveyed.collect::<Vec<_>>() {
             match found {
-                Ok((contents, changed)) => {
+                Ok((contents, changed, digest)) => {
+                    media.digests.push(digest);
                     media.changed.extend(changed.then(|| key.clone()));
-                    media.sound.insert(key, contents);
+                    media.usable.insert(key, contents);
                 }
                 Err(cause) => media.complain(&key, &cause),
             }
@@ -144,12 +155,12 @@ impl Media {
 
     /// Whether an item is there and undamaged.
     pub(crate) fn has(&self, key: &Key) -> bool {
-        self.sound.contains_key(key)
+        self.usable.contains_key(key)
     }
 
     /// A sprite's frames; none if it is absent or damaged.
     pub(crate) fn frames(&self, id: u32) -> &[Outline] {
-        match self.sound.get(&Key::Numbered(Kind::Sprite, id)) {
+        match self.usable.get(&Key::Numbered(Kind::Sprite, id)) {
             Some(Contents::Frames(frames)) => frames,
             _ => &[],
         }
@@ -157,7 +168,7 @@ impl Media {
 
     /// How many masks each mode of blending has.
     pub(crate) fn blend_modes(&self) -> &[usize] {
-        match self.sound.get(&Key::Blends) {
+        match self.usable.get(&Key::Blends) {
             Some(Contents::Modes(modes)) => modes,
             _ => &[],
         }
@@ -165,7 +176,7 @@ impl Media {
 
     /// The file names of the music.
     pub(crate) fn music(&self) -> impl Iterator<Item = &str> {
-        self.sound.keys().filter_map(|key| match key {
+        self.usable.keys().filter_map(|key| match key {
             Key::Music(name) => Some(name.as_str()),
             _ => None,
         })
@@ -178,8 +189,7 @@ impl Media {
 
     /// Tells one copy of a game's media from another.
     pub(crate) fn digest(&self) -> u64 {
-        let sizes: Vec<_> = self.store.members.iter().map(|(key, it)| (key, it.size)).collect();
-        xxhash_rust::xxh3::xxh3_64(format!("{sizes:?}{:?}", self.store.strings).as_bytes())
+        xxh3_64(format!("{:?}", (&self.digests, &self.palette, &self.store.strings)).as_bytes())
     }
 }
 

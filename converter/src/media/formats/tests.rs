@@ -162,6 +162,16 @@ fn blend_masks_are_diamonds_that_are_white_where_the_neighbour_shows() {
 }
 
 #[test]
+fn diamonds_become_the_squares_of_a_texture_with_no_gaps() {
+    let (tiles, palette) =
+        (slp::frames(&synthetic::tiles(4)), Palette::parse(&synthetic::palette()));
+    let texture = pictures::texture(&tiles.unwrap(), 2, &palette.unwrap());
+    let tile = |index: usize| (index % 128 / 64 + index / 128 / 64 * 2) as u8;
+    let expected: Vec<_> = (0..128 * 128).map(tile).map(|it| [it, 0, 255 - it, 255]).collect();
+    assert!(texture.pixels == expected);
+}
+
+#[test]
 fn a_sound_gets_true_sizes() {
     let tidied = wav::tidied(&synthetic::wav()).unwrap();
     assert!(

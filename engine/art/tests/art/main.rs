@@ -19,7 +19,10 @@ fn rules(pack: Pack) -> Arc<Rules> {
 fn add(library: &mut Library, source: &str) -> SheetId {
     let manifest = include_str!("../../../../rulesets/models/pack.toml");
     let source = format!("!version 1\n{source}");
+    // Any picture that the rules name is there, though empty.
+    let pictures = source.split('"').filter(|text| text.ends_with(".png"));
     let files = [("pack.toml", manifest.as_bytes()), ("test.nyan", source.as_bytes())];
+    let files = files.into_iter().chain(pictures.map(|name| (name, &[][..])));
     let rules = rules(Pack::from_files("test", files).unwrap());
     library.add(&rules, rules.sprites().find(|(name, _)| name.short() == "Thing").unwrap().1)
 }

@@ -57,7 +57,7 @@ impl Shown {
         let (rules, mut library) = (rules(Pack::open(&path).unwrap()), Library::default());
         let sheet = library
             .add(&rules, rules.sprites().find(|(name, _)| name.short() == "Thing").unwrap().1);
-        Self { library, sheet, folder: folder }
+        Self { library, sheet, folder }
     }
 
     /// The frame that faces `eighths` of a turn clockwise from the bottom of the screen.
