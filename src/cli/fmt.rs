@@ -79,7 +79,8 @@ impl Fmt {
 /// Writes `text` with the encoding, byte-order mark and line ends that the file has.
 fn rewrite(path: &Path, text: &str) -> Result<()> {
     let old = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (mark, unit): (_, Option<fn(u16) -> [u8; 2]>) = match old[..] {
+    type Utf16 = fn(u16) -> [u8; 2];
+    let (mark, unit): (_, Option<Utf16>) = match old[..] {
         [0xff, 0xfe, ..] => ("\u{feff}", Some(u16::to_le_bytes)),
         [0xfe, 0xff, ..] => ("\u{feff}", Some(u16::to_be_bytes)),
         [0xef, 0xbb, 0xbf, ..] => ("\u{feff}", None),

@@ -12,6 +12,9 @@ use crate::{Names, Pack, Rules, api, lint, read};
 /// The API objects whose nested patches act on current values, and never on the source.
 pub(crate) const HOSTS: [&str; 2] = ["Form", "Upgrade"];
 
+/// Where messages show the API's files.
+const API_FOLDER: &str = "<api>/";
+
 /// The packs and the objects that they define, before any id is given out.
 pub(crate) struct Loaded {
     pub(crate) packs: Vec<Pack>,
@@ -59,6 +62,7 @@ impl Checked {
 pub fn check(packs: Vec<Pack>) -> Checked {
     let (sources, files) = sources(&packs);
     let (mut db, mut diagnostics) = bartizan_nyan::load(&sources, &options());
+    diagnostics.iter_mut().for_each(advise_upgrade);
     diagnostics.extend(packs.iter().flat_map(|pack| pack.problems.iter().cloned()));
 
     let written = db.clone();
@@ -99,6 +103,17 @@ pub(crate) fn api_alone() -> Database {
     bartizan_nyan::load(&sources(&[]).0, &options()).0
 }
 
+/// The language's advice for a member with no value is to give it one where it is declared,
+/// which nobody can do in the API.
+fn advise_upgrade(error: &mut Diagnostic) {
+    let is_apis = error.notes.iter().any(|(place, _)| place.file.starts_with(API_FOLDER));
+    if is_apis && ["no-base-value", "patch-first-value"].contains(&error.code) {
+        let help = "set it with `=` in a definition; or, to change every heir's own value, nest \
+                    the patch in an `Upgrade` or a `StartingUpgrade`";
+        error.help = Some(help.to_owned());
+    }
+}
+
 /// The patches that edit the source before a match, in the order that they apply.
 pub(crate) fn top_level_patches(db: &Database) -> Vec<ObjectId> {
     let top_level = db.objects().filter(|&object| db.container(object).is_none());
@@ -109,7 +124,7 @@ pub(crate) fn top_level_patches(db: &Database) -> Vec<ObjectId> {
 fn sources(packs: &[Pack]) -> (Vec<Source>, Vec<(usize, String)>) {
     let mut sources: Vec<Source> = (api::SOURCES.iter())
         .map(|(file, text)| Source {
-            path: format!("<api>/{file}").into(),
+            path: format!("{API_FOLDER}{file}").into(),
             namespace: api::NAMESPACE.to_owned(),
             text: (*text).into(),
             preludes: Arc::new([]),

@@ -32,6 +32,8 @@ use crate::tree::Tree;
 const MAX_DEPTH: u32 = 16;
 /// How many objects one may contain in all. Sharing lets a short file describe a vast tree.
 const MAX_OBJECTS: u32 = 200_000;
+/// The same for compound conditions, which are weighed again and again during a match.
+const MAX_CONDITIONS: u32 = 1_000;
 
 /// The index of each object in each table of ids that holds it.
 pub(crate) type Numbers = FxHashMap<(&'static str, ObjectId), u32>;
@@ -180,8 +182,9 @@ impl<'de> de::Deserializer<'de> for Object<'de> {
                 self.name()
             ));
         }
-        let Some(left) = self.walk.budget.get().checked_sub(1) else {
-            return fail(format_args!("this is made of more than {MAX_OBJECTS} objects"));
+        let most = if name == "AtLeast" { MAX_CONDITIONS } else { MAX_OBJECTS };
+        let Some(left) = self.walk.budget.get().checked_sub(MAX_OBJECTS / most) else {
+            return fail(format_args!("this is made of more than {most} objects"));
         };
         self.walk.budget.set(left);
         visitor.visit_map(Fields {

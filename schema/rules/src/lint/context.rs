@@ -1,6 +1,6 @@
 //! What every lint is given.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use bartizan_nyan::{Database, Diagnostic, Key, Line, ObjectId, Operator, Span, Type, Value};
 
@@ -22,7 +22,7 @@ pub(super) struct Context<'a> {
     heirs: Vec<Vec<ObjectId>>,
     /// By object: the lines that put it into a value.
     mentions: Vec<Vec<&'a Line>>,
-    reach: OnceCell<Reach>,
+    reach: OnceLock<Reach>,
 }
 
 impl<'a> Context<'a> {
@@ -42,7 +42,7 @@ impl<'a> Context<'a> {
             }
         }
         let prospects = Prospects::new(rules, unreadable);
-        Self { rules, schema, db, prospects, foreseen, heirs, mentions, reach: OnceCell::new() }
+        Self { rules, schema, db, prospects, foreseen, heirs, mentions, reach: OnceLock::new() }
     }
 
     /// The objects that the packs define.

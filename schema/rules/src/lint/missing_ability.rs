@@ -1,7 +1,9 @@
 //! An ability that is no use without another, which is not there.
 
+use std::collections::BTreeMap;
+
 use bartizan_nyan::{ObjectId, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Finding, Lint};
 use crate::part::Part;
@@ -28,22 +30,31 @@ const NEEDS: &[(&str, &str, &str)] = &[
 ];
 
 fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
-    for (ability, needed, purpose) in NEEDS {
-        let (able, mut reported) = (having(cx, needed), FxHashSet::default());
-        for (_, origin, tree) in cx.prospects.kinds().filter(|it| !able.contains(&it.1.entity)) {
-            let mut parts = tree.parts.iter().filter(|part| !works_from_afar(cx, part));
-            if parts.any(|it| cx.schema.is(it.object, ability)) && reported.insert(origin.entity) {
-                let name = cx.name(origin.entity);
+    // What each entity has in any form, or can be given.
+    let mut abilities: BTreeMap<ObjectId, FxHashMap<ObjectId, &Part>> = BTreeMap::new();
+    for (_, origin, tree) in cx.prospects.kinds() {
+        let held = abilities.entry(origin.entity).or_default();
+        held.extend(tree.parts.iter().map(|part| (part.object, &**part)));
+    }
+    for (&entity, held) in &abilities {
+        let having = |ability| held.values().filter(move |it| cx.schema.is(it.object, ability));
+        for (ability, needed, purpose) in NEEDS {
+            if having(ability).any(|it| !works_from_afar(cx, it)) && having(needed).count() == 0 {
+                let name = cx.name(entity);
                 let message = format!("`{name}` has `{ability}`, and needs `{needed}` {purpose}");
-                findings.push(cx.at(origin.entity, message));
+                findings.push(cx.at(entity, message));
             }
         }
     }
 
-    let flying = having(cx, "Missile");
+    let flies = |entity| {
+        abilities
+            .get(&entity)
+            .is_some_and(|held| held.keys().any(|&it| cx.schema.is(it, "Missile")))
+    };
     for weapon in cx.prospects.parts(cx.schema, "Attack") {
         for member in ["missile", "extra_missile"] {
-            let Some(shot) = weapon.objects(cx.db, member).find(|it| !flying.contains(it)) else {
+            let Some(shot) = weapon.objects(cx.db, member).find(|&it| !flies(it)) else {
                 continue;
             };
             let message = format!("`{}` is shot, and needs `Missile` to fly", cx.name(shot));
@@ -61,13 +72,6 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
             findings.push(Finding::new(cx.line(skill, "resource"), message));
         }
     }
-}
-
-/// The entities that have `ability` in some form, or can be given it.
-fn having(cx: &Context<'_>, ability: &str) -> FxHashSet<ObjectId> {
-    let has = |part: &Part| cx.schema.is(part.object, ability);
-    let able = cx.prospects.kinds().filter(|(.., tree)| tree.parts.iter().any(|part| has(part)));
-    able.map(|(_, origin, _)| origin.entity).collect()
 }
 
 fn works_from_afar(cx: &Context<'_>, part: &Part) -> bool {

@@ -27,15 +27,15 @@ mod unresisted_effect;
 mod unyielded_resource;
 
 use bartizan_nyan::{Database, Diagnostic, ObjectId, Severity, Span, limits::MAX_ERRORS};
+use rayon::prelude::*;
 
 use self::context::Context;
 use self::doubt::Doubt;
 use crate::Rules;
 use crate::load::Loaded;
 
+/// All but `missing_member`, which runs before them.
 const LINTS: &[Lint] = &[
-    // First, since what it finds puts other lints in doubt.
-    missing_member::LINT,
     out_of_range::LINT,
     missing_asset::OUTSIDE,
     missing_asset::LINT,
@@ -81,6 +81,29 @@ impl Lint {
         Self { searches, ..self }
     }
 
+    /// What it finds that is neither allowed nor the echo of an error.
+    fn findings(&self, cx: &Context<'_>, doubt: &Doubt) -> Vec<Finding> {
+        let (loaded, mut findings) = (&cx.rules.loaded, Vec::new());
+        if !doubt.covers(cx.schema, self.searches) {
+            (self.run)(cx, &mut findings);
+        }
+        let allowing = allowing(loaded, self.code);
+        findings.retain(|finding| {
+            let pack = loaded.pack_of(finding.span);
+            let allowed = pack.map_or(!allowing.is_empty(), |pack| allowing.contains(&pack.name()));
+            !allowed && !finding.object.is_some_and(|object| cx.db.is_damaged(object))
+        });
+        // Many entities can share one faulty line.
+        findings.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        findings.dedup_by(|a, b| (a.span, &a.message) == (b.span, &b.message));
+        let more = findings.len().saturating_sub(MAX_ERRORS);
+        findings.truncate(MAX_ERRORS);
+        if let Some(last) = findings.last_mut().filter(|_| more > 0) {
+            last.message += &format!(" (and {more} more like it)");
+        }
+        findings
+    }
+
     fn diagnostic(&self, db: &Database, finding: Finding) -> Diagnostic {
         Diagnostic {
             severity: self.severity,
@@ -121,7 +144,8 @@ impl Finding {
 
 /// The codes that a manifest may allow.
 pub(crate) fn codes() -> impl Iterator<Item = &'static str> {
-    LINTS.iter().map(|lint| lint.code).filter(|&code| code != missing_asset::OUTSIDE.code)
+    let lints = LINTS.iter().chain([&missing_member::LINT]);
+    lints.map(|lint| lint.code).filter(|&code| code != missing_asset::OUTSIDE.code)
 }
 
 /// Runs the lints that make sense given the `errors` so far. What an upgrade would make
@@ -134,32 +158,13 @@ pub(crate) fn run(
 ) -> Vec<Diagnostic> {
     let cx = Context::new(rules, unreadable, foreseen);
     let mut doubt = Doubt::new(&cx, errors.iter().chain(&*unreadable));
-    let mut diagnostics = Vec::new();
-    for lint in LINTS {
-        let mut findings = Vec::new();
-        if !doubt.covers(cx.schema, lint.searches) {
-            (lint.run)(&cx, &mut findings);
-        }
-        let allowing = allowing(&rules.loaded, lint.code);
-        findings.retain(|finding| {
-            let pack = rules.loaded.pack_of(finding.span);
-            let allowed = pack.map_or(!allowing.is_empty(), |pack| allowing.contains(&pack.name()));
-            !allowed && !finding.object.is_some_and(|object| cx.db.is_damaged(object))
-        });
-        if lint.code == missing_member::LINT.code {
-            findings.iter().flat_map(|finding| finding.object).for_each(|o| doubt.add(cx.db, o));
-        }
-        // Many entities can share one faulty line.
-        findings.sort_by_key(|finding| finding.span);
-        findings.dedup_by(|a, b| (a.span, &a.message) == (b.span, &b.message));
-        let more = findings.len().saturating_sub(MAX_ERRORS);
-        findings.truncate(MAX_ERRORS);
-        if let Some(last) = findings.last_mut().filter(|_| more > 0) {
-            last.message += &format!(" (and {more} more like it)");
-        }
-        diagnostics.extend(findings.into_iter().map(|finding| lint.diagnostic(cx.db, finding)));
-    }
-    diagnostics
+    // What this one finds puts the others in doubt, so it goes first.
+    let missing = missing_member::LINT.findings(&cx, &doubt);
+    missing.iter().flat_map(|finding| finding.object).for_each(|it| doubt.add(cx.db, it));
+    let others = LINTS.par_iter().map(|lint| (lint, lint.findings(&cx, &doubt)));
+    let found = others.collect::<Vec<_>>().into_iter().chain([(&missing_member::LINT, missing)]);
+    let found = found.flat_map(|(lint, findings)| findings.into_iter().map(move |it| (lint, it)));
+    found.map(|(lint, finding)| lint.diagnostic(cx.db, finding)).collect()
 }
 
 /// The names of the packs in which `code` goes unreported: those that allow it, and what they

@@ -1,7 +1,7 @@
 //! A number lies outside its member's range, or beyond what the simulation can hold.
 //! If allowed, the nearest number in range is used.
 
-use bartizan_nyan::{Line, ObjectId, Operator};
+use bartizan_nyan::{Line, ObjectId, Operator, ReadError};
 
 use super::{Context, Finding, Lint};
 use crate::bounds::LARGEST;
@@ -21,6 +21,11 @@ fn judge(cx: &Context<'_>, object: ObjectId, line: &Line) -> Option<Finding> {
     let span = *line.patched_by.last().unwrap_or(&line.span);
     let last = || cx.db.lines(object).iter().rfind(|other| other.member == line.member);
     let value = match cx.db.target(object) {
+        // Arithmetic on an interface's placeholders says nothing about the real game.
+        _ if cx.rules.interface().is_some() => {
+            let is_as_written = line.operator == Operator::Assign && line.patched_by.is_empty();
+            is_as_written.then(|| line.operand.clone())?
+        }
         // A top-level patch shows in its target. What any other makes of a value depends on
         // what came before it, and is held to the range when it acts.
         Some(_) if cx.db.container(object).is_none() || line.operator != Operator::Assign => {
@@ -31,10 +36,11 @@ fn judge(cx: &Context<'_>, object: ObjectId, line: &Line) -> Option<Finding> {
         None if last()?.span != line.span => return None,
         None => match cx.db.value(object, line.member) {
             Ok(value) => value,
-            Err(cause) => {
-                let message = format!("`{name}` cannot be computed: {cause}");
-                return cause.span().map(|span| Finding::new(span, message));
+            Err(ReadError::Arithmetic { cause, span, .. }) => {
+                return Some(Finding::new(span, format!("`{name}` cannot be computed: {cause}")));
             }
+            // The language has reported that there is nothing to compute from.
+            Err(_) => return None,
         },
     };
     let number = bounds.breach(&value)?;

@@ -1,7 +1,7 @@
 //! One mod's `=` wipes out what another did to the same value.
 
 use bartizan_nyan::{Key, Line, MemberId, ObjectId, Operator};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::entries;
 use super::{Context, Finding, Lint};
@@ -23,15 +23,22 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
             edit(cx, edits, (pack_of(patch), line), findings);
         }
     }
-    // Starting upgrades then act on each entity's own copy of a value.
+    // Starting upgrades then act on each entity's own copy of a value. Only the members that one
+    // of them sets outright are worth following.
+    let starting = cx.rules.starting.iter();
+    let starting = starting.filter_map(|&id| cx.rules.upgrades.get(id).zip(cx.rules.object_of(id)));
+    let lines = |upgrade| {
+        let nested = cx.schema.nested(upgrade).into_iter();
+        nested.filter(|&it| cx.db.target(it).is_some()).flat_map(|it| cx.db.patch_lines(it))
+    };
+    let set = starting.clone().flat_map(|(_, it)| lines(it)).filter(|line| overwrites(line));
+    let set: FxHashSet<_> = set.map(|line| line.member).collect();
     let mut copies: FxHashMap<(ObjectId, ObjectId, MemberId), Edits<'_>> = FxHashMap::default();
-    for &id in &cx.rules.starting {
-        let Some((upgrade, object)) = cx.rules.upgrades.get(id).zip(cx.rules.object_of(id)) else {
-            continue;
-        };
-        let mut selected = cx.prospects.selected(upgrade);
-        selected.retain(|version| version.after.is_empty());
-        let mut parts: Vec<_> = (selected.iter())
+    for (upgrade, object) in
+        starting.filter(|(_, it)| lines(*it).any(|it| set.contains(&it.member)))
+    {
+        let defined = cx.prospects.selected(upgrade).filter(|version| version.after.is_empty());
+        let mut parts: Vec<_> = defined
             .flat_map(|version| version.parts().map(|part| (version.object, part.object)))
             .collect();
         parts.sort_unstable();
@@ -60,7 +67,7 @@ fn edit<'a>(
     (winner, line): (&'a str, &'a Line),
     findings: &mut Vec<Finding>,
 ) {
-    if line.operator == Operator::Assign || line.overrides > 0 {
+    if overwrites(line) {
         for (loser, lost) in edits.extract_if(.., |(_, earlier)| overlaps(earlier, line)) {
             let agrees = (&lost.key, lost.operator, &lost.operand)
                 == (&line.key, line.operator, &line.operand);
@@ -75,6 +82,10 @@ fn edit<'a>(
         }
     }
     edits.push((winner, line));
+}
+
+fn overwrites(line: &Line) -> bool {
+    line.operator == Operator::Assign || line.overrides > 0
 }
 
 /// Whether `later` sets any entry that `earlier` changed.

@@ -1,12 +1,12 @@
 //! Every kind and tech, as defined and as upgrades could leave it.
 //!
 //! Trying every order of upgrades is out of the question. Each is tried alone, and then on what
-//! another has given new types or parts. One that only does sums is not tried at all: it can
+//! another has given new types or parts. One that only tunes figures is not tried at all: it can
 //! neither open a way nor make a value unreadable.
 
 use std::sync::Arc;
 
-use bartizan_nyan::{Diagnostic, ObjectId, Operator};
+use bartizan_nyan::{Diagnostic, Key, Line, ObjectId, Operator, Value};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,7 @@ use crate::upgrade::Application;
 use crate::{Id, Kind, Rules, SubjectId, UpgradeId};
 
 /// How many versions are worked out before giving up.
-const MAX_VERSIONS: usize = 200_000;
+const MAX_VERSIONS: usize = 50_000;
 
 /// The members of an upgrade that open nothing in what it selects.
 const OPEN_NOTHING: &[&str] = &["aliases", "disable", "except", "grant", "spawn", "to"];
@@ -38,8 +38,10 @@ pub(super) struct Version {
     pub(super) row: Row,
     /// Empty for the definition itself.
     pub(super) after: Vec<UpgradeId>,
-    /// Whether it has types or parts that it lacked before the last upgrade.
-    widened: bool,
+    /// The labels that the last upgrade gave it.
+    gained: Vec<SubjectId>,
+    /// Whether the last upgrade gave it parts.
+    grew: bool,
 }
 
 #[derive(Default)]
@@ -74,11 +76,8 @@ impl Version {
         trees.flat_map(|tree| std::iter::once(&tree.own).chain(&tree.parts)).map(|part| &**part)
     }
 
-    fn upgraded(
-        &self,
-        rules: &Rules,
-        (id, application): &(UpgradeId, Application<'_>),
-    ) -> Option<Result<Self, Box<Diagnostic>>> {
+    fn upgraded(&self, rules: &Rules, trial: &Trial<'_>) -> Option<Result<Self, Box<Diagnostic>>> {
+        let Trial { id, application, .. } = trial;
         let (reader, change) =
             (rules.reader(), |origin| application.change(self.tree()?, self.labels(), origin));
         let row = match &self.row {
@@ -94,11 +93,44 @@ impl Version {
         };
         Some(row.map(|row| {
             let after = [&self.after[..], &[*id]].concat();
-            let new = Self { object: self.object, row, after, widened: false };
-            let widened = new.labels().iter().any(|label| !self.labels().contains(label))
-                || new.parts().any(|part| self.parts().all(|old| old.object != part.object));
-            Self { widened, ..new }
+            let new = Self { object: self.object, row, after, gained: Vec::new(), grew: false };
+            let gained = new.labels().iter().copied().filter(|it| !self.labels().contains(it));
+            let grew = new.parts().any(|part| self.parts().all(|old| old.object != part.object));
+            Self { gained: gained.collect(), grew, ..new }
         }))
+    }
+}
+
+/// An upgrade that is worth trying.
+struct Trial<'a> {
+    id: UpgradeId,
+    upgrade: &'a Upgrade,
+    application: Application<'a>,
+    has_patches: bool,
+}
+
+impl<'a> Trial<'a> {
+    fn new(rules: &'a Rules, (id, upgrade): (UpgradeId, &'a Upgrade)) -> Option<Self> {
+        let (schema, object) = (rules.schema(), rules.object_of(id)?);
+        if only_tunes(schema, object) {
+            return None;
+        }
+        let has_patches = schema.nested(object).iter().any(|&it| schema.db.target(it).is_some());
+        let application = Application::new(rules, rules.roster(), id)?;
+        Some(Self { id, upgrade, application, has_patches })
+    }
+
+    /// Whether trying it on `version` can show anything that trying it on another does not.
+    fn tells_more(&self, version: &Version) -> bool {
+        let Upgrade { to, enable, .. } = self.upgrade;
+        let reaches = self.upgrade.reaches(version.labels());
+        if version.after.is_empty() {
+            // What is enabled in one state is enabled in all.
+            return reaches
+                || !matches!(&version.row, Row::Kind(row) if row.kind.id != row.kind.forms.plain);
+        }
+        let newly = to.selects(&version.gained) || enable.selects(&version.gained);
+        !version.after.contains(&self.id) && (newly || reaches && version.grew && self.has_patches)
     }
 }
 
@@ -114,21 +146,22 @@ impl Prospects {
         let player =
             roster.player.iter().map(|row| (row.tree.own.object, Row::Player(row.clone())));
         for (object, row) in kinds.chain(techs).chain(player) {
-            prospects.push(Version { object, row, after: Vec::new(), widened: true });
+            prospects.push(Version {
+                object,
+                row,
+                after: Vec::new(),
+                gained: Vec::new(),
+                grew: false,
+            });
         }
-        let upgrades: Vec<_> = (rules.upgrades.iter())
-            .filter(|&(id, _)| rules.object_of(id).is_some_and(|it| !only_sums(rules.schema(), it)))
-            .filter_map(|(id, upgrade)| Some((upgrade, (id, Application::new(rules, roster, id)?))))
-            .collect();
+        let upgrades: Vec<_> =
+            rules.upgrades.iter().filter_map(|it| Trial::new(rules, it)).collect();
         for depth in 0..2 {
-            let trials = upgrades.iter().flat_map(|(upgrade, trial)| {
-                let selected = prospects.labelled(upgrade.to.0.iter().chain(&upgrade.enable.0));
-                let fresh = selected.filter(move |version| {
-                    version.widened
-                        && version.after.len() == depth
-                        && !version.after.contains(&trial.0)
-                });
-                fresh.map(move |version| (version, trial))
+            let trials = upgrades.iter().flat_map(|trial| {
+                let Upgrade { to, enable, .. } = trial.upgrade;
+                let selected = prospects.labelled(to.0.iter().chain(&enable.0));
+                let fresh = selected.filter(move |version| version.after.len() == depth);
+                fresh.filter(|version| trial.tells_more(version)).map(move |it| (it, trial))
             });
             let trials: Vec<_> = trials.take(MAX_VERSIONS).collect();
             let cut_short = trials.len() == MAX_VERSIONS;
@@ -164,9 +197,13 @@ impl Prospects {
         indices.into_iter().map(|index| &self.versions[index])
     }
 
-    /// The versions that `upgrade`'s patches reach.
-    pub(super) fn selected(&self, upgrade: &Upgrade) -> Vec<&Version> {
-        self.labelled(upgrade.to.0.iter()).filter(|it| upgrade.reaches(it.labels())).collect()
+    /// The versions that `upgrade`'s patches reach, once for each label that they are reached by.
+    pub(super) fn selected<'a>(
+        &'a self,
+        upgrade: &'a Upgrade,
+    ) -> impl Iterator<Item = &'a Version> + Clone {
+        let indices = upgrade.to.0.iter().flat_map(|label| &self.labelled[label.index()]);
+        indices.map(|&index| &self.versions[index]).filter(|it| upgrade.reaches(it.labels()))
     }
 
     /// Every version of every kind, with what it was made from.
@@ -187,15 +224,20 @@ impl Prospects {
     }
 }
 
-/// Whether all that `upgrade` does to what it selects is arithmetic on numbers.
-fn only_sums(schema: &Schema, upgrade: ObjectId) -> bool {
+/// Whether all that `upgrade` does to what it selects is to tune it.
+fn only_tunes(schema: &Schema, upgrade: ObjectId) -> bool {
     let db = &schema.db;
+    let tunes = |line: &&Line| match (db.member(line.member), &line.operand) {
+        (member, Value::Bool(_)) => !["available", "automatic"].contains(&&*member.name),
+        // `=` may add a key, or fill in a `None`.
+        (member, number) => {
+            let may_add = line.key != Key::Whole || member.ty.is_optional();
+            number.as_f64().is_some() && !(may_add && line.operator == Operator::Assign)
+        }
+    };
     let written = db.order(upgrade).iter().filter(|&&from| !in_api(db.span(from)));
     let mut members = written.flat_map(|&from| db.lines(from)).map(|line| db.member(line.member));
     members.all(|member| OPEN_NOTHING.contains(&&*member.name))
-        && schema.nested(upgrade).into_iter().all(|nested| {
-            let mut lines = db.patch_lines(nested).into_iter();
-            db.target(nested).is_some()
-                && lines.all(|it| it.operator != Operator::Assign && it.operand.as_f64().is_some())
-        })
+        && (schema.nested(upgrade).into_iter())
+            .all(|it| db.target(it).is_some() && db.patch_lines(it).iter().all(tunes))
 }

@@ -8,7 +8,10 @@ use crate::card::tidy;
 pub(super) const LINT: Lint = Lint::warning("truncation", run);
 
 fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(cx.foreseen.iter().cloned());
+    // An interface's numbers are placeholders.
+    if cx.rules.interface().is_none() {
+        findings.extend(cx.foreseen.iter().cloned());
+    }
 }
 
 /// What `patch` is about to cut. This must be asked before it is applied.

@@ -11,7 +11,8 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
         let Some((origin, tree)) = &row.source else { continue };
         let entity = origin.entity;
         // One with heirs may be there only for them.
-        if reach.holds(Fact::Had(entity)) || cx.has_heirs(entity) && row.kind.creation.is_none() {
+        let is_base = cx.has_heirs(entity) && row.kind.creation.is_none();
+        if reach.holds(Fact::Had(entity)) || is_base || row.kind.placeable {
             continue;
         }
         if reach.is_possible(Fact::Unlocked(entity)) {

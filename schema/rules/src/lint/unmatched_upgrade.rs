@@ -24,29 +24,29 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
         if let Some(base) = base {
             let message = format!("`{}` is only a base, so it selects nothing", cx.name(base));
             findings.push(at_to(message).help("a name never selects its heirs; use a type"));
-        } else if selected.is_empty() && acts {
+        } else if selected.clone().next().is_none() && acts {
             let help = match upgrade.to.is_empty() {
                 true => "say what it changes: `to = {...}`",
                 false => "no entity has any of these types",
             };
             findings.push(at_to(format!("`{}` selects nothing", cx.name(object))).help(help));
         } else {
-            held.iter().for_each(|&patch| judge(cx, object, patch, &selected, findings));
+            held.iter().for_each(|&patch| judge(cx, object, patch, selected.clone(), findings));
         }
     }
 }
 
-fn judge(
+fn judge<'a>(
     cx: &Context<'_>,
     upgrade: ObjectId,
     patch: ObjectId,
-    selected: &[&Version],
+    selected: impl Iterator<Item = &'a Version> + Clone,
     findings: &mut Vec<Finding>,
 ) {
     // A patch that several upgrades inherit need not suit them all.
     let own = cx.db.container(patch) == Some(upgrade);
     let Some(target) = cx.db.target(patch).filter(|_| own) else { return };
-    let parts = selected.iter().flat_map(|version| version.parts());
+    let parts = selected.flat_map(|version| version.parts());
     let matched = parts.filter(|part| cx.db.descends(part.object, target));
     let (upgrade, name) = (cx.name(upgrade), cx.name(target));
     if matched.clone().next().is_none() {

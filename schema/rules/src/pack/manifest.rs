@@ -24,6 +24,8 @@ pub(crate) struct Manifest {
     pub(crate) after: Vec<Requirement>,
     /// The codes of the lints that are switched off for this pack.
     pub(crate) allowed: Vec<String>,
+    /// Whether its numbers are only placeholders.
+    pub(crate) interface: bool,
 }
 
 /// Some versions of another pack.
@@ -56,6 +58,8 @@ struct Written {
     after: Requirements,
     #[serde(default)]
     lints: Lints,
+    #[serde(default)]
+    interface: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -144,6 +148,7 @@ impl Manifest {
             dependencies: requirements(written.dependencies),
             conflicts: requirements(written.conflicts),
             after: requirements(written.after),
+            interface: written.interface,
             allowed: written.lints.allow.into_iter().map(Spanned::into_inner).collect(),
         };
         if errors.is_empty() { Ok(manifest) } else { Err(errors) }

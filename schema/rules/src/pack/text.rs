@@ -10,6 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::files::read_limited;
 
+/// The code of the error for a file that is not in an encoding that packs may use.
+pub(crate) const ENCODING: &str = "encoding";
+
 /// A decoded text file: no byte-order mark, and line feeds for line ends.
 #[derive(Clone, Debug)]
 pub struct TextFile {
@@ -35,7 +38,7 @@ impl TextFile {
         let (encoding, skipped) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
         let bytes = &bytes[skipped..];
         let refuse = |place, what: &str| {
-            let error = Diagnostic::error("encoding", place, format!("this file {what}"));
+            let error = Diagnostic::error(ENCODING, place, format!("this file {what}"));
             Some(error.with_help("save it as UTF-8"))
         };
         let decoded = encoding.decode_without_bom_handling_and_without_replacement(bytes);
@@ -87,6 +90,11 @@ impl TextFile {
                 diagnostic.help = Some(format!("did you mean `{near}`?"));
             } else if diagnostic.place.source_line.contains(['“', '”', '‘', '’']) {
                 diagnostic.help = Some("use straight quotes, not curly ones".to_owned());
+            } else if diagnostic.place.source_line.contains('\u{a0}') {
+                diagnostic.help =
+                    Some("this line has a no-break space; use a plain one".to_owned());
+            } else if diagnostic.place.source_line.starts_with("```") {
+                diagnostic.help = Some("remove this Markdown fence".to_owned());
             }
             Box::new(diagnostic)
         })

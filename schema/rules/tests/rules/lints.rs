@@ -200,3 +200,19 @@ fn an_error_silences_only_what_it_could_explain() {
         &format!("A<Walking>():; |speed = 99; {HIDDEN}").replace("Walking", "g.Archer.Legs"),
     );
 }
+
+#[test]
+fn a_short_file_cannot_describe_a_vast_condition() {
+    let level = |n| format!("C{n}(AtLeast):; |of = {{C{0}, D{0}}}; D{n}(C{n}):; |pass; ", n - 1);
+    let levels: String = (1..13).map(level).collect();
+    let first = "C0(AtLeast):; |of = {g.Drill}; D0(C0):; |pass; ";
+    says("invalid-value", &format!("{first}{levels}{}", tech("T", "|requires = {C12}")));
+}
+
+#[test]
+fn a_patch_of_a_value_that_the_api_leaves_open_is_sent_to_an_upgrade() {
+    says("no-base-value", "P<Move>():; |speed *= 2");
+    says("out-of-range", "Spy(g.Archer):; |Body(Unit.Body):; ||max /= 0");
+    let found = diagnostics(&["P<Move>():; |speed *= 2"]);
+    assert!(found[0].help.as_ref().unwrap().contains("`StartingUpgrade`"), "{found:?}");
+}
