@@ -150,6 +150,11 @@ impl TileRect {
         Self { first: self.first.offset(-margin, -margin), last: self.last.offset(margin, margin) }
     }
 
+    /// Whether `tile` is one of its own.
+    pub fn contains(self, tile: Tile) -> bool {
+        self.overlaps(Self { first: tile, last: tile })
+    }
+
     /// Whether the two have a tile in common.
     pub fn overlaps(self, other: Self) -> bool {
         self.first.x <= other.last.x

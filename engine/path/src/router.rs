@@ -1,15 +1,9 @@
 //! Finds a way to a goal, or to the nearest point to it that can be reached.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::grid::AROUND;
-use crate::{Fixed, Grid, Shape, Tile, Vec2};
-
-const STRAIGHT: u32 = 100;
-const DIAGONAL: u32 = 141;
+use crate::search::Search;
+use crate::{Fixed, Grid, Shape, Tile, TileRect, Vec2};
 
 /// Straight legs that cross only open tiles.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,18 +17,8 @@ pub struct Route {
 /// Scratch space for searches. No result depends on earlier ones.
 #[derive(Default)]
 pub struct Router {
-    visits: Vec<Visit>,
-    search: u32,
-    /// Estimated total cost, estimated cost to go, and tile: the last two break ties.
-    frontier: BinaryHeap<Reverse<(u32, u32, Tile)>>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Visit {
-    search: u32,
-    cost: u32,
-    /// The index in `AROUND` of the step that led here.
-    step: u8,
+    search: Search,
+    goals: Vec<Tile>,
 }
 
 impl Router {
@@ -44,7 +28,7 @@ impl Router {
         if grid.fits(from, entry, radius) {
             return Route { corners: vec![entry], arrives: true };
         }
-        let (side, arrives) = (grid.side(), grid.can_reach(from, goal));
+        let (side, arrives) = (grid.open.side(), grid.can_reach(from, goal));
         let goal = if arrives {
             goal
         } else if let Some(tile) = nearest_tile(side, goal, from, grid.reachable_from(from.tile()))
@@ -53,57 +37,17 @@ impl Router {
         } else {
             return Route::default();
         };
-        let points = self.search(grid, from.tile(), goal);
+        self.goals.clear();
+        self.goals.extend(
+            goal.tiles()
+                .tiles()
+                .filter(|&tile| grid.is_open(tile) && spot_in(tile, goal).is_some()),
+        );
+        let target = TileRect { first: goal.min.tile(), last: goal.max.tile() };
+        let turns = self.search.find(&grid.open, from.tile(), target, &self.goals);
+        let end = turns.first().and_then(|&tile| spot_in(tile, goal));
+        let points = end.into_iter().chain(turns.into_iter().map(Tile::middle)).collect();
         Route { corners: straighten(grid, from, radius, points), arrives }
-    }
-
-    /// A* from `start`. The result runs from a point in the goal back to the start's middle.
-    fn search(&mut self, grid: &Grid, start: Tile, goal: Shape) -> Vec<Vec2> {
-        let side = grid.side();
-        self.search = self.search.wrapping_add(1);
-        if self.search == 0 || self.visits.len() != (side * side) as usize {
-            (self.visits, self.search) = (vec![Visit::default(); (side * side) as usize], 1);
-        }
-        let index = |tile: Tile| (tile.y * side + tile.x) as usize;
-        let (first, last) = (goal.min.tile(), goal.max.tile());
-        let estimate = |tile: Tile| {
-            let x = (first.x - tile.x).max(tile.x - last.x).max(0) as u32;
-            let y = (first.y - tile.y).max(tile.y - last.y).max(0) as u32;
-            STRAIGHT * x.max(y) + (DIAGONAL - STRAIGHT) * x.min(y)
-        };
-        let near = goal.tiles();
-        self.frontier.clear();
-        self.frontier.push(Reverse((estimate(start), estimate(start), start)));
-        self.visits[index(start)] = Visit { search: self.search, cost: 0, step: 0 };
-        while let Some(Reverse((total, to_go, mut tile))) = self.frontier.pop() {
-            let cost = self.visits[index(tile)].cost;
-            if total > cost + to_go {
-                continue;
-            }
-            let close = near.overlaps(crate::TileRect { first: tile, last: tile });
-            if let Some(spot) = close.then(|| spot_in(tile, goal)).flatten() {
-                let mut points = vec![spot, tile.middle()];
-                while tile != start {
-                    let (x, y) = AROUND[usize::from(self.visits[index(tile)].step)];
-                    tile = tile.offset(-x, -y);
-                    points.push(tile.middle());
-                }
-                return points;
-            }
-            for (step, &(x, y)) in AROUND.iter().enumerate() {
-                let next = tile.offset(x, y);
-                if !grid.can_step(tile, next) {
-                    continue;
-                }
-                let cost = cost + if step % 2 == 0 { STRAIGHT } else { DIAGONAL };
-                let visit = &mut self.visits[index(next)];
-                if visit.search != self.search || cost < visit.cost {
-                    *visit = Visit { search: self.search, cost, step: step as u8 };
-                    self.frontier.push(Reverse((cost + estimate(next), estimate(next), next)));
-                }
-            }
-        }
-        Vec::new()
     }
 }
 

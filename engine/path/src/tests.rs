@@ -2,7 +2,8 @@ use std::collections::BTreeSet;
 
 use crate::{Fixed, Grid, Router, Shape, Tile, Vec2};
 
-const SIDE: i32 = 24;
+/// Wider than a word of flags and than two blocks of regions, and a multiple of neither.
+const SIDE: i32 = 70;
 
 fn any_tile(random: &mut fastrand::Rng) -> Tile {
     Tile { x: random.i32(0..SIDE), y: random.i32(0..SIDE) }
@@ -29,8 +30,10 @@ fn on_changing_ground_every_reachable_goal_is_reached_over_open_tiles() {
     let mut random = fastrand::Rng::with_seed(7);
     let (mut grid, mut router) = (Grid::new(SIDE, |_| true), Router::default());
     let mut outcomes = [0, 0];
-    for _ in 0..3000 {
-        grid.set(any_tile(&mut random), random.u32(..100) < 65);
+    for _ in 0..1200 {
+        for _ in 0..12 {
+            grid.set(any_tile(&mut random), random.u32(..100) < 62);
+        }
         let (start, end) = (any_tile(&mut random), any_tile(&mut random));
         if !grid.is_open(start) {
             continue;
@@ -55,13 +58,13 @@ fn on_changing_ground_every_reachable_goal_is_reached_over_open_tiles() {
         let distance = |tile: &Tile| (tile.middle() - to).length();
         assert_eq!(Some(distance(&at.tile())), reached.iter().map(distance).min());
     }
-    assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }
 
 #[test]
 fn tiles_that_touch_at_a_corner_leave_no_way_between() {
     let mut grid = Grid::new(SIDE, |tile| tile.x + tile.y != SIDE - 1);
-    let (from, to) = (Tile { x: 2, y: 2 }.middle(), Tile { x: 20, y: 20 }.middle());
+    let (from, to) = (Tile { x: 2, y: 2 }.middle(), Tile { x: 60, y: 60 }.middle());
     assert!(!grid.is_clear(from, to));
     assert!(!Router::default().route(&mut grid, from, Fixed::ZERO, Shape::point(to)).arrives);
 }

@@ -47,7 +47,9 @@ pub(super) fn convert(bench: &Bench) -> Result<Figures> {
     let mut lines = 0;
     let mut figures = measure(|| {
         let folder = tempfile::tempdir()?;
-        lines = bartizan_converter::convert(source, &folder.path().join("pack"), &Default::default())?.lines;
+        lines =
+            bartizan_converter::convert(source, &folder.path().join("pack"), &Default::default())?
+                .lines;
         Ok(folder)
     })?;
     figures.push(("lines", lines as f64));

@@ -1,6 +1,7 @@
 //! `bartizan bench`. To add a benchmark, write a function and list it in [`BENCHMARKS`].
 
 mod loading;
+mod routes;
 mod synthetic;
 
 use std::path::PathBuf;
@@ -23,7 +24,16 @@ const BENCHMARKS: &[Benchmark] = &[
         run: |_| loading::load(1_000_000),
     },
     Benchmark { name: "check", about: "Check the packs, or a converted dat", run: loading::check },
-    Benchmark { name: "convert", about: "Convert the dat given with --pack", run: loading::convert },
+    Benchmark {
+        name: "convert",
+        about: "Convert the dat given with --pack",
+        run: loading::convert,
+    },
+    Benchmark {
+        name: "routes",
+        about: "Find routes on the maps given with --map",
+        run: routes::routes,
+    },
 ];
 
 /// How many times a piece of work is timed.
@@ -47,6 +57,9 @@ pub(super) struct Bench {
     /// A pack or a dat for the benchmarks that take rules; may be repeated
     #[arg(long = "pack", value_name = "PACK")]
     packs: Vec<PathBuf>,
+    /// A Moving AI `.map` file, with its `.map.scen` beside it, for `routes`; may be repeated
+    #[arg(long = "map", value_name = "F")]
+    maps: Vec<PathBuf>,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -97,6 +110,9 @@ impl Bench {
         command.args(["bench", "--json", benchmark.name]).stderr(Stdio::inherit());
         for pack in &self.packs {
             command.arg("--pack").arg(pack);
+        }
+        for map in &self.maps {
+            command.arg("--map").arg(map);
         }
         let output = command.output().context("cannot start a benchmark")?;
         ensure!(output.status.success(), "the benchmark `{}` failed", benchmark.name);
