@@ -22,7 +22,8 @@ pub(crate) fn test_data(path: &str) -> Option<String> {
     assert!(!required, "BARTIZAN_REQUIRE_DATA is set, but {} is missing", full.display());
     // Written past the harness, which hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: it needs ../shared/{path}").unwrap();
+    let notice = format!("skipped {test}: it needs ../shared/{path}\n");
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
     None
 }
 
@@ -66,7 +67,8 @@ impl Scratch {
     /// Copies a folder of the repository to `to`.
     pub(crate) fn copy(&self, from: &str, to: &str) {
         for entry in fs::read_dir(repository(from)).unwrap() {
-            let (entry, name) = entry.map(|e| (e.path(), e.file_name().into_string().unwrap())).unwrap();
+            let (entry, name) =
+                entry.map(|e| (e.path(), e.file_name().into_string().unwrap())).unwrap();
             match entry.is_dir() {
                 true => self.copy(&format!("{from}/{name}"), &format!("{to}/{name}")),
                 false => self.write(&format!("{to}/{name}"), fs::read(entry).unwrap()),
@@ -76,7 +78,9 @@ impl Scratch {
 
     /// Writes a mod called `name`, on the pack `base`, with one rule file: `rules.nyan`.
     pub(crate) fn write_mod(&self, name: &str, base: &str, rules: &str) {
-        let manifest = format!("name = \"{name}\"\nversion = \"1.0.0\"\napi = \"1\"\n\n[dependencies]\n{base} = \"*\"\n");
+        let manifest = format!(
+            "name = \"{name}\"\nversion = \"1.0.0\"\napi = \"1\"\n\n[dependencies]\n{base} = \"*\"\n"
+        );
         self.write(&format!("{name}/pack.toml"), manifest);
         self.write(&format!("{name}/rules.nyan"), format!("!version 1\n{rules}"));
     }
@@ -93,7 +97,11 @@ impl Scratch {
     pub(crate) fn run(&self, arguments: &[&str]) -> Ran {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let ran = Ran { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) };
+        let ran = Ran {
+            status: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        };
         assert!(matches!(ran.status, Some(0..=2)), "{arguments:?} crashed: {}", ran.err);
         ran
     }
@@ -119,6 +127,7 @@ impl Ran {
     /// Standard output, which must be one JSON value.
     #[track_caller]
     pub(crate) fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.out, self.err))
     }
 }

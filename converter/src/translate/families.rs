@@ -140,11 +140,11 @@ impl Families {
 
     /// The entity that `id` belongs to, which it founds if it has none.
     fn entity(&mut self, id: UnitId) -> UnitId {
-        if !self.homes.contains_key(&id) {
-            self.homes.insert(id, (id, Some(Role::default())));
+        let home = self.homes.entry(id).or_insert_with(|| {
             self.all.entry(id).or_default().forms.insert(Role::default(), id);
-        }
-        self.entity_of(id)
+            (id, Some(Role::default()))
+        });
+        home.0
     }
 
     /// Makes a record that has no home yet a form of `of`'s entity, if the role is free.

@@ -82,7 +82,8 @@ pub(crate) fn translate(install: &Install, api: &Outline, mut names: Names) -> T
             .or_default()
             .push(id);
         let mut copies: Vec<(&Unit, Sheet)> = Vec::new();
-        for copy in std::iter::once(*unit).chain(install.dat.playable().filter_map(|(_, civ)| civ.unit(id)))
+        for copy in
+            std::iter::once(*unit).chain(install.dat.playable().filter_map(|(_, civ)| civ.unit(id)))
         {
             if copies.iter().all(|(known, _)| *known != copy) {
                 copies.push((copy, translator.sheet(copy)));

@@ -23,7 +23,16 @@ const STATS: &[(&str, &[(&str, &str)])] = &[
     ("armour", &[("Health", "armour")]),
     ("cost", &[("Creatable", "cost"), ("Tech", "cost")]),
     ("time", &[("Creatable", "time"), ("Tech", "time")]),
-    ("work_rate", &[("Gather", "rate"), ("Build", "speed"), ("Repair", "rate"), ("Trade", "rate"), ("Create", "speed")]),
+    (
+        "work_rate",
+        &[
+            ("Gather", "rate"),
+            ("Build", "speed"),
+            ("Repair", "rate"),
+            ("Trade", "rate"),
+            ("Create", "speed"),
+        ],
+    ),
     ("carry", &[("Gather", "carry")]),
     ("garrison", &[("Container", "capacity")]),
 ];
