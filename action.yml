@@ -11,6 +11,9 @@ inputs:
   format:
     description: Whether rule files must be laid out as `bartizan fmt` leaves them.
     default: "true"
+  test:
+    description: Whether to run the rule tests. They cannot run on a converted game's interface.
+    default: "true"
   junit:
     description: A file to write the test results to, as JUnit XML.
     default: ""
@@ -54,6 +57,7 @@ runs:
         PACKS: ${{ inputs.packs }}
         DENY_WARNINGS: ${{ inputs.deny-warnings }}
         FORMAT: ${{ inputs.format }}
+        TEST: ${{ inputs.test }}
         JUNIT: ${{ inputs.junit }}
         SARIF: ${{ inputs.sarif }}
       run: |
@@ -67,5 +71,5 @@ runs:
         "$bartizan" check --format github "${deny[@]}" -- "${packs[@]}" || status=1
         [ -z "$SARIF" ] || "$bartizan" check --format sarif -- "${packs[@]}" > "$SARIF" || status=1
         [ "$FORMAT" != true ] || "$bartizan" fmt --check -- "${packs[@]}" || status=1
-        "$bartizan" test ${JUNIT:+--junit "$JUNIT"} -- "${packs[@]}" || status=1
+        [ "$TEST" != true ] || "$bartizan" test ${JUNIT:+--junit "$JUNIT"} -- "${packs[@]}" || status=1
         exit "$status"

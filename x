@@ -34,6 +34,19 @@ need() {
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >&2
 }
 
+# Whether the arguments of `play`, whose options all take a value, have any that is no option.
+names_a_pack() {
+    while [ $# -gt 0 ]; do
+        case $1 in
+        -*=*) ;;
+        -*) [ $# = 1 ] || shift ;;
+        *) return 0 ;;
+        esac
+        shift
+    done
+    return 1
+}
+
 command -v cargo >/dev/null || {
     echo "x: Rust 1.95 or later is needed; see https://rustup.rs" >&2
     exit 1
@@ -58,7 +71,7 @@ lint)
 *)
     need $build $draw
     # From disk and not from the binary, so that saving a rule file changes the match.
-    case "$command ${1:--}" in "play -"*) set -- "$root/rulesets/marches" "$@" ;; esac
+    [ "$command" != play ] || names_a_pack "$@" || set -- "$root/rulesets/marches" "$@"
     # With no display, Mesa's device picker prints errors about one that nobody asked for.
     [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ] || export NODEVICE_SELECT=1
     exec cargo run "$manifest" --locked --release -- "$command" "$@"
