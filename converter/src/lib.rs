@@ -67,7 +67,7 @@ pub enum ConvertError {
     Name(String),
     #[error("{} holds files that the converter did not write; choose another folder, or use --force", .0.display())]
     Foreign(PathBuf),
-    #[error("{file} in {} has been changed since it was converted; choose another folder, or use --force", folder.display())]
+    #[error("{file} in {} has been added or changed since it was converted; choose another folder, or use --force", folder.display())]
     Edited { folder: PathBuf, file: String },
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },

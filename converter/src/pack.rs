@@ -47,7 +47,8 @@ pub(crate) fn assemble(
         Some((base_name, _)) if *base_name == name => return Err(ConvertError::Name(name)),
         Some((base_name, base)) => {
             manifest += &format!("\n[dependencies]\n{base_name} = \"1\"\n{MODELS} = \"*\"\n");
-            let difference = derived::difference(&base.document, &translation.document, &api);
+            let difference =
+                derived::difference(&base.document, &translation.document, &name, &api);
             exports = named_in(&difference.document, &exports);
             rule_files(&difference.document, |_, path| {
                 match (path.strip_prefix(derived::BASE), difference.own_path(path)) {
@@ -57,7 +58,7 @@ pub(crate) fn assemble(
             })
         }
         None if options.interface => {
-            manifest += "interface = true\n";
+            manifest += &format!("interface = true\n\n[dependencies]\n{MODELS} = \"*\"\n");
             rule_files(&derived::interface(&translation.document, &api), shortest)
         }
         None => {

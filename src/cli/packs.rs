@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use bartizan_rules::{Checked, Diagnostic, Library, MANIFEST, Pack, Rules, Severity};
+use bartizan_rules::{Checked, Diagnostic, Library, MANIFEST, Pack, Place, Rules, Severity};
 use bartizan_runtime::Watcher;
 
 use super::{Reported, counted};
@@ -24,6 +24,11 @@ impl Packs {
     }
 
     pub(super) fn check(&self) -> Checked {
+        if let Some(source) = self.wanted.iter().find(|path| is_unconverted(path)) {
+            let place = Place::whole_file(&source.display().to_string());
+            let error = Diagnostic::error("unreadable", place, "this is a game's data, not a pack");
+            return Checked::failed(vec![error.with_help("make one with `bartizan convert`")]);
+        }
         self.library.stack(&self.wanted).map_or_else(Checked::failed, bartizan_rules::check)
     }
 
@@ -59,6 +64,11 @@ impl Packs {
     pub(super) fn watch(&self, rules: &Rules) -> Result<Watcher> {
         Ok(Watcher::new(self.library.clone(), self.wanted.clone(), rules.packs())?)
     }
+}
+
+fn is_unconverted(path: &Path) -> bool {
+    let is_dat = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("dat"));
+    (path.is_dir() || is_dat && path.is_file()) && bartizan_converter::is_source(path)
 }
 
 /// Prints the errors among `diagnostics` and gives the failure to return.

@@ -41,7 +41,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 impl Run {
     pub(super) fn run(self) -> Result<()> {
         let packs = self.skirmish.packs()?;
-        let mut session = self.skirmish.start(packs.rules()?, &[])?;
+        let mut session = self.skirmish.start(packs.rules_or_json(self.json)?, &[])?;
         let end = self.seconds.unwrap_or(STALEMATE);
         if self.watch {
             let watcher = packs.watch(session.rules())?;

@@ -239,3 +239,10 @@ fn a_truncated_dat_is_refused_and_leaves_nothing() {
     }
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_command_that_takes_packs_sends_a_dat_to_the_converter() {
+    let scratch = Scratch::new();
+    scratch.write("empires2.dat", "");
+    scratch.run(&["check", "empires2.dat"]).fails_saying(&["empires2.dat", "`bartizan convert`"]);
+}

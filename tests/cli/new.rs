@@ -1,6 +1,6 @@
 //! `bartizan new`.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, test_data};
 
 /// The mod is clean, and its one test passes because of its patch.
 fn assert_works(scratch: &Scratch, folder: &str) {
@@ -52,4 +52,19 @@ fn it_never_overwrites_and_writes_nothing_on_failure() {
     assert_eq!(scratch.read("m/tests/rules.toml"), "mine");
     scratch.run(&["new", "n", "--on", "marchs"]).fails_saying(&["did you mean `marches`?"]);
     assert!(!scratch.path("m/pack.toml").exists() && !scratch.path("n").exists());
+}
+
+#[test]
+fn on_a_converted_game_it_changes_a_trained_unit_and_on_an_interface_it_writes_no_test() {
+    let (Some(dat), scratch) = (test_data("data/dat/aok.dat"), Scratch::new()) else { return };
+    scratch.run(&["convert", &dat, "-o", "a/aok", "--interface"]).succeeds();
+    scratch.run(&["new", "a/m", "--on", "a/aok"]).succeeds();
+    scratch.run(&["check", "a/m"]).succeeds();
+    assert!(scratch.read("a/m/.github/workflows/check.yml").ends_with("test: \"false\"\n"));
+    assert!(!scratch.path("a/m/tests").exists());
+
+    scratch.run(&["convert", &dat, "-o", "b/aok"]).succeeds();
+    scratch.run(&["new", "b/m", "--on", "b/aok"]).succeeds();
+    assert!(!scratch.read("b/m/rules.nyan").contains("Wolf"));
+    assert_works(&scratch, "b/m");
 }

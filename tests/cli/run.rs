@@ -71,6 +71,8 @@ fn a_typo_stops_a_match_from_starting_and_names_its_line() {
     scratch.write_mod("typo", "marches", "Fast<marches.units.Villager.Legs>():\n    sped = 2\n");
     for command in ["run", "check", "test"] {
         scratch.run(&[command, "typo"]).fails_saying(&["rules.nyan:3:5", "`speed`"]);
+        let found = scratch.run(&[command, "typo", "--json"]).json();
+        assert_eq!(found["diagnostics"][0]["code"], "unknown-member");
     }
 }
 
@@ -85,6 +87,11 @@ fn a_running_match_survives_a_mistake_and_follows_the_fix() {
     let mut await_line =
         |words: &str| assert!(lines.any(|line| line.contains(words)), "no line had {words:?}");
     await_line("watching");
+    // Version control and the converter replace a pack's whole folder.
+    scratch.copy("rulesets/marches", "next");
+    std::fs::rename(scratch.path("game"), scratch.path("previous")).unwrap();
+    std::fs::rename(scratch.path("next"), scratch.path("game")).unwrap();
+    await_line("reloaded");
     scratch.edit("game/world.nyan", "vital = {tags.Vital}", "vitall = {tags.Vital}");
     await_line("world.nyan:8:5");
     await_line("the match goes on");

@@ -45,6 +45,30 @@ fn two_modded_dats_stack() {
     assert_eq!(["unit:5", "unit:8"].map(|name| hit_points(&rules, &learned, name)), [61, 101]);
 }
 
+#[test]
+fn two_modded_dats_change_different_parts_of_one_effect() {
+    let mut base = Synthetic::small(41, 42);
+    // Hit points, and melee armour, whose class and amount share a number.
+    base.techs[0].effect = vec![(4, 5, NONE, 0, 10.0), (4, 5, NONE, 8, 4.0 * 256.0 + 1.0)];
+    let (mut tough, mut plated, mut wide) = (base.clone(), base.clone(), base.clone());
+    tough.techs[0].effect[0].4 = 25.0;
+    plated.techs[0].effect[1].4 += 3.0;
+    wide.techs[0].effect.push((4, 6, NONE, 0, 7.0));
+
+    let workshop = Workshop::new();
+    workshop.convert(&base.file(), "base", &Options::default()).unwrap();
+    for (name, dat) in [("tough", &tough), ("plated", &plated), ("wide", &wide)] {
+        workshop.convert_mod(&dat.file(), name, "base");
+        oracle::hold_against(&dat.file(), &workshop.rules(&[name]), 1);
+    }
+    let mut all = wide.clone();
+    (all.techs[0].effect[0], all.techs[0].effect[1]) =
+        (tough.techs[0].effect[0], plated.techs[0].effect[1]);
+    for order in [["tough", "plated", "wide"], ["wide", "plated", "tough"]] {
+        oracle::hold_against(&all.file(), &workshop.rules(&order), 1);
+    }
+}
+
 /// No real mod changes more than the expansion did.
 #[test]
 fn the_conquerors_is_a_mod_of_age_of_kings() {
@@ -69,8 +93,7 @@ fn an_interface_checks_a_mod_and_gives_away_no_figure() {
         .convert(&dat.file(), "aok", &Options { interface: true, ..Options::default() })
         .unwrap();
     let rules = workshop.rules(&["aok"]);
-    assert_eq!(rules.packs().len(), 1);
-    for (path, file) in rules.packs()[0].rule_files() {
+    for (path, file) in rules.packs().last().unwrap().rule_files() {
         assert!(
             ["4321", "1.234", "567", "876", "models."]
                 .iter()
@@ -99,6 +122,7 @@ fn an_interface_checks_a_mod_and_gives_away_no_figure() {
     };
     // The placeholder is 1, which neither of these may be judged by.
     assert!(codes("max -= 10").is_empty() && codes("max *= 1.5").is_empty());
+    assert!(rules.packs().iter().any(|pack| pack.name() == "models"));
     assert_eq!(codes("max = -5"), ["out-of-range"]);
     assert_eq!(codes("hit_points += 1"), ["unknown-member"]);
 }

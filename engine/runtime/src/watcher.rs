@@ -50,6 +50,7 @@ impl Watcher {
         watch.add(packs)?;
         thread::spawn(move || {
             while watch.await_change(&inbox).is_some() {
+                watch.renew();
                 let checked = library.stack(&wanted).map_or_else(Checked::failed, |packs| {
                     // A new dependency that cannot be watched still loads.
                     let _ = watch.add(&packs);
@@ -83,15 +84,29 @@ impl Watch {
     fn add(&mut self, packs: &[Pack]) -> notify::Result<()> {
         for root in packs.iter().filter_map(|pack| pack.path()?.canonicalize().ok()) {
             if !self.roots.contains(&root) {
-                // A zip is replaced rather than written to, so it is its folder that must be watched.
-                match root.parent().filter(|_| root.is_file()) {
-                    Some(folder) => self.notifier.watch(folder, RecursiveMode::NonRecursive)?,
-                    None => self.notifier.watch(&root, RecursiveMode::Recursive)?,
+                // Zips and whole folders get replaced, which shows only in the folder above.
+                let above = root.parent().unwrap_or(&root);
+                let is_covered = self.roots.iter().any(|other| above.starts_with(other));
+                let outer = if is_covered {
+                    Ok(())
+                } else {
+                    self.notifier.watch(above, RecursiveMode::NonRecursive)
+                };
+                match root.is_file() {
+                    true => outer?,
+                    false => self.notifier.watch(&root, RecursiveMode::Recursive)?,
                 }
                 self.roots.push(root);
             }
         }
         Ok(())
+    }
+
+    /// A watch stays with a folder that is moved or deleted, and not with its name.
+    fn renew(&mut self) {
+        for root in self.roots.iter().filter(|root| root.is_dir()) {
+            let _ = self.notifier.watch(root, RecursiveMode::Recursive);
+        }
     }
 
     /// Returns when files that matter have changed and settled; `None` on being stopped.

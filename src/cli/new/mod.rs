@@ -16,6 +16,9 @@ const RULES: &str = "rules.nyan";
 const TESTS: &str = "tests/rules.toml";
 const WORKFLOW: &str = ".github/workflows/check.yml";
 
+/// Ends the workflow of a mod on an interface, where no test can run.
+const UNTESTED: &str = "          test: \"false\"\n";
+
 /// How many of the base's entities are tried before the mod brings its own.
 const TRIES: usize = 8;
 
@@ -63,8 +66,9 @@ impl New {
         let mut subjects = subjects(&rules).take(TRIES).chain([own]);
         let files = subjects.find_map(|subject| draft(&rules, base, &name, &subject));
         let files = files.with_context(|| format!("no test can be run on `{}`", base.name()))?;
-        for (path, text) in files.iter().chain([&(WORKFLOW, include_str!("check.yml").to_owned())])
-        {
+        let untested = if rules.interface().is_some() { UNTESTED } else { "" };
+        let workflow = (WORKFLOW, [include_str!("check.yml"), untested].concat());
+        for (path, text) in files.iter().chain([&workflow]) {
             let path = self.folder.join(path);
             create(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         }
@@ -74,7 +78,9 @@ impl New {
         let packs = base.path().filter(|_| !found).into_iter().chain([&*self.folder]);
         let packs = packs.map(quoted).collect::<Vec<_>>().join(" ");
         say!("wrote the mod `{name}`, on `{}`; next:", base.name())?;
-        for command in ["check", "test", "play"] {
+        let playable = rules.interface().is_none();
+        for command in ["check", "test", "play"].into_iter().filter(|&it| playable || it == "check")
+        {
             say!("  bartizan {command} {}", printable(&packs))?;
         }
         Ok(())
@@ -98,7 +104,13 @@ fn subjects(rules: &Rules) -> impl Iterator<Item = Subject> {
     let mut kinds: Vec<_> = rules.roster().kinds().filter(|kind| kind.is_entity()).collect();
     kinds.sort_by_key(|kind| {
         let fights = kind.attacks.iter().any(|attack| attack.seeks);
-        (kind.creatable().is_none(), kind.movement.is_none(), !kind.available, !fights)
+        (
+            kind.placeable,
+            kind.creatable().is_none(),
+            kind.movement.is_none(),
+            !kind.available,
+            !fights,
+        )
     });
     let progress = Progress::new(rules);
     kinds.into_iter().filter_map(move |kind| {
@@ -126,6 +138,9 @@ fn draft(rules: &Rules, base: &Pack, name: &str, subject: &Subject) -> Option<Fi
         vec![(MANIFEST, fill(include_str!("pack.txt"))), (RULES, fill(include_str!("rules.txt")))];
     let pack = Pack::from_files(name, files.iter().map(|(path, text)| (*path, text.as_bytes())));
     let modded = check([rules.packs(), &[pack.ok()?]].concat()).rules?;
+    if modded.interface().is_some() {
+        return Some(files);
+    }
 
     // A test's player leads the first civilisation, which may have its own say in the figure.
     let mut progress = Progress::new(&modded);

@@ -27,7 +27,7 @@ P < A > [ + B,C+ ] (
     x [ * ] @ += 'b'
     ...
 B():
-    long : set(text) = {'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa', 'bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb'}
+    long : set(text) = {'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa', 'bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb', 'cccccccccc'}
 C():
     ...
 \t# The end.   ";
@@ -58,8 +58,8 @@ P<A>[+B, C+]():
 
 B():
     long : set(text) = {
-        "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
-        "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb",
+        "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb",
+        "cccccccccc",
     }
 
 C():

@@ -1,7 +1,7 @@
 //! A number lies outside its member's range, or beyond what the simulation can hold.
 //! If allowed, the nearest number in range is used.
 
-use bartizan_nyan::{Line, ObjectId, Operator, ReadError};
+use bartizan_nyan::{Line, ObjectId, Operator, ReadError, Value};
 
 use super::{Context, Finding, Lint};
 use crate::bounds::LARGEST;
@@ -20,6 +20,11 @@ fn judge(cx: &Context<'_>, object: ObjectId, line: &Line) -> Option<Finding> {
     let name = &cx.db.member(line.member).name;
     let span = *line.patched_by.last().unwrap_or(&line.span);
     let last = || cx.db.lines(object).iter().rfind(|other| other.member == line.member);
+    let is_zero = matches!(line.operand, Value::Int(0) | Value::Float(0.0));
+    let is_host_applied = cx.db.target(object).is_some() && cx.db.container(object).is_some();
+    if is_host_applied && is_zero && line.operator == Operator::Divide {
+        return Some(Finding::new(span, format!("`{name}` cannot be divided by zero")));
+    }
     let value = match cx.db.target(object) {
         // Arithmetic on an interface's placeholders says nothing about the real game.
         _ if cx.rules.interface().is_some() => {

@@ -212,6 +212,7 @@ fn a_short_file_cannot_describe_a_vast_condition() {
 #[test]
 fn a_patch_of_a_value_that_the_api_leaves_open_is_sent_to_an_upgrade() {
     says("no-base-value", "P<Move>():; |speed *= 2");
+    says("out-of-range", "U(StartingUpgrade):; |to = {g.Archer}; |A<Health>():; ||max /= 0");
     says("out-of-range", "Spy(g.Archer):; |Body(Unit.Body):; ||max /= 0");
     let found = diagnostics(&["P<Move>():; |speed *= 2"]);
     assert!(found[0].help.as_ref().unwrap().contains("`StartingUpgrade`"), "{found:?}");

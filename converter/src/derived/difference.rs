@@ -1,82 +1,19 @@
-//! Packs made from a translation: its interface, and its difference from another.
+//! A translation as a mod of another.
 
 use bartizan_rules::api::Outline;
 
-use crate::document::{Document, Line, Object, items, reference, referred, set, text};
-use crate::translate::title;
-
-/// Follows an object's parents through a document to the API.
-struct Ancestry<'a> {
-    document: &'a Document,
-    api: &'a Outline,
-}
-
-/// The object at `path` in `document`.
-pub(crate) fn find<'a>(document: &'a Document, path: &str) -> Option<&'a Object> {
-    let start = path.find(|c: char| c.is_ascii_uppercase())?;
-    let mut names = path[start..].split('.');
-    let first = names.next()?;
-    let top = document
-        .get(path[..start].trim_end_matches('.'))?
-        .iter()
-        .find(|object| object.name == first);
-    names.try_fold(top?, |object, name| object.nested.iter().find(|inner| inner.name == name))
-}
-
-impl<'a> Ancestry<'a> {
-    fn parent(&self, object: &Object) -> Option<&'a Object> {
-        match referred(&object.parent) {
-            Some(path) => find(self.document, path),
-            None => find(self.document, &format!("prelude.{}", object.parent)),
-        }
-    }
-
-    /// What `object` would have for `member` with no line of its own.
-    fn inherited(&self, object: &'a Object, member: &str) -> Option<&'a str> {
-        match self.parent(object) {
-            Some(parent) => parent.value(member).or_else(|| self.inherited(parent, member)),
-            None => self.api.default_of(&object.parent, member),
-        }
-    }
-}
-
-/// The same objects, references and aliases, with none of the game's figures, text or art. A
-/// number that cannot be left out is 1.
-pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
-    let ancestry = Ancestry { document, api };
-    let files = document.iter().map(|(file, objects)| {
-        (file.clone(), objects.iter().map(|o| blank(&ancestry, o)).collect())
-    });
-    files.collect()
-}
-
-fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
-    let is_number = |value: &str| value.parse::<f64>().is_ok();
-    let lines = object.lines.iter().filter_map(|line| {
-        let required = object.target.is_none()
-            && ancestry.inherited(object, &line.member).is_none_or(|value| value == "None");
-        let keys = items(&line.value).map(|items| {
-            items.map(|item| item.split_once(": ").map(|(key, _)| format!("{key}: 1")))
-        });
-        let value = match keys
-            .and_then(Iterator::collect::<Option<Vec<_>>>)
-            .filter(|keys| !keys.is_empty())
-        {
-            Some(keys) => set(keys),
-            None if line.member == "name" => text(&title(&object.name)),
-            None if is_number(&line.value) => required.then(|| "1".to_owned())?,
-            None if line.value.starts_with('"') || line.member == "sprite" => return None,
-            None => line.value.clone(),
-        };
-        Some(Line { value, ..line.clone() })
-    });
-    let nested = object.nested.iter().map(|inner| blank(ancestry, inner)).collect();
-    Object { comment: Vec::new(), lines: lines.collect(), nested, ..object.clone() }
-}
+use super::upgrades::{self, Fate};
+use super::{Ancestry, find};
+use crate::document::{Document, Line, Object, items, reference, referred, set};
 
 /// A mod that makes `base` into `modded`: new objects as they are, and patches for the rest.
-pub(crate) fn difference(base: &Document, modded: &Document, api: &Outline) -> Difference {
-    let mut difference = Difference::default();
+pub(crate) fn difference(
+    base: &Document,
+    modded: &Document,
+    name: &str,
+    api: &Outline,
+) -> Difference {
+    let mut difference = Difference { pack: name.to_owned(), ..Difference::default() };
     let ancestry = Ancestry { document: modded, api };
     for (file, objects) in modded {
         for object in objects {
@@ -101,6 +38,8 @@ pub(crate) fn difference(base: &Document, modded: &Document, api: &Outline) -> D
 #[derive(Default)]
 pub(crate) struct Difference {
     pub(crate) document: Document,
+    /// The mod's name.
+    pack: String,
     /// The paths of nested objects that the mod adds, each with where in the mod it is.
     moved: Vec<(String, String)>,
 }
@@ -152,14 +91,16 @@ impl Difference {
             return;
         }
         let stem: String = path[file.len()..].replace('.', "");
-        let mut lines = changed_lines(ancestry, old, new);
-        // Upgrades happen in order, and a patch cannot be added to; so they change all together.
-        let is_upgrade = |object: &&Object| object.parent.ends_with("Upgrade");
-        let same_upgrades =
-            old.nested.iter().filter(is_upgrade).eq(new.nested.iter().filter(is_upgrade));
-        let kept = |a: &Object, b: &Object| {
-            a.name == b.name && a.parent == b.parent && (same_upgrades || !is_upgrade(&a))
+        let mut lines = match old.target {
+            Some(_) => upgrades::corrections(old, new).unwrap_or_default(),
+            None => changed_lines(ancestry, old, new),
         };
+        let fates = upgrades::fates(old, new);
+        let fate = |inner: &Object| fates.get(inner.name.as_str()).copied();
+        let kept = |a: &Object, b: &Object| {
+            a.name == b.name && a.parent == b.parent && fate(b).is_none_or(|it| it == Fate::Patched)
+        };
+        let mut appended = Vec::new();
         let named =
             |object: &'a Object, name: &str| object.nested.iter().find(|inner| inner.name == name);
         let (parent, old_parent) = (ancestry.parent(new), ancestry.parent(old));
@@ -178,12 +119,19 @@ impl Difference {
             let inner_path = format!("{path}.{}", inner.name);
             match old.nested.iter().find(|other| kept(other, inner)) {
                 Some(other) => self.compare(ancestry, file, &inner_path, other, inner),
+                None if fate(inner) == Some(Fate::Last) => {
+                    let name = format!("{stem}{}", inner.name);
+                    self.moved.push((inner_path, format!("{file}.{name}")));
+                    appended.push(reference(format_args!("{file}.{name}")));
+                    self.add(file, Object { name, ..inner.clone() });
+                }
                 None => {
-                    let name = format!(
-                        "{}{}",
-                        if is_own(&inner.name) { "Modded" } else { "" },
-                        inner.name
-                    );
+                    let name = match fate(inner) {
+                        // Under one name, another mod's upgrade would hide this one.
+                        Some(_) => format!("{}_{}", inner.name, self.pack),
+                        None if is_own(&inner.name) => format!("Modded{}", inner.name),
+                        None => inner.name.clone(),
+                    };
                     self.moved.push((inner_path, format!("{file}.{}.{name}", extras.name)));
                     extras.nested.push(Object { name, ..inner.clone() });
                 }
@@ -227,6 +175,9 @@ impl Difference {
             );
             lines.retain(|line| line.member != "without");
             lines.push(Line::new("without", "+=", set(gone)));
+        }
+        if !appended.is_empty() {
+            lines.push(Line::new("upgrades", "+=", format!("o{}", set(appended))));
         }
         let addition =
             (!extras.nested.is_empty()).then(|| reference(format_args!("{file}.{}", extras.name)));

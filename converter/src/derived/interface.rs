@@ -1,0 +1,41 @@
+//! A translation's interface: its names and types, without its figures.
+
+use bartizan_rules::api::Outline;
+
+use super::Ancestry;
+use crate::document::{Document, Line, Object, items, set, text};
+use crate::translate::title;
+
+/// The same objects, references and aliases, with none of the game's figures, text or art. A
+/// number that cannot be left out is 1.
+pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
+    let ancestry = Ancestry { document, api };
+    let files = document.iter().map(|(file, objects)| {
+        (file.clone(), objects.iter().map(|o| blank(&ancestry, o)).collect())
+    });
+    files.collect()
+}
+
+fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
+    let is_number = |value: &str| value.parse::<f64>().is_ok();
+    let lines = object.lines.iter().filter_map(|line| {
+        let required = object.target.is_none()
+            && ancestry.inherited(object, &line.member).is_none_or(|value| value == "None");
+        let keys = items(&line.value).map(|items| {
+            items.map(|item| item.split_once(": ").map(|(key, _)| format!("{key}: 1")))
+        });
+        let value = match keys
+            .and_then(Iterator::collect::<Option<Vec<_>>>)
+            .filter(|keys| !keys.is_empty())
+        {
+            Some(keys) => set(keys),
+            None if line.member == "name" => text(&title(&object.name)),
+            None if is_number(&line.value) => required.then(|| "1".to_owned())?,
+            None if line.value.starts_with('"') || line.member == "sprite" => return None,
+            None => line.value.clone(),
+        };
+        Some(Line { value, ..line.clone() })
+    });
+    let nested = object.nested.iter().map(|inner| blank(ancestry, inner)).collect();
+    Object { comment: Vec::new(), lines: lines.collect(), nested, ..object.clone() }
+}
