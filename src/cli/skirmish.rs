@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use bartizan_rules::Rules;
 use bartizan_runtime::{Session, Skirmish};
-use bartizan_sim::PlayerId;
+use bartizan_sim::{PlayerId, Reveal};
 use serde::Serialize;
 
 use super::convert;
@@ -32,6 +32,15 @@ pub(super) struct SkirmishArgs {
     /// Seeds the map and all chance; the same seed gives the same match
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
+    /// Start with the map explored, or with no fog at all
+    #[arg(long, value_name = "WHAT")]
+    reveal: Option<Revealed>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Revealed {
+    Ground,
+    Everything,
 }
 
 impl SkirmishArgs {
@@ -48,6 +57,11 @@ impl SkirmishArgs {
         skirmish.civs.clone_from(&self.civs);
         skirmish.map.clone_from(&self.map);
         skirmish.size = self.size;
+        skirmish.reveal = match self.reveal {
+            None => Reveal::Nothing,
+            Some(Revealed::Ground) => Reveal::Ground,
+            Some(Revealed::Everything) => Reveal::Everything,
+        };
         Ok(Session::skirmish(rules, &skirmish)?)
     }
 }

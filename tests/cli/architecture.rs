@@ -85,6 +85,13 @@ fn the_simulation_has_no_clocks_files_or_unordered_tables() {
     }
 }
 
+#[test]
+fn the_simulation_parses_no_number_while_it_runs() {
+    for (place, code) in code_in(DETERMINISTIC) {
+        assert!(!code.contains("Fixed::lit(") || code.contains("const"), "{place}: use `fixed!`");
+    }
+}
+
 /// The crates that `name` depends on directly, as the lock file has them.
 fn dependencies(name: &str) -> Vec<String> {
     let lock = fs::read_to_string(repository("Cargo.lock")).unwrap();

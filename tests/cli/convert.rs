@@ -246,3 +246,15 @@ fn a_command_that_takes_packs_sends_a_dat_to_the_converter() {
     scratch.write("empires2.dat", "");
     scratch.run(&["check", "empires2.dat"]).fails_saying(&["empires2.dat", "`bartizan convert`"]);
 }
+
+/// How many of a file of supplied rule tests there are, once all have passed with a twin.
+fn accepted(name: &str) -> Option<u64> {
+    let (scratch, file) = (converted("aok.dat")?, test_data(&format!("acceptance/{name}.toml"))?);
+    let run = scratch.run(&["test", "game", "--twin", "--json", "--file", &file]);
+    run.succeeds().json()["passed"].as_u64()
+}
+
+#[test]
+fn the_supplied_movement_tests_pass_on_converted_aok() {
+    assert!(accepted("movement").is_none_or(|count| count >= 5));
+}

@@ -30,6 +30,7 @@ impl<'a> Translator<'a> {
             self.body(unit),
             self.siting(unit),
             self.movement(unit),
+            self.rank(unit),
             (unit.sight > 0.0 || unit.training.is_some())
                 .then(|| self.draft("Eyes", "Sight").number("range", unit.sight)),
             self.attack(unit),
@@ -159,6 +160,20 @@ impl<'a> Translator<'a> {
             let draft = self.draft("Legs", "Move").number("speed", unit.speed);
             draft.maybe("domain", self.domain(unit, false)).flag("flies", unit.flies)
         })
+    }
+
+    fn rank(&self, unit: &Unit) -> Option<Draft<'a>> {
+        self.movement(unit)?;
+        let block = if unit.is_of(&[class::WARSHIP]) {
+            let line = self.source.families.root(unit.id);
+            unit::FLEET_BLOCKS
+                .iter()
+                .find(|(first, _)| *first == line)
+                .map_or(3, |(_, block)| *block)
+        } else {
+            1 + class::BLOCKS.iter().position(|classes| unit.is_of(classes))?
+        };
+        Some(self.draft("Place", "Rank").number("block", block as u8))
     }
 
     /// A reference to a record that can be shot: a missile, and an entity in its own right.

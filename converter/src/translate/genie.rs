@@ -34,6 +34,14 @@ pub(super) mod class {
     pub(crate) const MONK_WITH_RELIC: u16 = 43;
     pub(crate) const FARM: u16 = 49;
     pub(crate) const TREBUCHETS: &[u16] = &[51, 54];
+    /// The blocks of a formation, front to back. Warships go by their line instead.
+    pub(crate) const BLOCKS: [&[u16]; 4] = [
+        &[12, 47, 57],
+        &[6, 45, 46, 50, 56],
+        &[0, 23, 36, 44, 55],
+        &[2, 13, 18, TRADE_CART, TRANSPORT, 35, MONK_WITH_RELIC, 51, 53, 59],
+    ];
+    pub(crate) const WARSHIP: u16 = 22;
     /// Walls, gates and farms, which no monk can convert.
     pub(crate) const UNCONVERTIBLE: &[u16] = &[27, GATE, FARM];
 }
@@ -69,6 +77,10 @@ pub(super) mod unit {
     pub(crate) const VILLAGER: UnitId = UnitId(83);
     pub(crate) const MARKET: UnitId = UnitId(84);
     pub(crate) const BERSERK: UnitId = UnitId(692);
+    /// Demolition ships, fire ships and cannon galleons, with their blocks of a formation. Other
+    /// warships go in the third.
+    pub(crate) const FLEET_BLOCKS: [(UnitId, usize); 3] =
+        [(UnitId(527), 1), (UnitId(529), 2), (UnitId(420), 4)];
     /// The Town Center, Castle, Monastery and Wonder.
     pub(crate) const UNCONVERTIBLE: [UnitId; 4] =
         [UnitId(109), UnitId(82), UnitId(104), UnitId(276)];

@@ -1,7 +1,7 @@
 //! What to build, and where.
 
 use bartizan_rules::{Kind, ResourceId};
-use bartizan_sim::{Action, Entity, Fixed, Product, TileRect, Vec2};
+use bartizan_sim::{Action, Entity, Product, TileRect, Vec2, fixed};
 
 use crate::turn::{Offer, Turn, is_soldier};
 
@@ -61,7 +61,11 @@ impl<'a> Turn<'_, 'a> {
         // Soldiers that walk where workers do, and that could be trained today.
         let soldiers: Vec<_> = (progress.roster().kinds())
             .filter(|kind| kind.is_entity() && kind.available && is_soldier(kind))
-            .filter(|kind| self.workers.first().is_some_and(|worker| view.is_open(kind, worker.at)))
+            .filter(|kind| {
+                self.workers
+                    .first()
+                    .is_some_and(|worker| view.is_open(worker.owner, kind, worker.at))
+            })
             .filter_map(|kind| kind.creatable().filter(|made| progress.meets_all(&made.requires)))
             .collect();
         let trains = |kind: &Kind| {
@@ -131,9 +135,8 @@ impl<'a> Turn<'_, 'a> {
     fn find_site(&mut self, kind: &Kind, anchor: Vec2, distance: i32) -> Option<Vec2> {
         let (view, seat, footprint) = (self.view, self.memory.seat, kind.footprint.as_ref()?);
         let lane = |at: Vec2| {
-            let around = TileRect::around(at, footprint.width, footprint.depth)
-                .shape()
-                .grown(Fixed::lit("0.9"));
+            let around =
+                TileRect::around(at, footprint.width, footprint.depth).shape().grown(fixed!("0.9"));
             let mut near =
                 view.touching(around, |_| true).filter_map(|other| other.kind.footprint.as_ref());
             !footprint.solid || near.all(|other| !other.solid)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bartizan_rules::ResourceId;
-use bartizan_sim::{Action, Command, Entity, Fixed, Shape};
+use bartizan_sim::{Action, Command, Entity, Fixed, Shape, fixed};
 
 use crate::turn::{Offer, Turn, is_soldier};
 
@@ -142,10 +142,10 @@ impl<'a> Turn<'_, 'a> {
 
     /// Whether there is open ground on or beside a source.
     fn is_exposed(&self, worker: &Entity<'a>, source: &Entity<'a>) -> bool {
-        let mut around = source.shape().grown(Fixed::lit("0.6")).tiles().tiles();
+        let mut around = source.shape().grown(fixed!("0.6")).tiles().tiles();
         around.any(|tile| {
-            source.shape().gap(Shape::point(tile.middle())) < Fixed::lit("0.6")
-                && self.view.is_open(worker.kind, tile.middle())
+            source.shape().gap(Shape::point(tile.middle())) < fixed!("0.6")
+                && self.view.is_open(worker.owner, worker.kind, tile.middle())
         })
     }
 

@@ -113,8 +113,7 @@ impl Client {
             && view.player(self.seat).is_some_and(|player| !player.defeated);
 
         let eyes = self.eyes();
-        self.selection
-            .narrow(|id| view.get(id).is_some_and(|entity| can_inspect(view, eyes, &entity)));
+        self.selection.narrow(|id| inspectable(view, eyes, id).is_some());
         if self.commanded(view).next().is_none() {
             self.aim = None;
         }
@@ -131,7 +130,7 @@ impl Client {
     }
 
     pub(crate) fn selected<'a>(&self, view: &View<'a>) -> impl Iterator<Item = Entity<'a>> {
-        self.selection.ids().iter().filter_map(|&id| view.get(id))
+        self.selection.ids().iter().filter_map(|&id| believed(view, self.eyes(), id))
     }
 
     /// The part of the selection that takes orders.
@@ -144,11 +143,29 @@ impl Client {
     }
 }
 
-/// Whether an entity can be selected: it is known of, and is neither a missile nor bare remains.
-pub(crate) fn can_inspect(view: &View<'_>, eyes: Option<PlayerId>, entity: &Entity<'_>) -> bool {
-    (entity.alive || view.stock(entity).is_some())
-        && view.flight(entity).is_none()
-        && eyes.is_none_or(|seat| view.knows(seat, entity))
+/// An entity as `eyes` believe it to be; with none, as it is.
+pub(crate) fn believed<'a>(
+    view: &View<'a>,
+    eyes: Option<PlayerId>,
+    id: EntityId,
+) -> Option<Entity<'a>> {
+    eyes.map_or_else(|| view.get(id), |seat| view.believed(seat, id))
+}
+
+/// Whether an entity is there and is seen, so that its present figures may be shown.
+pub(crate) fn is_in_sight(view: &View<'_>, eyes: Option<PlayerId>, id: EntityId) -> bool {
+    view.get(id).is_some_and(|entity| eyes.is_none_or(|seat| view.sees(seat, &entity)))
+}
+
+/// An entity that can be selected: it is known of, and is neither a missile nor bare remains.
+pub(crate) fn inspectable<'a>(
+    view: &View<'a>,
+    eyes: Option<PlayerId>,
+    id: EntityId,
+) -> Option<Entity<'a>> {
+    let entity = believed(view, eyes, id)?;
+    ((entity.alive || entity.kind.harvestable.is_some()) && view.flight(&entity).is_none())
+        .then_some(entity)
 }
 
 /// The heart of a player's town: a maker that also takes in resources, or the nearest thing to one.

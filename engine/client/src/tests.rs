@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bartizan_rules::{Checked, Library, Pack};
 use bartizan_runtime::{Session, Skirmish};
-use bartizan_sim::{EntityId, PlayerId};
+use bartizan_sim::{Action, Command, EntityId, PlayerId};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
 
 use crate::client::{Aim, Client};
@@ -358,4 +358,48 @@ Grim<marches.units.Villager>[+Edible]():
     player.wait(30);
     assert!(!player.session.view().get(villager).unwrap().alive);
     assert_eq!(player.client.world.figure(villager).unwrap().opacity, 1.0);
+}
+
+#[test]
+fn a_building_lost_in_the_fog_is_drawn_and_can_be_clicked_until_it_is_seen_again() {
+    let mut player = Player::with_mod(
+        "Fast<marches.units.Outrider.Legs>():\n    speed = 20\nTough<marches.units.Outrider.Body>():\n    max = 9000\n",
+    );
+    let scout = player.all("Outrider")[0];
+    let passive = Action::Stance(player.session.rules().find("passive").unwrap());
+    player.session.command(SEAT, &Command::new([scout], passive)).unwrap();
+    let view = player.session.view();
+    let [home, hall] = [SEAT, PlayerId(2)].map(|seat| crate::client::home(&view, seat).unwrap());
+    let (home, (hall, there)) = (home.at, (hall.id, hall.at));
+    drop(view);
+    let send = |player: &mut Player, to| {
+        player.session.command(SEAT, &Command::new([scout], Action::Move(to))).unwrap();
+        player.wait(6);
+    };
+    send(&mut player, there);
+    send(&mut player, home);
+    player.session.command(PlayerId(2), &Command::new([hall], Action::Delete)).unwrap();
+    player.client.viewpoint.look_at(loose(there));
+    player.wait(70);
+    assert!(player.session.view().get(hall).is_none());
+    player.click(player.on(hall), Modifiers::NONE);
+    assert_eq!(player.client.selection.ids(), [hall]);
+
+    send(&mut player, there);
+    assert!(player.client.world.figure(hall).is_none() && player.client.selection.ids().is_empty());
+}
+
+#[test]
+fn the_bottom_row_of_keys_picks_a_formation_and_shift_lays_waypoints() {
+    let mut player = Player::new();
+    let scout = player.all("Outrider")[0];
+    player.click(player.on(scout), Modifiers::NONE);
+    player.key(Key::C, Modifiers::NONE);
+    for at in [pos2(300.0, 200.0), pos2(500.0, 600.0), pos2(900.0, 200.0)] {
+        player.strokes(PointerButton::Secondary, Modifiers::SHIFT, &[(at, at)]);
+    }
+    let view = player.session.view();
+    let scout = view.get(scout).unwrap();
+    assert_eq!(view.formation(&scout), view.rules().find("box").ok());
+    assert_eq!(view.itinerary(&scout).count(), 3);
 }

@@ -219,7 +219,7 @@ impl<'a> Canvas<'a> {
         });
         let walkers: Vec<_> = walkers.collect();
         let connected = walkers.first().is_none_or(|&(from, domain)| {
-            let mut grid = Grid::new(self.side(), |tile| {
+            let mut grid = Grid::new(self.side(), 1, |tile| {
                 let terrain = self.layout.ground.terrain(tile);
                 self.use_of(tile) != Some(Use::Solid)
                     && terrain.is_some_and(|t| self.rules.allows(domain, t))

@@ -46,6 +46,11 @@ impl Bits {
         ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (along % 64)) as u64
     }
 
+    /// The 64 flags along x from a tile of the map on.
+    pub(crate) fn row(&self, first: Tile) -> u64 {
+        self.window(Heading(0), first.y as usize + 1, first.x as usize)
+    }
+
     /// A tile off the map is never set.
     pub(crate) fn get(&self, tile: Tile) -> bool {
         let (x, y) = (tile.x as usize, tile.y as usize);

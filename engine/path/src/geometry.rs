@@ -1,16 +1,24 @@
 //! Points, tiles and shapes. Tile `t` covers `t` up to `t + 1` on each axis.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
 /// 32 whole bits and 32 fractional ones.
-pub type Fixed = fixed::types::I32F32;
+pub type Fixed = ::fixed::types::I32F32;
 
-const HALF: Fixed = Fixed::lit("0.5");
+/// A [`Fixed`] literal. `Fixed::lit` alone would parse its text each time that it is reached.
+#[macro_export]
+macro_rules! fixed {
+    ($number:literal) => {
+        const { $crate::Fixed::lit($number) }
+    };
+}
+
+const HALF: Fixed = fixed!("0.5");
 
 /// A position or a direction, in tiles.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Vec2 {
     /// Towards the top corner of the map's diamond.
     pub x: Fixed,
@@ -43,8 +51,22 @@ impl Vec2 {
 
     /// The same direction with length one; `None` if it is too short to have a direction.
     pub fn unit(self) -> Option<Self> {
+        self.split().map(|(direction, _)| direction)
+    }
+
+    /// Its direction, as [`Vec2::unit`] gives it, and its length.
+    pub fn split(self) -> Option<(Self, Fixed)> {
         let length = self.length();
-        (length > Fixed::lit("0.001")).then(|| Self::new(self.x / length, self.y / length))
+        // The length has only half a fraction, so this need not divide 128 bits, which is slow.
+        let share =
+            |part: Fixed| Fixed::from_bits((part.to_bits() << 16) / (length.to_bits() >> 16));
+        (length > fixed!("0.001")).then(|| (Self::new(share(self.x), share(self.y)), length))
+    }
+
+    /// The same, shortened to `length` if it is longer.
+    pub fn at_most(self, length: Fixed) -> Self {
+        let long = Some(self).filter(|it| it.length_squared() > length * length);
+        long.map_or(self, |long| long.unit().unwrap_or_default() * length)
     }
 
     /// Turned a quarter turn, from x towards y.
@@ -71,6 +93,14 @@ impl Sub for Vec2 {
 
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for Vec2 {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
     }
 }
 
@@ -107,6 +137,11 @@ impl Tile {
         Self { x: self.x + x, y: self.y + y }
     }
 
+    /// The four tiles that share a side with it.
+    pub fn sides(self) -> [Self; 4] {
+        [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| self.offset(x, y))
+    }
+
     /// Its place in a row-by-row array of a square map, if it is on the map.
     pub fn index(self, side: i32) -> Option<usize> {
         ((0..side).contains(&self.x) && (0..side).contains(&self.y))
@@ -123,7 +158,7 @@ impl Tile {
 }
 
 /// A rectangle of tiles, both corner tiles included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TileRect {
     /// The tile with the least x and y.
     pub first: Tile,
@@ -132,6 +167,11 @@ pub struct TileRect {
 }
 
 impl TileRect {
+    /// A single tile.
+    pub fn of(tile: Tile) -> Self {
+        Self { first: tile, last: tile }
+    }
+
     /// The `width` by `depth` tiles whose middle is nearest to `at`.
     pub fn around(at: Vec2, width: i32, depth: i32) -> Self {
         let half = Vec2::new(HALF * i64::from(width - 1), HALF * i64::from(depth - 1));
@@ -145,6 +185,33 @@ impl TileRect {
             .flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Tile { x, y }))
     }
 
+    /// How many tiles it has.
+    pub fn count(self) -> usize {
+        let side = |first: i32, last: i32| (last - first + 1).max(0) as usize;
+        side(self.first.x, self.last.x) * side(self.first.y, self.last.y)
+    }
+
+    /// The least rectangle that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            first: Tile { x: self.first.x.min(other.first.x), y: self.first.y.min(other.first.y) },
+            last: Tile { x: self.last.x.max(other.last.x), y: self.last.y.max(other.last.y) },
+        }
+    }
+
+    /// The part that the two have in common, which may have no tiles.
+    pub fn shared(self, other: Self) -> Self {
+        Self {
+            first: Tile { x: self.first.x.max(other.first.x), y: self.first.y.max(other.first.y) },
+            last: Tile { x: self.last.x.min(other.last.x), y: self.last.y.min(other.last.y) },
+        }
+    }
+
+    /// The part that is on a square map, which may have no tiles.
+    pub fn within(self, side: i32) -> Self {
+        self.shared(Self { first: Tile { x: 0, y: 0 }, last: Tile { x: side - 1, y: side - 1 } })
+    }
+
     /// The same with `margin` more tiles on every side.
     pub fn grown(self, margin: i32) -> Self {
         Self { first: self.first.offset(-margin, -margin), last: self.last.offset(margin, margin) }
@@ -152,7 +219,7 @@ impl TileRect {
 
     /// Whether `tile` is one of its own.
     pub fn contains(self, tile: Tile) -> bool {
-        self.overlaps(Self { first: tile, last: tile })
+        self.overlaps(Self::of(tile))
     }
 
     /// Whether the two have a tile in common.
@@ -174,7 +241,7 @@ impl TileRect {
 }
 
 /// A rectangle grown by a radius, which covers points, round bodies and footprints alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Shape {
     /// The rectangle's least corner.
     pub min: Vec2,
@@ -200,6 +267,11 @@ impl Shape {
         Self { radius: self.radius + margin, ..self }
     }
 
+    /// The same, `offset` further on.
+    pub fn moved(self, offset: Vec2) -> Self {
+        Self { min: self.min + offset, max: self.max + offset, ..self }
+    }
+
     /// Its middle.
     pub fn middle(self) -> Vec2 {
         (self.min + self.max) * HALF
@@ -213,10 +285,11 @@ impl Shape {
     /// The point of the whole shape that is nearest to `from`, which is `from` if that is inside.
     pub fn entry_from(self, from: Vec2) -> Vec2 {
         let nearest = self.nearest(from);
-        match (from - nearest).unit() {
-            Some(outward) if (from - nearest).length() > self.radius => {
-                nearest + outward * self.radius
-            }
+        if self.radius == 0 {
+            return nearest;
+        }
+        match (from - nearest).split() {
+            Some((outward, distance)) if distance > self.radius => nearest + outward * self.radius,
             Some(_) => from,
             None => nearest,
         }

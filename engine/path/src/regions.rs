@@ -2,11 +2,15 @@
 //! are then joined, so a change costs one block and a pass over the joins, never the whole map.
 
 use crate::bits::Bits;
-use crate::{Tile, TileRect};
+use crate::{Fixed, Shape, Steps, Tile, TileRect, Vec2};
 
 /// The side of a block, in tiles.
 const BLOCK: i32 = 32;
 const CLOSED: u16 = u16::MAX;
+
+/// What connected places share, until the ground next changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Region(u32);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Regions {
@@ -55,11 +59,45 @@ impl Regions {
         }
     }
 
-    /// A number that connected tiles share, as of the last [`Regions::refresh`].
-    pub(crate) fn of(&self, tile: Tile) -> Option<u32> {
+    /// The region of an open tile, as of the last [`Regions::refresh`].
+    pub(crate) fn of(&self, tile: Tile) -> Option<Region> {
         let part = self.part(tile)?;
         let block = &self.blocks[(tile.y / BLOCK * self.blocks_per_side + tile.x / BLOCK) as usize];
-        Some(self.leaders[(block.first + u32::from(part)) as usize])
+        Some(Region(self.leaders[(block.first + u32::from(part)) as usize]))
+    }
+
+    /// The tile of `region` that is nearest to `goal`, and of those, to `from`.
+    pub(crate) fn nearest(
+        &self,
+        region: Region,
+        goal: Shape,
+        from: Vec2,
+        steps: &mut Steps,
+    ) -> Option<Tile> {
+        let goal = Shape { radius: Fixed::ZERO, ..goal };
+        let holding = (0..).zip(&self.blocks).filter(|(_, block)| {
+            self.leaders[block.first as usize..][..block.parts.into()].contains(&region.0)
+        });
+        let per_side = self.blocks_per_side;
+        let areas =
+            holding.map(|(index, _)| tiles_of(Tile { x: index % per_side, y: index / per_side }));
+        let mut areas: Vec<_> = areas.map(|area| (area.shape().gap(goal), area)).collect();
+        areas.sort_unstable_by_key(|(gap, area)| (*gap, area.first));
+        steps.0 -= (self.blocks.len() + 20 * areas.len()) as i64;
+        let mut best: Option<(Fixed, Fixed, Tile)> = None;
+        for (gap, area) in areas {
+            if best.is_some_and(|(squared, ..)| squared < gap * gap) {
+                break;
+            }
+            steps.0 -= 2 * area.count() as i64;
+            let scored = area.tiles().filter(|&tile| self.of(tile) == Some(region)).map(|tile| {
+                let middle = tile.middle();
+                let away = middle - goal.nearest(middle);
+                (away.length_squared(), (middle - from).length_squared(), tile)
+            });
+            best = scored.chain(best).min();
+        }
+        best.map(|(.., tile)| tile)
     }
 
     fn part(&self, tile: Tile) -> Option<u16> {
@@ -67,6 +105,9 @@ impl Regions {
     }
 
     pub(crate) fn refresh(&mut self, open: &Bits) {
+        if self.stale.is_empty() {
+            return;
+        }
         let stale = std::mem::take(&mut self.stale);
         stale.iter().for_each(|&block| self.label(open, block));
         for &block in &stale {
@@ -76,29 +117,38 @@ impl Regions {
                 self.find_joins(block, axis);
             }
         }
-        if !stale.is_empty() {
-            self.join();
-        }
+        self.join();
     }
 
+    /// Floods each part of a block a row of tiles at a time.
     fn label(&mut self, open: &Bits, block: Tile) {
-        let first = Tile { x: block.x * BLOCK, y: block.y * BLOCK };
-        let area = TileRect { first, last: first.offset(BLOCK - 1, BLOCK - 1) };
-        area.tiles()
-            .filter_map(|tile| tile.index(self.side))
-            .for_each(|index| self.parts[index] = CLOSED);
+        let TileRect { first, last } = tiles_of(block).within(self.side);
+        let (rows, width) = ((last.y - first.y + 1) as usize, (last.x - first.x + 1) as usize);
+        let start_of =
+            |row: usize| (first.y as usize + row) * self.side as usize + first.x as usize;
+        let mut unlabelled = [0; BLOCK as usize];
+        for (row, flags) in unlabelled[..rows].iter_mut().enumerate() {
+            *flags = open.row(first.offset(0, row as i32)) as u32;
+            self.parts[start_of(row)..][..width].fill(CLOSED);
+        }
         let (mut count, mut pending) = (0, Vec::new());
-        for start in area.tiles() {
-            let is_new = open.get(start) && self.part(start).is_none();
-            pending.extend(is_new.then_some(start));
-            while let Some(tile) = pending.pop() {
-                if area.contains(tile) && open.get(tile) && self.part(tile).is_none() {
-                    self.parts[(tile.y * self.side + tile.x) as usize] = count;
-                    pending
-                        .extend([(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| tile.offset(x, y)));
+        while let Some(row) = unlabelled.iter().position(|&flags| flags != 0) {
+            pending.push((row, 1 << unlabelled[row].trailing_zeros()));
+            while let Some((row, touched)) = pending.pop() {
+                while unlabelled[row] & touched != 0 {
+                    let (flags, seed) =
+                        (unlabelled[row], (unlabelled[row] & touched).trailing_zeros());
+                    let low = seed + 1 - (flags << (31 - seed)).leading_ones();
+                    let length = (flags >> low).trailing_ones();
+                    let run = u32::MAX >> (32 - length) << low;
+                    unlabelled[row] &= !run;
+                    self.parts[start_of(row) + low as usize..][..length as usize].fill(count);
+                    let beside =
+                        [row.wrapping_sub(1), row + 1].into_iter().filter(|&row| row < rows);
+                    pending.extend(beside.map(|row| (row, run)));
                 }
             }
-            count += u16::from(is_new);
+            count += 1;
         }
         let block = &mut self.blocks[(block.y * self.blocks_per_side + block.x) as usize];
         (block.parts, block.stale) = (count, false);
@@ -143,6 +193,11 @@ impl Regions {
             self.leaders[part] = self.leaders[self.leaders[part] as usize];
         }
     }
+}
+
+fn tiles_of(block: Tile) -> TileRect {
+    let first = Tile { x: block.x * BLOCK, y: block.y * BLOCK };
+    TileRect { first, last: first.offset(BLOCK - 1, BLOCK - 1) }
 }
 
 fn leader(leaders: &mut [u32], mut part: u32) -> u32 {

@@ -6,7 +6,7 @@ use bartizan_ai::Computer;
 use bartizan_mapgen::MapError;
 use bartizan_rules::{CivId, LookupError, Rules};
 use bartizan_sim::{Command, EntityId, Event, Hash, MAX_PLAYERS, PlayerId, Refusal};
-use bartizan_sim::{Seat, Setup, SetupError, Sim, View};
+use bartizan_sim::{Reveal, Seat, Setup, SetupError, Sim, View};
 
 /// The choices that make a match on a generated map.
 #[derive(Clone, Debug)]
@@ -24,11 +24,21 @@ pub struct Skirmish {
     pub size: Option<u32>,
     /// Seeds the map, chance and the computer players.
     pub seed: u64,
+    /// How much of the map everyone starts with.
+    pub reveal: Reveal,
 }
 
 impl Default for Skirmish {
     fn default() -> Self {
-        Self { players: 2, people: Vec::new(), civs: Vec::new(), map: None, size: None, seed: 1 }
+        Self {
+            players: 2,
+            people: Vec::new(),
+            civs: Vec::new(),
+            map: None,
+            size: None,
+            seed: 1,
+            reveal: Reveal::Nothing,
+        }
     }
 }
 
@@ -92,7 +102,7 @@ impl Session {
             entities: layout.entities,
             population_limit: None,
             victory: true,
-            explored: false,
+            reveal: skirmish.reveal,
         };
         let computers =
             (1..=players as u8).map(PlayerId).filter(|seat| !skirmish.people.contains(seat));

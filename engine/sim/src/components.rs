@@ -1,14 +1,14 @@
-//! What entities are made of. Each type is listed once more, in `state.rs`, which is all it
-//! takes for it to be stored, saved and hashed.
+//! What entities are made of, bar what one family of abilities keeps to itself. Each type is
+//! listed once more, in `state.rs`, which is all it takes for it to be stored, saved and hashed.
 
 use std::collections::VecDeque;
 
-use bartizan_path::Route;
 use bartizan_rules::api::Amounts;
-use bartizan_rules::{KindId, ResourceId, StanceId, TechId};
+use bartizan_rules::{FormationId, KindId, ResourceId, StanceId, TechId};
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, Fixed, PlayerId, Shape, Vec2};
+use crate::systems::movement::MarchId;
+use crate::{EntityId, Fixed, PlayerId, Vec2};
 
 /// Game time in milliseconds.
 pub(crate) type Millis = u64;
@@ -107,9 +107,7 @@ pub(crate) struct Orders(pub(crate) VecDeque<Task>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Task {
-    Move(Vec2),
-    /// Move, fighting whatever is met.
-    Advance(Vec2),
+    Move(Trip),
     /// `post` is where it stood if it chose the target itself.
     Attack {
         target: EntityId,
@@ -121,6 +119,32 @@ pub(crate) enum Task {
         site: EntityId,
         at: Vec2,
     },
+    Immediate(Immediate),
+}
+
+/// An order that takes no time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Immediate {
+    Stop,
+    Stance(StanceId),
+    Formation(FormationId),
+    Delete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Trip {
+    pub(crate) to: Vec2,
+    /// Whether to fight whatever is met.
+    pub(crate) fights: bool,
+    /// Those who were sent along.
+    pub(crate) march: Option<MarchId>,
+}
+
+impl Task {
+    /// To go somewhere alone, and fight nobody.
+    pub(crate) fn walk(to: Vec2) -> Self {
+        Self::Move(Trip { to, fights: false, march: None })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,14 +157,9 @@ pub(crate) struct Harvest {
     pub(crate) skill: usize,
 }
 
-/// A walk in progress.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Journey {
-    pub(crate) goal: Shape,
-    pub(crate) route: Route,
-    /// The closest that it has come to the next corner, and when.
-    pub(crate) best: (Fixed, Millis),
-}
+/// The formation that a soldier has been given, in place of the one that it starts with.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Drill(pub(crate) FormationId);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Fighter {

@@ -16,6 +16,8 @@ pub struct EntityId {
 }
 
 impl EntityId {
+    pub(crate) const LEAST: Self = Self { index: 0, generation: 0 };
+
     /// A small number that no other entity has at the same time.
     pub fn index(self) -> usize {
         self.index as usize
@@ -54,6 +56,11 @@ impl Slots {
         self.free.push(id.index);
     }
 
+    /// Whether `id` is of the entity that is in its slot now.
+    pub(crate) fn holds(&self, id: EntityId) -> bool {
+        self.id(id.index) == Some(id)
+    }
+
     /// The id of whatever is, or will next be, in a slot.
     pub(crate) fn id(&self, index: u32) -> Option<EntityId> {
         Some(EntityId { index, generation: *self.generations.get(index as usize)? })
@@ -79,6 +86,11 @@ impl Entity<'_> {
     /// The tiles that it stands on, if it has a footprint.
     pub fn area(&self) -> Option<TileRect> {
         area_of(self.kind, self.at)
+    }
+
+    /// Its footprint's tiles, or else the one under its middle.
+    pub fn tiles(&self) -> TileRect {
+        self.area().unwrap_or(TileRect::of(self.at.tile()))
     }
 
     /// Its footprint, or else its round body.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bartizan_rules::TerrainId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Fixed, SetupError, Tile, Vec2};
+use crate::{Fixed, SetupError, Tile, TileRect, Vec2, fixed};
 
 /// The sides, in tiles, that a map may have.
 pub const MAP_SIDES: RangeInclusive<u32> = 8..=1024;
@@ -31,6 +31,12 @@ impl Ground {
         self.side
     }
 
+    /// Every tile, row by row.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
+        let last = Tile { x: self.side - 1, y: self.side - 1 };
+        TileRect { first: Tile { x: 0, y: 0 }, last }.tiles()
+    }
+
     /// The terrain of a tile on the map.
     pub fn terrain(&self, tile: Tile) -> Option<TerrainId> {
         self.tiles.get(tile.index(self.side)?).map(|(terrain, _)| *terrain)
@@ -45,7 +51,7 @@ impl Ground {
 
     /// The point on the map that is nearest to `point`.
     pub fn clamp(&self, point: Vec2) -> Vec2 {
-        let most = Fixed::from_num(self.side) - Fixed::lit("0.01");
+        let most = Fixed::from_num(self.side) - fixed!("0.01");
         Vec2::new(point.x.clamp(Fixed::ZERO, most), point.y.clamp(Fixed::ZERO, most))
     }
 
@@ -56,5 +62,32 @@ impl Ground {
     /// Whether it could have come from [`Ground::new`].
     pub(crate) fn is_sound(&self) -> bool {
         MAP_SIDES.contains(&(self.side as u32)) && self.area() == (self.side * self.side) as usize
+    }
+}
+
+/// Some of a map's tiles, by their index.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct TileSet(Vec<u64>);
+
+impl TileSet {
+    /// All of `area` tiles, or none.
+    pub(crate) fn new(area: usize, all: bool) -> Self {
+        Self(vec![if all { u64::MAX } else { 0 }; area.div_ceil(64)])
+    }
+
+    pub(crate) fn fits(&self, area: usize) -> bool {
+        self.0.len() == area.div_ceil(64)
+    }
+
+    pub(crate) fn has(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    pub(crate) fn add(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
     }
 }

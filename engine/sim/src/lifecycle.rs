@@ -4,26 +4,25 @@ use bartizan_rules::{Kind, KindId};
 
 use crate::components::{DropSite, Fading, Fighter, Identity, Stock, Vitality};
 use crate::entity::area_of;
-use crate::fog::Disc;
-use crate::space::cells_of;
+use crate::player::Seats;
 use crate::state::Step;
-use crate::{Doing, Entity, EntityId, Event, Fixed, Placement, PlayerId, Pose, TileRect, Vec2};
-
-/// What one entity has put into the caches, so that exactly that can be taken out again.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Stamp {
-    owner: PlayerId,
-    cells: Option<TileRect>,
-    /// The ground that it holds, and whether that is solid.
-    ground: Option<(TileRect, bool)>,
-    sight: Option<Disc>,
-    counted: Option<KindId>,
-}
+use crate::{
+    Doing, Entity, EntityId, Event, Fixed, Placement, PlayerId, Pose, TileRect, Vec2, fixed,
+};
 
 /// New entities face the viewer.
-const SOUTH: Vec2 = Vec2::new(Fixed::lit("-0.7071"), Fixed::lit("0.7071"));
+const SOUTH: Vec2 = Vec2::new(fixed!("-0.7071"), fixed!("0.7071"));
 
 impl<'a> Step<'a> {
+    /// Places an entity as part of the map. What is nature's is known wherever the map is.
+    pub(crate) fn set_down(&mut self, placement: Placement) -> Option<EntityId> {
+        let id = self.place(placement)?.id;
+        if placement.owner == PlayerId::NATURE {
+            self.make_known(id, Seats::ALL);
+        }
+        Some(id)
+    }
+
     /// Creates an entity, free and finished.
     pub(crate) fn place(&mut self, placement: Placement) -> Option<Entity<'a>> {
         let kind = self.kind(placement.owner, placement.kind)?;
@@ -89,9 +88,10 @@ impl<'a> Step<'a> {
         if kind.create.is_none() || !alive {
             self.abandon_queue(&entity);
         }
-        if self.restamp(id, Some(&entity)) {
-            self.clear_ground(&entity);
+        if let Some(closed) = self.restamp(id, Some(&entity)) {
+            self.clear_ground(closed);
         }
+        self.refit_legs(&entity);
         self.get(id)
     }
 
@@ -108,7 +108,11 @@ impl<'a> Step<'a> {
         if let Some(identity) = self.identities.get_mut(entity.id) {
             identity.at = at;
         }
-        self.restamp(entity.id, Some(&Entity { at, ..*entity }));
+        if at.tile() == entity.at.tile() || self.flights.has(entity.id) {
+            self.caches.index.shift(entity.id.index, at);
+        } else {
+            self.restamp(entity.id, Some(&Entity { at, ..*entity }));
+        }
     }
 
     /// Shows an entity doing something, facing along `direction` if that has a length.
@@ -138,7 +142,8 @@ impl<'a> Step<'a> {
         };
         (identity.kind, identity.alive) = (remains, false);
         self.orders.remove(id);
-        self.journeys.remove(id);
+        self.halt(id);
+        self.jostled.remove(id);
         self.swings.remove(id);
         self.sites.remove(id);
         self.loads.remove(id);
@@ -154,10 +159,10 @@ impl<'a> Step<'a> {
         self.globals.slots.release(entity.id);
     }
 
-    /// Moves every walker off the ground that `holder` has just closed.
-    fn clear_ground(&mut self, holder: &Entity<'a>) {
-        let walkers =
-            self.touching(holder.shape(), |_| true).filter(|other| other.kind.movement.is_some());
+    /// Moves every walker off ground that has just closed.
+    fn clear_ground(&mut self, closed: TileRect) {
+        let near = self.touching(closed.grown(1).shape(), |_| true);
+        let walkers = near.filter(|other| other.kind.movement.is_some());
         for id in walkers.map(|walker| walker.id).collect::<Vec<_>>() {
             self.step_aside(id);
         }
@@ -165,75 +170,11 @@ impl<'a> Step<'a> {
 
     /// Puts a walker that stands on closed ground on the nearest open spot.
     pub(crate) fn step_aside(&mut self, id: EntityId) -> Option<()> {
-        let walker = self.get(id).filter(|walker| walker.kind.footprint.is_none())?;
-        let shut_in = !self.is_open(walker.kind, walker.at);
-        let spot = shut_in.then(|| self.free_spots(walker.kind, walker.at).next())??;
-        self.journeys.remove(id);
+        let walker @ Entity { owner, kind, at, .. } = self.get(id)?;
+        let shut_in = kind.footprint.is_none() && !self.is_open(owner, kind, at);
+        let spot = shut_in.then(|| self.free_spots(owner, kind, at).next())??;
+        self.halt(id);
         self.move_to(&walker, spot);
         Some(())
-    }
-
-    fn stamp_of(&self, entity: &Entity<'_>) -> Stamp {
-        let Entity { id, kind, owner, at, alive } = *entity;
-        let (grounded, standing) = (!self.flights.has(id), !self.is_plan(id));
-        let sight = match kind.constructable() {
-            Some(constructable) if self.sites.has(id) => Some(constructable.sight),
-            _ => kind.sight.as_ref().map(|sight| sight.range),
-        };
-        let sight = sight.filter(|_| alive && standing && owner != PlayerId::NATURE);
-        let solid = kind.footprint.as_ref().map(|footprint| footprint.solid);
-        Stamp {
-            owner,
-            cells: grounded.then(|| cells_of(entity.shape().tiles())),
-            ground: entity.area().zip(solid).filter(|_| grounded && standing),
-            sight: sight.map(|sight| Disc { centre: at.tile(), radius: sight.to_num() }),
-            counted: (alive && grounded).then_some(kind.id),
-        }
-    }
-
-    /// Replaces what `id` has in the caches. Returns whether it has closed any ground.
-    pub(crate) fn restamp(&mut self, id: EntityId, entity: Option<&Entity<'_>>) -> bool {
-        let new = entity.map(|entity| self.stamp_of(entity));
-        let (caches, globals) = (&mut *self.caches, &mut *self.globals);
-        caches.stamps.resize(globals.slots.len(), None);
-        let old = std::mem::replace(&mut caches.stamps[id.index()], new);
-        if old == new {
-            return false;
-        }
-        for (stamp, other, change) in [(old, new, -1), (new, old, 1)] {
-            let Some(stamp) = stamp else { continue };
-            let (seat, other) =
-                (stamp.owner.index(), other.filter(|other| other.owner == stamp.owner));
-            if let Some(cells) =
-                stamp.cells.filter(|_| other.is_none_or(|o| o.cells != stamp.cells))
-            {
-                caches.space.index(cells, id, stamp.owner, change > 0);
-            }
-            if let Some((area, solid)) =
-                stamp.ground.filter(|_| other.is_none_or(|o| o.ground != stamp.ground))
-            {
-                caches.space.hold(self.rules, &globals.ground, area, solid, change);
-            }
-            if let Some(disc) = stamp.sight.filter(|_| other.is_none_or(|o| o.sight != stamp.sight))
-            {
-                caches.seers[seat].count(
-                    &mut globals.players[seat],
-                    globals.ground.side(),
-                    disc,
-                    change,
-                );
-            }
-            if let Some(kind) =
-                stamp.counted.filter(|_| other.is_none_or(|o| o.counted != stamp.counted))
-            {
-                let count = caches.census[seat].entry(kind).or_default();
-                *count = count.wrapping_add_signed(change);
-                if *count == 0 {
-                    caches.census[seat].remove(&kind);
-                }
-            }
-        }
-        let ground = |stamp: Option<Stamp>| stamp.and_then(|stamp| stamp.ground);
-        ground(new).is_some_and(|(_, solid)| solid) && ground(new) != ground(old)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::{BitAnd, BitOr, Not};
 
 use bartizan_rules::api::Amounts;
 use bartizan_rules::{CivId, ResourceId};
 use serde::{Deserialize, Serialize};
 
 use crate::Fixed;
+use crate::ground::TileSet;
 
 /// The most seats in a match, not counting nature.
 pub const MAX_PLAYERS: usize = 16;
@@ -31,6 +33,65 @@ impl fmt::Display for PlayerId {
     }
 }
 
+/// A set of seats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Seats(u32);
+
+impl Seats {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u32::MAX);
+
+    pub(crate) fn of(seat: PlayerId) -> Self {
+        Self(1_u32.unbounded_shl(seat.0.into()))
+    }
+
+    pub(crate) fn has(self, seat: PlayerId) -> bool {
+        self.meets(Self::of(seat))
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn set(&mut self, seat: PlayerId, included: bool) {
+        *self = if included { *self | Self::of(seat) } else { *self & !Self::of(seat) };
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = PlayerId> {
+        (0..=MAX_PLAYERS as u8).map(PlayerId).filter(move |&seat| self.has(seat))
+    }
+}
+
+impl FromIterator<PlayerId> for Seats {
+    fn from_iter<T: IntoIterator<Item = PlayerId>>(seats: T) -> Self {
+        seats.into_iter().map(Self::of).fold(Self::NONE, Self::bitor)
+    }
+}
+
+impl BitOr for Seats {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Seats {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Not for Seats {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
 /// What belongs to a seat and to no entity.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Player {
@@ -43,8 +104,9 @@ pub struct Player {
     /// What it has done so far.
     pub tally: Tally,
     pub(crate) stock: BTreeMap<ResourceId, Fixed>,
-    /// One bit for each tile that it has ever seen.
-    pub(crate) explored: Vec<u64>,
+    pub(crate) explored: TileSet,
+    /// Whose seers it sees through.
+    pub(crate) eyes: Seats,
 }
 
 /// Running totals.

@@ -1,12 +1,13 @@
 //! Questions about a match, which the systems and everyone outside ask alike.
 
 use bartizan_rules::api::{Attack, Gather, Harvestable};
-use bartizan_rules::{Kind, KindId, Progress, Rules, StanceId};
+use bartizan_rules::{FormationId, Kind, KindId, Progress, Rules, StanceId};
 
 use crate::components::Task;
+use crate::player::Seats;
 use crate::state::{Access, State};
 use crate::{Entity, EntityId, Fixed, Flight, Ground, Load, Player, PlayerId, Pose, Queue, Rally};
-use crate::{Shape, Site, Tile, Vec2};
+use crate::{Shape, Site, Vec2};
 
 impl<'a, A: Access> State<'a, A> {
     /// The rules in force.
@@ -56,13 +57,23 @@ impl<'a, A: Access> State<'a, A> {
 
     /// Whether two seats are the same or on one team.
     pub fn allied(&self, a: PlayerId, b: PlayerId) -> bool {
-        let team = |seat| self.player(seat).and_then(|player| player.team);
-        a == b || team(a).is_some() && team(a) == team(b)
+        self.friends(a).has(b)
     }
 
     /// Whether `a` attacks `b` on sight. Nature starts no fights, and is left alone.
     pub fn hostile(&self, a: PlayerId, b: PlayerId) -> bool {
-        a != PlayerId::NATURE && b != PlayerId::NATURE && !self.allied(a, b)
+        self.enemies(a).has(b)
+    }
+
+    pub(crate) fn friends(&self, seat: PlayerId) -> Seats {
+        self.caches.friends.get(seat.index()).copied().unwrap_or(Seats::of(seat))
+    }
+
+    pub(crate) fn enemies(&self, seat: PlayerId) -> Seats {
+        match seat {
+            PlayerId::NATURE => Seats::NONE,
+            _ => !(self.friends(seat) | Seats::of(PlayerId::NATURE)),
+        }
     }
 
     /// Each kind that a player has living entities of, with how many.
@@ -95,44 +106,6 @@ impl<'a, A: Access> State<'a, A> {
             .min(self.population_limit().saturating_add(extra_limit))
     }
 
-    /// Whether a player has ever seen a tile.
-    pub fn has_explored(&self, seat: PlayerId, tile: Tile) -> bool {
-        let (player, index) = (self.player(seat), tile.index(self.ground().side()));
-        player
-            .zip(index)
-            .is_some_and(|(player, index)| player.explored[index / 64] >> (index % 64) & 1 == 1)
-    }
-
-    /// Whether a player sees a tile now.
-    pub fn sees_tile(&self, seat: PlayerId, tile: Tile) -> bool {
-        let (seers, index) =
-            (self.caches.seers.get(seat.index()), tile.index(self.ground().side()));
-        seers.zip(index).is_some_and(|(seers, index)| seers.see(index))
-    }
-
-    /// Whether a player sees an entity now.
-    pub fn sees(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
-        self.shows(seat, entity, |tile| self.sees_tile(seat, tile))
-    }
-
-    /// Whether a player knows of an entity: it is in sight, or stands fast on explored ground.
-    pub fn knows(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
-        match entity.kind.footprint {
-            Some(_) => self.shows(seat, entity, |tile| self.has_explored(seat, tile)),
-            None => self.sees(seat, entity),
-        }
-    }
-
-    fn shows(&self, seat: PlayerId, entity: &Entity<'_>, lit: impl Fn(Tile) -> bool) -> bool {
-        if entity.owner == seat && entity.alive && !self.flights.has(entity.id) {
-            true
-        } else if self.is_plan(entity.id) {
-            self.allied(seat, entity.owner)
-        } else {
-            entity.area().map_or_else(|| lit(entity.at.tile()), |area| area.tiles().any(&lit))
-        }
-    }
-
     /// The entity `id`, if it still exists.
     pub fn get(&self, id: EntityId) -> Option<Entity<'a>> {
         let identity =
@@ -162,53 +135,66 @@ impl<'a, A: Access> State<'a, A> {
         shape: Shape,
         wanted: impl Fn(PlayerId) -> bool,
     ) -> impl Iterator<Item = Entity<'a>> {
-        let near = self.caches.space.near(shape.tiles()).filter(move |(_, owner)| wanted(*owner));
-        near.filter_map(|(id, _)| self.get(id)).filter(move |entity| entity.shape().gap(shape) <= 0)
+        let owners = (0..self.globals.players.len() as u8).map(PlayerId).filter(|&it| wanted(it));
+        let near = self.caches.index.near(shape, owners.collect());
+        near.filter_map(|slot| self.in_slot(slot)).filter(move |it| it.shape().gap(shape) <= 0)
+    }
+
+    /// An entity's id, unless it is gone and only remembered.
+    fn present(&self, entity: &Entity<'_>) -> Option<EntityId> {
+        self.globals.slots.holds(entity.id).then_some(entity.id)
     }
 
     /// An entity's hit points, if it has `Health`.
     pub fn hit_points(&self, entity: &Entity<'_>) -> Option<Fixed> {
-        Some(self.vitalities.get(entity.id)?.out_of(entity.kind.health.as_ref()?.max))
+        Some(self.vitalities.get(self.present(entity)?)?.out_of(entity.kind.health.as_ref()?.max))
     }
 
     /// What an entity is seen to be doing.
     pub fn pose(&self, entity: &Entity<'_>) -> Option<Pose> {
-        self.poses.get(entity.id).copied()
+        self.poses.get(self.present(entity)?).copied()
     }
 
     /// What is left to harvest from an entity.
     pub fn stock(&self, entity: &Entity<'_>) -> Option<Fixed> {
-        self.stocks.get(entity.id).map(|stock| stock.0)
+        self.stocks.get(self.present(entity)?).map(|stock| stock.0)
     }
 
     /// What an entity carries.
     pub fn load(&self, entity: &Entity<'_>) -> Option<Load> {
-        self.loads.get(entity.id).copied()
+        self.loads.get(self.present(entity)?).copied()
     }
 
     /// How far a building has come, if it is not finished.
     pub fn site(&self, entity: &Entity<'_>) -> Option<&Site> {
-        self.sites.get(entity.id)
+        self.sites.get(self.present(entity)?)
     }
 
     /// What a maker is working on.
     pub fn queue(&self, entity: &Entity<'_>) -> Option<&Queue> {
-        self.queues.get(entity.id)
+        self.queues.get(self.present(entity)?)
     }
 
     /// Where a maker sends what it makes.
     pub fn rally(&self, entity: &Entity<'_>) -> Option<Rally> {
-        self.rallies.get(entity.id).copied()
+        self.rallies.get(self.present(entity)?).copied()
     }
 
     /// A missile's path.
     pub fn flight(&self, entity: &Entity<'_>) -> Option<Flight> {
-        self.flights.get(entity.id).copied()
+        self.flights.get(self.present(entity)?).copied()
     }
 
     /// A fighter's stance.
     pub fn stance(&self, entity: &Entity<'_>) -> Option<StanceId> {
-        self.fighters.get(entity.id).map(|fighter| fighter.stance)
+        self.fighters.get(self.present(entity)?).map(|fighter| fighter.stance)
+    }
+
+    /// The formation that a soldier takes.
+    pub fn formation(&self, entity: &Entity<'_>) -> Option<FormationId> {
+        let usual = entity.kind.rank.as_ref()?.formation;
+        let given = self.drills.get(entity.id).map(|drill| drill.0);
+        Some(given.filter(|&given| self.rules.formations.get(given).is_some()).unwrap_or(usual))
     }
 
     /// Whether an entity has no order and nothing queued.
@@ -221,9 +207,22 @@ impl<'a, A: Access> State<'a, A> {
         self.orders.get(entity.id)?.0.iter().find_map(|task| match *task {
             Task::Attack { target, .. } | Task::Build { site: target, .. } => Some(Some(target)),
             Task::Gather(harvest) => Some(Some(harvest.source)),
-            Task::Move(_) | Task::Advance(_) => Some(None),
-            Task::Deliver(_) => None,
+            Task::Move(_) => Some(None),
+            Task::Deliver(_) | Task::Immediate(_) => None,
         })?
+    }
+
+    /// Where each of an entity's orders takes it, the present one first.
+    pub fn itinerary(&self, entity: &Entity<'_>) -> impl Iterator<Item = Vec2> {
+        let owner = entity.owner;
+        let tasks = self.orders.get(entity.id).into_iter().flat_map(|orders| &orders.0);
+        tasks.filter_map(move |task| match *task {
+            Task::Move(trip) => Some(trip.to),
+            Task::Attack { target, post: None } => Some(self.believed(owner, target)?.at),
+            Task::Gather(harvest) => Some(harvest.at),
+            Task::Build { at, .. } => Some(at),
+            Task::Attack { .. } | Task::Deliver(_) | Task::Immediate(_) => None,
+        })
     }
 
     /// Whether `id` is a site that no work has been done on.
@@ -281,47 +280,5 @@ impl<'a, A: Access> State<'a, A> {
             && gather.targets.admits(&source.kind.labels)
             && (source.owner == owner || source.owner == PlayerId::NATURE || !source.alive)
             && (source.kind.harvestable.is_some() || self.weapon(worker, source).is_some())
-    }
-
-    /// Whether a `kind` could stand at `at`, as far as the ground goes.
-    pub fn is_open(&self, kind: &Kind, at: Vec2) -> bool {
-        let domain = kind.movement.as_ref().and_then(|movement| movement.domain);
-        self.caches.space.is_open(self.rules, self.ground(), domain, at.tile())
-    }
-
-    /// Points on open ground that are `spacing` apart, nearest to `centre` first.
-    pub(crate) fn spots(
-        &self,
-        kind: &Kind,
-        centre: Vec2,
-        spacing: Fixed,
-    ) -> impl Iterator<Item = Vec2> {
-        let rings: i32 = (Fixed::from_num(self.ground().side()) / spacing).to_num();
-        // Rings of a circle rather than of a square, so that a crowd is round.
-        let ring = move |ring: i32| {
-            let squares = ring * 7 / 10..=ring;
-            let mut steps: Vec<Tile> = (squares
-                .flat_map(|square| Tile { x: 0, y: 0 }.ring(square)))
-            .filter(|step| (step.x.pow(2) + step.y.pow(2)).isqrt() == ring)
-            .collect();
-            steps.sort_by_key(|step| (step.x.pow(2) + step.y.pow(2), *step));
-            steps
-        };
-        let points =
-            (0..=rings.min(400)).flat_map(ring).map(move |step| centre + step.corner() * spacing);
-        points.filter(move |&point| self.is_open(kind, point))
-    }
-
-    /// Points where a `kind` could stand clear of every body, a tenth of a tile apart, nearest
-    /// to `centre` first.
-    pub fn free_spots(&self, kind: &Kind, centre: Vec2) -> impl Iterator<Item = Vec2> {
-        let side = kind.footprint.as_ref().map(|footprint| footprint.width.max(footprint.depth));
-        let spacing = side.map_or(kind.radius() * 2 + Fixed::lit("0.1"), Fixed::from_num);
-        self.spots(kind, centre, spacing).filter(move |&spot| self.is_clear_of_bodies(kind, spot))
-    }
-
-    pub(crate) fn is_clear_of_bodies(&self, kind: &Kind, at: Vec2) -> bool {
-        let mut near = self.touching(Shape::disc(at, kind.radius()), |_| true);
-        near.all(|other| other.kind.collision.is_none() || !other.alive)
     }
 }

@@ -3,7 +3,7 @@
 use bartizan_rules::api::Amounts;
 use bartizan_rules::{CivId, KindId, TechId};
 
-use crate::{Ground, MAP_SIDES, MAX_PLAYERS, PlayerId, Vec2};
+use crate::{Ground, MAP_SIDES, MAX_PLAYERS, PlayerId, Reveal, Vec2};
 
 /// Everything that decides a match, besides the rules and the commands.
 #[derive(Clone, Debug)]
@@ -20,8 +20,8 @@ pub struct Setup {
     pub population_limit: Option<u32>,
     /// Whether players can be defeated.
     pub victory: bool,
-    /// Whether everyone starts with the map explored.
-    pub explored: bool,
+    /// How much of the map everyone starts with.
+    pub reveal: Reveal,
 }
 
 /// One player's start.

@@ -7,9 +7,13 @@ use specs::World;
 
 use crate::components::Vitality;
 use crate::entity::Slots;
+use crate::ground::TileSet;
+use crate::player::Seats;
+use crate::sight::Memory;
 use crate::state::{Caches, Components, Globals, State, Step};
+use crate::systems::movement::{Marches, Planner};
 use crate::{Command, EntityId, Event, Fixed, MAX_PLAYERS, Placement, Player, PlayerId, Random};
-use crate::{Refusal, Setup, SetupError, View};
+use crate::{Refusal, Reveal, Setup, SetupError, View};
 
 /// A match in progress.
 pub struct Sim {
@@ -26,9 +30,13 @@ impl Sim {
         if !(1..=MAX_PLAYERS).contains(&setup.seats.len()) {
             return Err(SetupError::Seats(setup.seats.len()));
         }
-        let explored =
-            vec![if setup.explored { u64::MAX } else { 0 }; setup.ground.area().div_ceil(64)];
-        let mut players = vec![Player { explored, ..Player::default() }; setup.seats.len() + 1];
+        let explored = TileSet::new(setup.ground.area(), setup.reveal != Reveal::Nothing);
+        let player = |seat| Player {
+            explored: explored.clone(),
+            eyes: Seats::of(PlayerId(seat)),
+            ..Player::default()
+        };
+        let mut players: Vec<_> = (0..=setup.seats.len() as u8).map(player).collect();
         let mut progress = vec![Progress::new(&rules); players.len()];
         progress[0] = Progress::nature(&rules);
         for ((seat, player), progress) in
@@ -49,6 +57,10 @@ impl Sim {
             slots: Slots::default(),
             ground: setup.ground,
             players,
+            memory: Memory::default(),
+            fogless: setup.reveal == Reveal::Everything,
+            planner: Planner::default(),
+            marches: Marches::default(),
             population_limit: setup.population_limit,
             victory: setup.victory,
             winners: None,
@@ -56,8 +68,15 @@ impl Sim {
         let mut sim = Self::assemble(rules, progress, globals, Components::default());
         let mut step = sim.step();
         for placement in setup.entities {
-            step.place(placement);
+            step.set_down(placement);
         }
+        for seat in step.seats() {
+            step.friends(seat).iter().for_each(|ally| step.learn_ground(seat, ally));
+        }
+        for entity in step.entities().collect::<Vec<_>>() {
+            step.make_known(entity.id, step.friends(entity.owner));
+        }
+        step.share_sight();
         drop(step);
         sim.complete_techs();
         Ok(sim)
@@ -128,6 +147,7 @@ impl Sim {
                 for entity in owned {
                     step.refit(entity.id);
                 }
+                step.share_sight();
             }
         }
     }
@@ -150,18 +170,19 @@ impl Sim {
         let entities: Vec<_> = step.entities().collect();
         // All are stamped before any is refitted, so that nobody is seen to arrive.
         for entity in &entities {
-            step.restamp(entity.id, Some(entity));
+            step.stamp_again(entity);
         }
         for entity in &entities {
             step.refit(entity.id);
         }
+        step.share_sight();
         drop(step);
         self.complete_techs();
     }
 
     /// Creates an entity free and finished, whether or not it is available or has room.
     pub fn place(&mut self, placement: Placement) -> Option<EntityId> {
-        let id = self.step().place(placement).map(|entity| entity.id);
+        let id = self.step().set_down(placement);
         self.complete_techs();
         id
     }

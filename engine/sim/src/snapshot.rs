@@ -65,7 +65,7 @@ impl Sim {
         let sound = ground.is_sound()
             && (2..=MAX_PLAYERS + 1).contains(&players.len())
             && progress.len() == players.len()
-            && players.iter().all(|player| player.explored.len() == ground.area().div_ceil(64))
+            && players.iter().all(|player| player.explored.fits(ground.area()))
             && slots.len() <= MAX_ENTITIES
             && components.fit(slots.len());
         if !sound {

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use bartizan_path::Router;
 use bartizan_rules::{KindId, Progress, Rules, TechId};
 use serde::{Deserialize, Serialize};
 use specs::shred::{Fetch, FetchMut};
@@ -15,9 +14,13 @@ use specs::{Component, DenseVecStorage, Join, Storage, World, WorldExt};
 
 use crate::components::*;
 use crate::entity::Slots;
-use crate::fog::Seers;
-use crate::lifecycle::Stamp;
-use crate::space::Space;
+use crate::player::Seats;
+use crate::sight::{Exposure, Light, Marks, Memory};
+use crate::space::{Index, Passage};
+use crate::stamp::Stamp;
+use crate::systems::movement::{
+    Jostled, Journey, Marches, Neighbour, Planner, Rest, Stride, Workshop,
+};
 use crate::{EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
 
 /// The state that belongs to no entity.
@@ -30,6 +33,11 @@ pub(crate) struct Globals {
     pub(crate) ground: Ground,
     /// By seat, nature first.
     pub(crate) players: Vec<Player>,
+    pub(crate) memory: Memory,
+    /// Whether everyone sees every tile.
+    pub(crate) fogless: bool,
+    pub(crate) planner: Planner,
+    pub(crate) marches: Marches,
     pub(crate) population_limit: Option<u32>,
     pub(crate) victory: bool,
     /// `Some` once the match is over.
@@ -37,16 +45,20 @@ pub(crate) struct Globals {
 }
 
 pub(crate) struct Caches {
-    pub(crate) space: Space,
-    /// By seat.
-    pub(crate) seers: Vec<Seers>,
+    pub(crate) index: Index,
+    pub(crate) passage: Passage,
+    pub(crate) light: Light,
     /// By seat: how many living entities there are of each kind.
     pub(crate) census: Vec<BTreeMap<KindId, u32>>,
-    /// By slot: what each entity has put into the three above.
-    pub(crate) stamps: Vec<Option<Stamp>>,
-    pub(crate) router: Router,
+    /// By slot: what each entity has put into those above.
+    pub(crate) stamps: Vec<Stamp>,
+    pub(crate) marks: Marks,
+    /// By seat: itself and its allies.
+    pub(crate) friends: Vec<Seats>,
     /// The rest is empty between ticks, and is kept only so that ticks need not allocate.
     pub(crate) turn: Vec<EntityId>,
+    pub(crate) workshop: Workshop,
+    pub(crate) near: Vec<Neighbour>,
     pub(crate) blows: Vec<Blow>,
     pub(crate) efforts: Vec<(EntityId, Fixed)>,
     pub(crate) researched: Vec<(PlayerId, TechId)>,
@@ -55,12 +67,22 @@ pub(crate) struct Caches {
 
 impl Caches {
     pub(crate) fn new(globals: &Globals) -> Self {
+        let (side, seats) = (globals.ground.side(), || (0..).map(PlayerId).zip(&globals.players));
+        let friends = seats().map(|(seat, player)| {
+            let team =
+                seats().filter(|(_, other)| other.team.is_some() && other.team == player.team);
+            team.map(|(ally, _)| ally).chain([seat]).collect()
+        });
         Self {
-            space: Space::new(&globals.ground),
-            seers: vec![Seers::default(); globals.players.len()],
+            index: Index::new(side),
+            passage: Passage::new(&globals.ground),
+            light: Light::new(side, globals.players.len()),
             census: vec![BTreeMap::new(); globals.players.len()],
             stamps: Vec::new(),
-            router: Router::default(),
+            marks: Marks::new(side, &globals.memory),
+            friends: friends.collect(),
+            workshop: Workshop::default(),
+            near: Vec::new(),
             turn: Vec::new(),
             blows: Vec::new(),
             efforts: Vec::new(),
@@ -108,11 +130,19 @@ impl<T: Component, A: Access> Column<'_, T, A> {
     }
 
     pub(crate) fn get(&self, id: EntityId) -> Option<&T> {
-        self.0.get(self.slot(id.index))
+        self.in_slot(id.index)
+    }
+
+    pub(crate) fn in_slot(&self, slot: u32) -> Option<&T> {
+        self.0.get(self.slot(slot))
     }
 
     pub(crate) fn has(&self, id: EntityId) -> bool {
-        self.0.mask().contains(id.index)
+        self.has_slot(id.index)
+    }
+
+    pub(crate) fn has_slot(&self, slot: u32) -> bool {
+        self.0.mask().contains(slot)
     }
 
     /// The slots that have it, in ascending order.
@@ -228,6 +258,11 @@ components! {
     sites: Site,
     orders: Orders,
     journeys: Journey,
+    strides: Stride,
+    rests: Rest,
+    jostled: Jostled,
+    drills: Drill,
+    exposures: Exposure,
     fighters: Fighter,
     swings: Swing,
     flights: Flight,

@@ -55,6 +55,8 @@ ids! {
     DomainId: "Domain", "domain";
     /// A stance.
     StanceId: "Stance", "stance";
+    /// A formation.
+    FormationId: "Formation", "formation";
     /// A tech.
     TechId: "Tech", "tech";
     /// An upgrade.

@@ -19,7 +19,7 @@ use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
 use crate::tree::Tree;
 use crate::{CivId, DamageTypeId, DomainId, Id, KindId, MapId, Names, Pack, ResourceId, Roster};
-use crate::{StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
+use crate::{FormationId, StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
 
 /// A stack of packs as typed values.
 pub struct Rules {
@@ -33,6 +33,8 @@ pub struct Rules {
     pub domains: Table<DomainId, api::Domain>,
     /// The stances.
     pub stances: Table<StanceId, api::Stance>,
+    /// The formations.
+    pub formations: Table<FormationId, api::Formation>,
     /// The civilisations.
     pub civs: Table<CivId, api::Civilisation>,
     /// The recipes for maps.
@@ -103,6 +105,7 @@ impl Rules {
         let terrains = numbering.add_concrete(schema);
         let domains = numbering.add_concrete(schema);
         let stances = numbering.add_concrete(schema);
+        let formations = numbering.add_concrete(schema);
         let civs = numbering.add_concrete(schema);
         let maps = numbering.add_concrete(schema);
         let techs = numbering.add_concrete::<TechId>(schema);
@@ -149,6 +152,7 @@ impl Rules {
             terrains: table(reader, terrains, errors),
             domains: table(reader, domains, errors),
             stances: table(reader, stances, errors),
+            formations: table(reader, formations, errors),
             civs: table(reader, civs, errors),
             maps: table(reader, maps, errors),
             upgrades: table(reader, upgrades, errors),

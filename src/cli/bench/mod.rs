@@ -1,5 +1,6 @@
 //! `bartizan bench`. To add a benchmark, write a function and list it in [`BENCHMARKS`].
 
+mod crowds;
 mod loading;
 mod routes;
 mod synthetic;
@@ -33,6 +34,21 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "routes",
         about: "Find routes on the maps given with --map",
         run: routes::routes,
+    },
+    Benchmark {
+        name: "maze",
+        about: "Order 5,000 soldiers across a maze of 256 tiles",
+        run: |_| crowds::maze(256, 3),
+    },
+    Benchmark {
+        name: "maze-1024",
+        about: "Order 5,000 soldiers across a maze of 1024 tiles, with lanes of one",
+        run: |_| crowds::maze(1024, 1),
+    },
+    Benchmark {
+        name: "island",
+        about: "Order 5,000 soldiers to an island that they cannot reach",
+        run: |_| crowds::island(),
     },
 ];
 

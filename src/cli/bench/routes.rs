@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use bartizan_path::{Fixed, Grid, Router, Shape, Tile, TileRect, Vec2};
+use bartizan_path::{Fixed, Grid, Router, Shape, Steps, Tile, TileRect};
 
 use super::{Bench, Figures};
 
@@ -38,7 +38,7 @@ pub(super) fn routes(bench: &Bench) -> Result<Figures> {
     let (mut ratios, mut slowest_update) = (Vec::new(), 0.0_f64);
     for path in &bench.maps {
         let map = Map::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut grid = Grid::new(map.side, |tile| map.is_open(tile));
+        let mut grid = Grid::new(map.side, 1, |tile| map.is_open(tile));
         let (seconds, lengths) = timed(|| map.solve(&mut grid));
         let (baseline, ()) = timed(|| map.solve_plainly());
         (ours, plain) = (ours + seconds, plain + baseline);
@@ -102,12 +102,12 @@ impl Map {
     fn solve(&self, grid: &mut Grid) -> Result<Vec<f64>> {
         let mut router = Router::default();
         let ratios = self.problems.iter().map(|Problem { from, to, optimum }| {
-            let route = router.route(grid, from.middle(), RADIUS, Shape::point(to.middle()));
-            ensure!(route.arrives, "no route was found from {from:?} to {to:?}");
-            let starts = route.corners.iter().skip(1).copied().chain([from.middle()]);
-            let leg = |(end, start): (&Vec2, Vec2)| (*end - start).length().to_num::<f64>();
-            let length: f64 = route.corners.iter().zip(starts).map(leg).sum();
-            Ok(if *optimum > 0.0 { length / optimum } else { 1.0 })
+            let (goal, steps) = (Shape::point(to.middle()), &mut Steps(i64::MAX));
+            let route = router.route(grid, from.middle(), RADIUS, goal, steps);
+            let route = route.filter(|route| route.arrives);
+            let route =
+                route.with_context(|| format!("no route was found from {from:?} to {to:?}"))?;
+            Ok(if *optimum > 0.0 { route.length.to_num::<f64>() / optimum } else { 1.0 })
         });
         ratios.collect()
     }
@@ -150,7 +150,7 @@ impl Map {
                 self.problems.iter().flat_map(|it| [(it, true), (it, false)])
             {
                 let area = TileRect::around(from.middle(), 4, 4);
-                area.tiles().for_each(|tile| grid.set(tile, !stands && self.is_open(tile)));
+                grid.update(area, |tile| !stands && self.is_open(tile));
                 black_box(grid.can_reach(to.middle(), Shape::point(from.middle())));
             }
         });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bartizan_rules::StanceId;
+use bartizan_rules::{FormationId, StanceId};
 use bartizan_sim::{Action, Entity, Product, View};
 use egui::Key;
 
@@ -25,6 +25,7 @@ pub(super) const KEYS: [Key; SLOTS] = [
 pub(super) enum Button {
     Offer(Product),
     Stance(StanceId),
+    Formation(FormationId),
     Advance,
     Stop,
     NextPage,
@@ -81,7 +82,11 @@ fn wishes<'a>(view: &View<'a>, lead: &Entity<'a>) -> Vec<(u32, Button)> {
             moves.then_some((6, Button::Advance)).into_iter().chain([(7, Button::Stop)]),
         );
     } else if moves {
-        wishes.push((14, Button::Stop));
+        wishes.push((if view.formation(lead).is_some() { 7 } else { 14 }, Button::Stop));
+    }
+    if view.formation(lead).is_some() {
+        let formations = view.rules().formations.iter().map(|(id, _)| Button::Formation(id));
+        wishes.extend((11..=14).chain(std::iter::repeat(0)).zip(formations));
     }
     wishes
 }
@@ -119,12 +124,13 @@ impl Client {
                 _ => Action::Make { product, count: if shift { BATCH } else { 1 } },
             },
             Button::Stance(stance) => Action::Stance(stance),
+            Button::Formation(formation) => Action::Formation(formation),
             Button::Stop => Action::Stop,
             Button::Delete => Action::Delete,
             Button::Advance => return self.aim = Some(Aim::Advance),
             Button::NextPage => return self.hud.page += 1,
         };
-        let mut command = self.command(view, action, false);
+        let mut command = self.command(view, action, shift && button != Button::Delete);
         if button == Button::Delete && !shift {
             command.by.truncate(1);
         }

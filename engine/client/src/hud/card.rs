@@ -43,6 +43,10 @@ fn help<'a>(view: &View<'a>, seat: PlayerId, button: Button) -> Help<'a> {
                 },
             )
         }),
+        Button::Formation(id) => {
+            let name = view.rules().formations.get(id).map_or("", |formation| &formation.name);
+            (name, "The shape to march and stand in.")
+        }
         Button::Advance => ("Advance", "Go to a place, fighting every enemy on the way."),
         Button::Stop => ("Stop", "Drop all orders."),
         Button::NextPage => ("More", "Show the next page of buttons."),
@@ -94,6 +98,9 @@ impl Client {
             Button::Stance(stance) => {
                 self.commanded(view).find_map(|entity| view.stance(&entity)) == Some(stance)
             }
+            Button::Formation(formation) => {
+                self.commanded(view).find_map(|entity| view.formation(&entity)) == Some(formation)
+            }
             _ => false,
         }
     }
@@ -106,6 +113,12 @@ impl Client {
                 Some(stance) if stance.pursuit == 0 => Glyph::Post,
                 Some(stance) if stance.pursuit < view.ground().side() => Glyph::Shield,
                 _ => Glyph::Swords,
+            },
+            Button::Formation(id) => match view.rules().formations.get(id) {
+                Some(formation) if formation.nested => Glyph::Square,
+                Some(formation) if formation.gap > 0 => Glyph::Wings,
+                Some(formation) if formation.spread > 1 => Glyph::Scatter,
+                _ => Glyph::Rows,
             },
             Button::Advance => Glyph::Charge,
             Button::Stop => Glyph::Halt,

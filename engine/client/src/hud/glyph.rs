@@ -15,6 +15,10 @@ pub(super) enum Glyph {
     More,
     Cross,
     Scroll,
+    Rows,
+    Scatter,
+    Square,
+    Wings,
 }
 
 /// Points from -10 to 10, y downwards.
@@ -52,6 +56,7 @@ impl Glyph {
                 (&[], &[&[[-7, -7], [0, 0], [-7, 7]], &[[1, -7], [8, 0], [1, 7]]], theme::BRASS)
             }
             Self::Cross => (&[], &[&[[-6, -6], [6, 6]], &[[6, -6], [-6, 6]]], theme::BAD),
+            Self::Rows | Self::Scatter | Self::Square | Self::Wings => (&[], &[], theme::INK),
             Self::Scroll => (
                 &[
                     &[[-7, -7], [7, -7], [7, 7], [-7, 7]],
@@ -62,6 +67,18 @@ impl Glyph {
                 &[],
                 Color32::from_rgb(226, 204, 150),
             ),
+        }
+    }
+
+    /// The soldiers of a formation.
+    #[rustfmt::skip]
+    fn dots(self) -> Path {
+        match self {
+            Self::Rows => &[[-9, -3], [-3, -3], [3, -3], [9, -3], [-9, 3], [-3, 3], [3, 3], [9, 3]],
+            Self::Scatter => &[[-10, -6], [0, -6], [10, -6], [-5, 5], [5, 5]],
+            Self::Square => &[[-7, -7], [0, -7], [7, -7], [-7, 0], [7, 0], [-7, 7], [0, 7], [7, 7]],
+            Self::Wings => &[[-12, -3], [-7, -3], [7, -3], [12, -3], [-12, 3], [-7, 3], [7, 3], [12, 3]],
+            _ => &[],
         }
     }
 }
@@ -79,6 +96,9 @@ pub(super) fn paint(painter: &Painter, place: Rect, glyph: Glyph, caption: &str)
     }
     for &shape in shapes {
         painter.add(Shape::convex_polygon(points(shape), colour, Stroke::new(1.0, theme::NIGHT)));
+    }
+    for dot in points(glyph.dots()) {
+        painter.circle(dot, 2.3 * unit, colour, Stroke::new(1.0, theme::NIGHT));
     }
     const SIZE: f32 = 9.0;
     let room = place.shrink(1.5);

@@ -148,11 +148,11 @@ impl Client {
                 .map(|at| at.round().as_usizevec2().min(glam::USizeVec2::splat(SIDE)));
             (low.y..high.y).for_each(|y| pixels[y * SIDE + low.x..y * SIDE + high.x].fill(colour));
         };
-        let known = view.entities().filter(|entity| {
-            entity.alive
-                && view.flight(entity).is_none()
-                && eyes.is_none_or(|seat| view.knows(seat, entity))
-        });
+        let known =
+            view.entities().filter(|entity| eyes.is_none_or(|seat| view.knows(seat, entity)));
+        let recalled =
+            eyes.into_iter().flat_map(|seat| view.recollections(seat)).map(|it| it.entity);
+        let known = known.chain(recalled).filter(|it| it.alive && view.flight(it).is_none());
         let (wild, owned): (Vec<_>, Vec<_>) =
             known.partition(|entity| entity.owner == PlayerId::NATURE);
         for entity in &wild {

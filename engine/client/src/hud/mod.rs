@@ -10,6 +10,7 @@ mod panel;
 mod stats;
 pub(crate) mod theme;
 mod top_bar;
+mod waypoints;
 
 use bartizan_rules::{DamageTypeId, Rules};
 use bartizan_sim::View;

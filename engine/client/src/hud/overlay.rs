@@ -6,7 +6,7 @@ use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, TextFormat, vec2};
 
 use super::theme;
-use crate::client::{Aim, Client};
+use crate::client::{Aim, Client, believed};
 
 /// More errors than this are only counted; standard error has them all.
 const ERRORS_SHOWN: usize = 3;
@@ -90,6 +90,7 @@ fn errors(painter: &Painter, field: Rect, errors: &[Diagnostic]) {
 
 impl Client {
     pub(super) fn show_overlay(&self, painter: &Painter, view: &View<'_>, field: Rect) {
+        self.show_waypoints(painter, view, field);
         for id in self.selection.ids() {
             if let Some((figure, group)) = self
                 .world
@@ -130,7 +131,10 @@ impl Client {
                 Some("Click to build. Shift places several; a right-click cancels.")
             }
             Some(Aim::Advance) => Some("Click where to advance. A right-click cancels."),
-            None => self.hovered.and_then(|id| view.get(id)).map(|entity| &entity.kind.name[..]),
+            None => self
+                .hovered
+                .and_then(|id| believed(view, self.eyes(), id))
+                .map(|entity| &entity.kind.name[..]),
         };
         if let Some(hint) = hint {
             label(

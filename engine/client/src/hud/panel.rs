@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Painter, Rect, Sense, Ui, vec2};
 
 use super::glyph::{self, Glyph};
 use super::{stats, theme};
-use crate::client::Client;
+use crate::client::{Client, is_in_sight};
 use crate::convert::player_colour;
 use crate::world::health_share;
 
@@ -92,7 +92,7 @@ impl Client {
         let place = Rect::from_min_size(rect.min, vec2(PORTRAIT, PORTRAIT));
         theme::tile(painter, place, false);
         self.show_portrait(ui, view, place, entity.kind, entity.owner);
-        let in_sight = self.eyes().is_none_or(|seat| view.sees(seat, entity));
+        let in_sight = is_in_sight(view, self.eyes(), entity.id);
         if let Some((share, health)) =
             health_share(view, entity).zip(entity.kind.health.as_ref()).filter(|_| in_sight)
         {
@@ -135,7 +135,7 @@ impl Client {
             painter,
             corner + vec2(0.0, top),
             70.0,
-            stats::of(view, entity, &self.hud.damage_types, self.commands(entity)),
+            stats::of(view, entity, &self.hud.damage_types, self.commands(entity), in_sight),
         );
     }
 

@@ -32,6 +32,7 @@ pub(super) fn of<'a>(
     entity: &Entity<'a>,
     types: &[DamageTypeId],
     owned: bool,
+    in_sight: bool,
 ) -> Vec<(String, String)> {
     let (rules, kind) = (view.rules(), entity.kind);
     let base = rules.roster().kind(kind.id);
@@ -62,7 +63,7 @@ pub(super) fn of<'a>(
     let rows = [
         (
             yields.map_or("", |yields| resource(yields.resource)),
-            left.map(|left: i32| left.to_string()),
+            left.map(|left: i32| if in_sight { left.to_string() } else { "?".to_owned() }),
         ),
         ("Attack", figure(&damage)),
         ("Range", figure(&|kind| positive(kind.attacks.first()?.range))),

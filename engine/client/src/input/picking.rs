@@ -8,7 +8,7 @@ use bartizan_rules::KindId;
 use bartizan_sim::{Entity, EntityId, View};
 use egui::{CursorIcon, Pos2, Rect};
 
-use crate::client::{Client, can_inspect};
+use crate::client::{Client, inspectable};
 use crate::convert::{half_footprint, point};
 
 /// Units can be clicked this many points beside their picture.
@@ -27,7 +27,7 @@ impl Client {
         let (camera, ground, eyes) =
             (self.viewpoint.camera, self.viewpoint.ground(at), self.eyes());
         let hits = self.world.figures.iter().filter_map(|figure| {
-            let entity = view.get(figure.id).filter(|entity| can_inspect(view, eyes, entity))?;
+            let entity = inspectable(view, eyes, figure.id)?;
             let near = figure.bounds.expand(MARGIN).contains(at);
             let offset = (point(at) - camera.to_screen(figure.position)) / camera.zoom;
             let on_picture = near

@@ -6,7 +6,7 @@ use bartizan_art::{Frame, Library, Look, SheetId};
 use bartizan_render::Layer;
 use bartizan_rules::Kind;
 use bartizan_rules::api::ObjectName;
-use bartizan_sim::{Doing, Entity, EntityId, PlayerId, View};
+use bartizan_sim::{Doing, Entity, EntityId, PlayerId, Recollection, View};
 use egui::Rect;
 use glam::{Vec2, Vec3};
 
@@ -19,6 +19,7 @@ const ROUND: f32 = 1.1;
 const FADING: f32 = 2.0;
 /// The height that missiles leave from and land at, in tiles.
 const SHOT_HEIGHT: f32 = 0.35;
+const FLYING_HEIGHT: f32 = 1.6;
 
 pub(crate) struct Figure {
     pub(crate) id: EntityId,
@@ -30,6 +31,7 @@ pub(crate) struct Figure {
     /// How much of it is above ground.
     pub(super) risen: f32,
     pub(crate) opacity: f32,
+    pub(super) unfinished: bool,
     /// Multiplies its colours.
     pub(super) hue: Vec3,
     animation: Animation,
@@ -95,15 +97,23 @@ fn animations(kind: &Kind, doing: Doing) -> Option<&[ObjectName]> {
 }
 
 impl Client {
-    pub(super) fn figure_of(&mut self, view: &View<'_>, entity: &Entity<'_>) -> Figure {
+    /// One that is only `recalled` is shown still, as it was last seen.
+    pub(super) fn figure_of(
+        &mut self,
+        view: &View<'_>,
+        entity: &Entity<'_>,
+        recalled: Option<Recollection<'_>>,
+    ) -> Figure {
         let (kind, quirk, between) = (entity.kind, quirk(entity.id), self.clock.fraction());
         let sheet = self.gallery.sheet(view.rules(), kind);
         let library = &mut self.gallery.library;
         let at = loose(entity.at);
-        let at = self.world.before.get(&entity.id).map_or(at, |before| before.lerp(at, between));
+        let before = self.world.before.get(&entity.id).filter(|_| recalled.is_none());
+        let at = before.map_or(at, |before| before.lerp(at, between));
+        let flies = entity.alive && kind.movement.as_ref().is_some_and(|movement| movement.flies);
         let mut figure = Figure {
             id: entity.id,
-            position: at.extend(0.0),
+            position: at.extend(if flies { FLYING_HEIGHT } else { 0.0 }),
             bounds: Rect::NOTHING,
             layer: if sheet.is_some_and(|sheet| library.is_flat(sheet)) {
                 Layer::Flat
@@ -113,13 +123,20 @@ impl Client {
             sheet,
             risen: 1.0,
             opacity: 1.0,
+            unfinished: false,
             hue: if entity.owner == PlayerId::NATURE { weathered(quirk) } else { Vec3::ONE },
             animation: Animation::Stand,
             heading: quirk * TAU,
             phase: 0.0,
         };
 
-        if let Some((pose, sheet)) = view.pose(entity).zip(sheet) {
+        if recalled.is_some() {
+            let plain = view.kind(entity.owner, kind.forms.plain).unwrap_or(kind);
+            if let Some(sheet) = sheet.filter(|_| !entity.alive && kind.sprite == plain.sprite) {
+                (figure.animation, figure.phase) = (Animation::Fall, 1.0);
+                figure.die(library, sheet, f32::MAX, kind.harvestable.is_some());
+            }
+        } else if let Some((pose, sheet)) = view.pose(entity).zip(sheet) {
             let plain = view.kind(entity.owner, kind.forms.plain).unwrap_or(kind);
             let has_acted = pose.since > 0 || pose.doing != Doing::Nothing;
             if has_acted && (plain.movement.is_some() || matches!(pose.doing, Doing::Attacking(_)))
@@ -155,10 +172,14 @@ impl Client {
                 figure.die(library, sheet, seconds, view.stock(entity).is_some());
             }
         }
-        if let Some(site) = view.site(entity) {
-            figure.rise(site.progress.to_num(), site.begun);
+        let site = match recalled {
+            Some(recalled) => recalled.progress.map(|progress| (progress, true)),
+            None => view.site(entity).map(|site| (site.progress, site.begun)),
+        };
+        if let Some((progress, begun)) = site {
+            figure.rise(progress.to_num(), begun);
         }
-        if let Some((flight, missile)) = view.flight(entity).zip(kind.missile.as_ref()) {
+        if let Some((missile, flight)) = kind.missile.as_ref().zip(view.flight(entity)) {
             let (from, path) = (loose(flight.from), loose(flight.to - flight.from));
             figure.phase = (at.distance(from) / path.length().max(0.01)).min(1.0);
             let arc = missile.arc.to_num::<f32>() * path.length();
@@ -181,6 +202,7 @@ impl Client {
 impl Figure {
     /// A site is a faint outline until work begins, and then comes up out of the ground.
     fn rise(&mut self, progress: f32, begun: bool) {
+        self.unfinished = true;
         match (begun, self.layer) {
             (false, _) => self.opacity = 0.3,
             (true, Layer::Flat) => self.opacity = 0.3 + 0.7 * progress,

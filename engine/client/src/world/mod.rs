@@ -72,15 +72,21 @@ impl Client {
         let eyes = self.eyes();
         self.world.fog.update(view, eyes, bounds.tiles(), elapsed);
 
-        let mut entities: Vec<_> = view.touching(bounds, |_| true).chain(view.missiles()).collect();
-        entities.retain(|entity| {
+        let present = view.touching(bounds, |_| true).chain(view.missiles());
+        let known = present.filter(|entity| eyes.is_none_or(|seat| view.knows(seat, entity)));
+        let recalled = eyes.into_iter().flat_map(|seat| view.recollections(seat));
+        let mut entities: Vec<_> = known
+            .map(|entity| (entity, None))
+            .chain(recalled.map(|it| (it.entity, Some(it))))
+            .collect();
+        entities.retain(|(entity, _)| {
             let width = half_footprint(entity.kind).map_or(0.0, |half| half.element_sum() * 48.0);
             reach.expand(width * camera.zoom).contains(self.viewpoint.screen(loose(entity.at)))
-                && eyes.is_none_or(|seat| view.knows(seat, entity))
         });
-        entities.sort_unstable_by_key(|entity| entity.id);
-        entities.dedup_by_key(|entity| entity.id);
-        self.world.figures = entities.iter().map(|entity| self.figure_of(view, entity)).collect();
+        entities.sort_unstable_by_key(|(entity, _)| entity.id);
+        let figures =
+            entities.iter().map(|(entity, recalled)| self.figure_of(view, entity, *recalled));
+        self.world.figures = figures.collect();
     }
 
     /// A rectangle of the map that holds all that a part of the screen shows.

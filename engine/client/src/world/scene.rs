@@ -10,7 +10,7 @@ use egui::{Color32, Rect};
 use glam::Vec2;
 
 use super::Figure;
-use crate::client::{Aim, Client};
+use crate::client::{Aim, Client, believed, is_in_sight};
 use crate::convert::{colour32, exact, half_footprint, loose, player_colour, point, rgb, rgba};
 use crate::hud::theme;
 
@@ -70,11 +70,11 @@ impl Client {
     }
 
     fn add_figures(&mut self, view: &View<'_>, renderer: &mut Renderer, scene: &mut Scene) {
-        let hidden = self.hidden_units(view);
+        let (hidden, eyes) = (self.hidden_units(view), self.eyes());
         for (figure, hidden) in self.world.figures.iter().zip(hidden) {
-            let Some(entity) = view.get(figure.id) else { continue };
+            let Some(entity) = believed(view, eyes, figure.id) else { continue };
             let (colour, at) = (player_colour(entity.owner), figure.position.truncate());
-            if view.site(&entity).is_some() {
+            if figure.unfinished {
                 scene.marks.push(outline(entity.kind, at, rgba(colour, 0.8), [112, 86, 52, 130]));
             } else if figure.sheet.is_none() && entity.alive {
                 // With no sprite it must still be seen, to be played.
@@ -109,7 +109,7 @@ impl Client {
             vec![Vec::new(); column(self.viewpoint.field.right()) + 1];
         let mut units = Vec::new();
         for figure in &self.world.figures {
-            let entity = view.get(figure.id);
+            let entity = believed(view, self.eyes(), figure.id);
             units.push(entity.is_some_and(|e| {
                 e.alive && e.kind.movement.is_some() && e.owner != PlayerId::NATURE
             }));
@@ -146,7 +146,7 @@ impl Client {
         let mut selected = self.selection.ids().to_vec();
         selected.sort_unstable();
         for figure in &self.world.figures {
-            let Some(entity) = view.get(figure.id) else { continue };
+            let Some(entity) = believed(view, self.eyes(), figure.id) else { continue };
             let chosen = selected.binary_search(&figure.id).is_ok();
             let marked = chosen || self.hovered == Some(figure.id);
             if marked {
@@ -154,7 +154,7 @@ impl Client {
                     rgba(self.allegiance_colour(view, &entity), if chosen { 1.0 } else { 0.45 });
                 scene.marks.push(outline(entity.kind, figure.position.truncate(), line, [0; 4]));
             }
-            let in_sight = || self.eyes().is_none_or(|seat| view.sees(seat, &entity));
+            let in_sight = || is_in_sight(view, self.eyes(), figure.id);
             let hurt = |share: f32| {
                 share < 1.0 && entity.owner != PlayerId::NATURE && view.site(&entity).is_none()
             };
@@ -177,11 +177,8 @@ impl Client {
             }
         }
         for rally in self.commanded(view).filter_map(|maker| view.rally(&maker)) {
-            let at = rally
-                .target
-                .and_then(|target| view.get(target))
-                .filter(|target| view.knows(self.seat, target))
-                .map_or(rally.at, |target| target.at);
+            let target = rally.target.and_then(|target| view.believed(self.seat, target));
+            let at = target.map_or(rally.at, |target| target.at);
             let colour = rgba(player_colour(self.seat), 0.9);
             scene.marks.push(ring(loose(at), 0.42, rgba(theme::BRASS, 1.0)));
             scene.marks.push(Mark { fill: colour, ..ring(loose(at), 0.16, [255; 4]) });
@@ -204,7 +201,8 @@ impl Client {
         for flash in &self.world.flashes {
             let left = 1.0 - ((self.now - flash.since) / FLASH) as f32;
             let line = rgba(flash.colour, (left * 2.0).min(1.0));
-            let target = flash.target.and_then(|id| view.get(id).zip(self.world.figure(id)));
+            let target =
+                flash.target.and_then(|id| view.believed(self.seat, id).zip(self.world.figure(id)));
             scene.marks.push(match target {
                 Some((entity, figure)) => outline(
                     entity.kind,

@@ -136,6 +136,8 @@ step! {
     what "what": String,
     slot "slot": usize,
     refused "refused": bool,
+    queued "queued": bool,
+    throughout "while": Table,
     seconds "seconds": [f64; 2],
 }
 

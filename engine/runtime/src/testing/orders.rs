@@ -6,12 +6,13 @@ use super::file::{Step, needed};
 use super::stage::{Stage, unknown};
 use super::{Problem, Result};
 
-/// Each verb, with the keys that it takes besides `order`, `by` and `refused`.
+/// Each verb, with the keys that it takes besides `order`, `by`, `queued` and `refused`.
 const VERBS: &[(&str, &[&str])] = &[
     ("move", &["at"]),
     ("attack", &["target", "at"]),
     ("stop", &[]),
     ("stance", &["what"]),
+    ("formation", &["what"]),
     ("gather", &["target"]),
     ("build", &["what", "at", "target", "as"]),
     ("delete", &[]),
@@ -31,12 +32,13 @@ impl Stage {
                 VERBS.iter().map(|(verb, _)| *verb),
             )));
         };
-        step.only(verb, &[&["order", "by", "refused"], *keys].concat())?;
+        step.only(verb, &[&["order", "by", "queued", "refused"], *keys].concat())?;
         let mut by = Vec::new();
         for label in needed(step.by.as_ref(), "by")?.as_slice() {
             by.extend(self.labelled(label)?);
         }
-        let command = Command::new(by, self.action(verb, step)?);
+        let queued = step.queued.unwrap_or(false);
+        let command = Command { by, action: self.action(verb, step)?, queued };
         let owner = command
             .by
             .iter()
@@ -77,6 +79,7 @@ impl Stage {
             ("attack", None) => Action::Advance(at()?),
             ("stop", _) => Action::Stop,
             ("stance", _) => Action::Stance(rules.find(what()?)?),
+            ("formation", _) => Action::Formation(rules.find(what()?)?),
             ("gather", _) => Action::Gather(needed(target, "target")?),
             ("build", Some(target)) => Action::Join(target),
             ("build", None) => Action::Build { kind: rules.find(what()?)?, at: at()? },

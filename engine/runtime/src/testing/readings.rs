@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bartizan_rules::{KindId, ResourceId, TechId};
-use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, View};
+use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, Tile, View};
 use toml::{Table, Value};
 
 use super::file::Number;
@@ -27,11 +27,15 @@ enum Wanted {
 
 type Gauge = fn(&View<'_>, &Entity<'_>) -> Found;
 
+/// Of the living members of a group together.
+type Survey = fn(&[Entity<'_>]) -> Option<Fixed>;
+
 enum Reading {
     Alive(Vec<EntityId>),
     Count(Vec<EntityId>),
     /// Of each living member; with the flag, of remains too.
     Each(Vec<EntityId>, Gauge, bool),
+    Whole(Vec<EntityId>, Survey),
     Stock(PlayerId, ResourceId),
     Population(PlayerId),
     Room(PlayerId),
@@ -39,6 +43,9 @@ enum Reading {
     Owns(PlayerId, KindId),
     Has(PlayerId, TechId),
     Sees(PlayerId, Vec<EntityId>),
+    Knows(PlayerId, Vec<EntityId>),
+    /// How many tiles pass a test.
+    Tiles(PlayerId, fn(&View<'_>, PlayerId, Tile) -> bool),
 }
 
 pub(super) struct Expectation {
@@ -63,6 +70,9 @@ const GAUGES: &[(&str, Gauge)] = &[
     }),
     ("x", |_, entity| number(entity.at.x)),
     ("y", |_, entity| number(entity.at.y)),
+    ("speed", |view, entity| number(view.velocity(entity).length())),
+    ("speed_x", |view, entity| number(view.velocity(entity).x)),
+    ("speed_y", |view, entity| number(view.velocity(entity).y)),
     ("owner", |_, entity| count(entity.owner.0.into())),
     ("idle", |view, entity| Found::Truth(view.is_idle(entity))),
     ("begun", |view, entity| Found::Truth(view.site(entity).is_none_or(|site| site.begun))),
@@ -72,6 +82,20 @@ const GAUGES: &[(&str, Gauge)] = &[
     ("load", |view, entity| number(view.load(entity).map(|load| load.amount))),
     ("queue", |view, entity| count(view.queue(entity).map_or(0, |queue| queue.items.len()))),
 ];
+
+const SURVEYS: &[(&str, Survey)] = &[
+    ("span_x", |group| span(group.iter().map(|member| member.at.x))),
+    ("span_y", |group| span(group.iter().map(|member| member.at.y))),
+    ("gap", |group| {
+        let pairs =
+            (1..).zip(group).flat_map(|(next, a)| group[next..].iter().map(move |b| (a, b)));
+        pairs.map(|(a, b)| a.shape().gap(b.shape())).min()
+    }),
+];
+
+fn span(values: impl Iterator<Item = Fixed> + Clone) -> Option<Fixed> {
+    Some(values.clone().max()? - values.min()?)
+}
 
 impl fmt::Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -140,6 +164,17 @@ impl Reading {
                     .filter(|member| member.alive || *remains && view.stock(member).is_some());
                 read.map(|member| gauge(view, &member)).collect()
             }
+            Self::Whole(group, survey) => {
+                let members: Vec<_> = group.iter().filter_map(living).collect();
+                survey(&members).map(number).into_iter().collect()
+            }
+            Self::Knows(seat, group) => {
+                let standing = |id| view.believed(*seat, id).is_some_and(|entity| entity.alive);
+                group.iter().map(|&id| Found::Truth(standing(id))).collect()
+            }
+            Self::Tiles(seat, test) => {
+                vec![count(view.ground().tiles().filter(|&tile| test(view, *seat, tile)).count())]
+            }
             Self::Stock(seat, resource) => {
                 vec![number(of_player(seat).map(|player| player.stock(*resource)))]
             }
@@ -186,6 +221,9 @@ impl Stage {
         let seat = subject.strip_prefix("player").and_then(|number| number.parse().ok());
         let Some(seat) = seat.filter(|_| !self.labels.contains_key(subject)) else {
             let group = self.labelled(subject)?.to_vec();
+            if let Some((_, survey)) = SURVEYS.iter().find(|(name, _)| *name == what) {
+                return Ok(Reading::Whole(group, *survey));
+            }
             return match (what, GAUGES.iter().find(|(name, _)| *name == what)) {
                 ("alive", _) => Ok(Reading::Alive(group)),
                 ("count", _) => Ok(Reading::Count(group)),
@@ -193,6 +231,7 @@ impl Stage {
                 (_, None) => {
                     let known =
                         ["alive", "count"].into_iter().chain(GAUGES.iter().map(|(name, _)| *name));
+                    let known = known.chain(SURVEYS.iter().map(|(name, _)| *name));
                     Err(Problem::Written(unknown("reading", what, known)))
                 }
             };
@@ -202,6 +241,13 @@ impl Stage {
             ("population", _) => Reading::Population(seat),
             ("room", _) => Reading::Room(seat),
             ("defeated", _) => Reading::Defeated(seat),
+            ("tiles_seen", _) => {
+                Reading::Tiles(seat, |view, seat, tile| view.sees_tile(seat, tile))
+            }
+            ("tiles_explored", _) => {
+                Reading::Tiles(seat, |view, seat, tile| view.has_explored(seat, tile))
+            }
+            (_, Some(("knows", label))) => Reading::Knows(seat, self.labelled(label)?.to_vec()),
             (_, Some(("count", name))) => Reading::Owns(seat, rules.find(name)?),
             (_, Some(("has", name))) => Reading::Has(seat, rules.find(name)?),
             (_, Some(("sees", label))) => Reading::Sees(seat, self.labelled(label)?.to_vec()),

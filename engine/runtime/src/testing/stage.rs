@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use bartizan_rules::{Rules, closest};
 use bartizan_sim::{EntityId, Fixed, Ground, MAX_ENTITIES, Placement, PlayerId, Seat, Setup, Sim};
-use bartizan_sim::{TileRect, Vec2};
+use bartizan_sim::{Reveal, TileRect, Vec2};
 use toml::Table;
 
 use super::file::{Point, Step, Test, needed};
+use super::readings::Expectation;
 use super::{Problem, Result};
 use crate::{Session, SkirmishError};
 
@@ -69,7 +70,7 @@ impl Stage {
             entities: Vec::new(),
             population_limit: Some(test.population_limit.unwrap_or(200)),
             victory: test.victory,
-            explored: test.map.explored.unwrap_or(true),
+            reveal: if test.map.explored == Some(false) { Reveal::Nothing } else { Reveal::Ground },
             seats,
         };
         let mut sim = Sim::new(rules.clone(), setup)?;
@@ -99,18 +100,19 @@ impl Stage {
         } else if let Some(verb) = &step.order {
             self.order(verb, step)
         } else if let Some(seconds) = step.wait {
-            step.only("wait", &["wait"])?;
-            let end = self.seconds() + span(seconds.0.to_num())?;
+            step.only("wait", &["wait", "while"])?;
+            let (end, constants) =
+                (self.seconds() + span(seconds.0.to_num())?, self.constants(step)?);
             while self.seconds() < end - 1e-6 {
-                self.session.tick();
+                self.tick(&constants)?;
             }
             Ok(())
         } else if let Some(readings) = &step.expect {
             step.only("expect", &["expect"])?;
             self.verify(&self.expectations(readings)?)
         } else if let Some(readings) = &step.until {
-            step.only("until", &["until", "seconds"])?;
-            self.until(readings, step.seconds.unwrap_or([0.0, 600.0]))
+            step.only("until", &["until", "seconds", "while"])?;
+            self.until(readings, step.seconds.unwrap_or([0.0, 600.0]), &self.constants(step)?)
         } else if let Some(readings) = &step.set {
             step.only("set", &["set"])?;
             self.set(readings)
@@ -127,7 +129,27 @@ impl Stage {
         }
     }
 
-    fn until(&mut self, readings: &Table, [least, most]: [f64; 2]) -> Result<()> {
+    /// What must hold after every tick of a step.
+    fn constants(&self, step: &Step) -> Result<Vec<Expectation>> {
+        step.throughout.as_ref().map_or(Ok(Vec::new()), |readings| self.expectations(readings))
+    }
+
+    fn tick(&mut self, constants: &[Expectation]) -> Result<()> {
+        self.session.tick();
+        self.verify(constants).map_err(|problem| match problem {
+            Problem::Mismatch { expected, found } => {
+                Problem::Mismatch { expected: format!("{expected} all the while"), found }
+            }
+            other => other,
+        })
+    }
+
+    fn until(
+        &mut self,
+        readings: &Table,
+        [least, most]: [f64; 2],
+        constants: &[Expectation],
+    ) -> Result<()> {
         let (expectations, start) = (self.expectations(readings)?, self.seconds());
         let (least, most) = (span(least)?, span(most.min(LONGEST_WAIT))?);
         loop {
@@ -148,7 +170,7 @@ impl Stage {
                         found,
                     });
                 }
-                Err(Problem::Mismatch { .. }) => drop(self.session.tick()),
+                Err(Problem::Mismatch { .. }) => self.tick(constants)?,
                 Err(other) => return Err(other),
             }
         }
@@ -166,8 +188,10 @@ impl Stage {
             (Some(to), None) => line(at, self.point(to)?),
             (None, Some(count)) => {
                 let view = self.session.view();
-                let free =
-                    view.kind(owner, kind).into_iter().flat_map(|kind| view.free_spots(kind, at));
+                let free = view
+                    .kind(owner, kind)
+                    .into_iter()
+                    .flat_map(|kind| view.free_spots(owner, kind, at));
                 let spots: Vec<_> = free.take(MAX_ENTITIES.min(count as usize)).collect();
                 if spots.len() < count as usize {
                     return Err(Problem::Written(format!(

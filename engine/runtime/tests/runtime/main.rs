@@ -3,6 +3,8 @@
 mod chaos;
 mod forms;
 mod reload;
+mod walking;
+mod yard;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Carries out a plan, which by now cannot fail.
 
 use super::plan::Deed;
-use crate::components::Task;
+use crate::components::{Immediate, Task};
 use crate::state::Step;
 use crate::{Command, EntityId, PlayerId, Refusal};
 
@@ -11,7 +11,7 @@ impl Step<'_> {
         seat: PlayerId,
         command: &Command,
     ) -> Result<Option<EntityId>, Refusal> {
-        let mut worked_on = None;
+        let (mut worked_on, mut together, mut common) = (None, Vec::new(), None);
         for (actor, deed) in self.plan(seat, command)? {
             match deed {
                 Deed::Do(task) => {
@@ -26,16 +26,29 @@ impl Step<'_> {
                         self.assign(actor.id, Task::Build { site, at }, command.queued);
                     }
                 }
-                Deed::Stop => self.stop(actor.id),
-                Deed::Stance(stance) => self.take_stance(&actor, stance),
+                Deed::Immediate(immediate) if command.queued && self.orders.has(actor.id) => {
+                    self.assign(actor.id, Task::Immediate(immediate), true);
+                }
+                Deed::Go(..) | Deed::Immediate(Immediate::Formation(_)) => {
+                    together.push(actor);
+                    common = Some(deed);
+                }
+                Deed::Immediate(immediate) => self.obey(&actor, immediate),
                 Deed::Enqueue(product) => self.enqueue(&actor, product),
                 Deed::Cancel(slot) => self.cancel(&actor, slot),
                 Deed::Rally(rally) => self.rallies.insert(actor.id, rally),
-                Deed::Delete => {
-                    self.refund_site(&actor);
-                    self.kill(&actor);
+            }
+        }
+        match common {
+            Some(Deed::Go(to, fights)) => {
+                for (id, trip) in self.dispatch(&together, to, fights) {
+                    self.assign(id, Task::Move(trip), command.queued);
                 }
             }
+            Some(Deed::Immediate(Immediate::Formation(formation))) => {
+                self.change_formation(&together, formation);
+            }
+            _ => {}
         }
         Ok(worked_on)
     }

@@ -203,7 +203,7 @@ impl<'a, A: Access> State<'a, A> {
     /// Whether a player may lay a `kind` at `at`, as far as the place goes.
     pub fn check_site(&self, seat: PlayerId, kind: &Kind, at: Vec2) -> Result<(), Refusal> {
         let area = site_area(kind, self.ground().clamp(at));
-        if !area.tiles().any(|tile| self.has_explored(seat, tile)) {
+        if !self.has_explored_any(seat, area) {
             return Err(Refusal::Unexplored);
         }
         self.check_ground(kind, area)?;
@@ -234,7 +234,7 @@ impl<'a, A: Access> State<'a, A> {
         };
         if !area.tiles().all(suits) {
             Err(Refusal::BadGround)
-        } else if area.tiles().any(|tile| self.caches.space.is_held(self.ground(), tile)) {
+        } else if area.tiles().any(|tile| self.caches.passage.is_taken(self.ground(), tile)) {
             Err(Refusal::Obstructed)
         } else {
             Ok(())

@@ -7,7 +7,7 @@ mod carry_out;
 mod making;
 mod plan;
 
-use bartizan_rules::{KindId, ResourceId, Rules, StanceId, TechId};
+use bartizan_rules::{FormationId, KindId, ResourceId, Rules, StanceId, TechId};
 use serde::{Deserialize, Serialize};
 
 pub use self::making::Terms;
@@ -17,7 +17,7 @@ use crate::{EntityId, Product, Vec2};
 /// What a player tells some of its entities to do. Those that cannot are passed over.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
-    /// Who is to do it.
+    /// Who is to do it, in the order that they were selected.
     pub by: Vec<EntityId>,
     /// What they are to do.
     pub action: Action,
@@ -55,6 +55,8 @@ pub enum Action {
     Stop,
     /// Take a stance.
     Stance(StanceId),
+    /// Take a formation.
+    Formation(FormationId),
     /// Queue up to `count` of something, as far as the stockpile goes.
     Make { product: Product, count: u32 },
     /// Take an item, counted from 0, out of a queue and refund it.

@@ -1,10 +1,10 @@
 //! Works out what a command would have each entity do.
 
-use bartizan_rules::{Kind, KindId, StanceId};
+use bartizan_rules::{Kind, KindId};
 
-use crate::components::{Harvest, Task};
+use crate::components::{Harvest, Immediate, Task};
 use crate::state::{Access, State};
-use crate::{Action, Command, Entity, EntityId, Fixed, PlayerId, Product, Rally, Refusal, Vec2};
+use crate::{Action, Command, Entity, EntityId, PlayerId, Product, Rally, Refusal, Vec2};
 
 /// The most orders that one entity may have waiting.
 const MAX_ORDERS: usize = 1000;
@@ -15,12 +15,12 @@ pub(crate) enum Deed {
     Do(Task),
     /// Build a site that is not there yet. The first to do so lays it.
     Found(KindId, Vec2),
-    Stop,
-    Stance(StanceId),
+    /// Go somewhere with the others who do, fighting on the way or not.
+    Go(Vec2, bool),
+    Immediate(Immediate),
     Enqueue(Product),
     Cancel(usize),
     Rally(Rally),
-    Delete,
 }
 
 pub(crate) type Plan<'a> = Vec<(Entity<'a>, Deed)>;
@@ -33,10 +33,11 @@ impl<'a, A: Access> State<'a, A> {
 
     pub(crate) fn plan(&self, seat: PlayerId, command: &Command) -> Result<Plan<'a>, Refusal> {
         self.player(seat).filter(|player| !player.defeated).ok_or(Refusal::NotPlaying)?;
-        let mut ids = command.by.clone();
+        let mut ids: Vec<_> = command.by.iter().zip(0_usize..).collect();
         ids.sort_unstable();
-        ids.dedup();
-        let mut actors: Vec<_> = ids.into_iter().filter_map(|id| self.get(id)).collect();
+        ids.dedup_by_key(|(id, _)| *id);
+        ids.sort_unstable_by_key(|(_, place)| *place);
+        let mut actors: Vec<_> = ids.into_iter().filter_map(|(&id, _)| self.get(id)).collect();
         actors.retain(|actor| actor.owner == seat && actor.alive && !self.flights.has(actor.id));
         if actors.is_empty() {
             return Err(Refusal::Nobody);
@@ -54,21 +55,23 @@ impl<'a, A: Access> State<'a, A> {
             Ok(each(&|actor| task(actor, &target).map(Deed::Do)))
         };
         let on_map = |point| self.ground().clamp(point);
-        let walk = |actor: &Entity<'_>, task| actor.kind.movement.as_ref().map(|_| Deed::Do(task));
+        let walk = |actor: &Entity<'_>, to, fights| {
+            actor.kind.movement.as_ref().map(|_| Deed::Go(on_map(to), fights))
+        };
         let rally = |actor: &Entity<'a>, at, target| {
             let maker = self.kind(seat, actor.kind.forms.plain)?.create.as_ref();
             maker.map(|_| Deed::Rally(Rally { at: on_map(at), target }))
         };
-        let mut plan = match command.action {
+        let plan = match command.action {
             Action::Smart { at, target } => each(&|actor| {
                 let suited = || self.suited_task(actor, &self.get(target?)?).map(Deed::Do);
                 match actor.kind.movement {
-                    Some(_) => suited().or(Some(Deed::Do(Task::Move(on_map(at))))),
+                    Some(_) => suited().or(walk(actor, at, false)),
                     None => suited().or_else(|| rally(actor, at, target)),
                 }
             }),
-            Action::Move(to) => each(&|actor| walk(actor, Task::Move(on_map(to)))),
-            Action::Advance(to) => each(&|actor| walk(actor, Task::Advance(on_map(to)))),
+            Action::Move(to) => each(&|actor| walk(actor, to, false)),
+            Action::Advance(to) => each(&|actor| walk(actor, to, true)),
             Action::Attack(target) => {
                 aimed(target, &|actor, target| self.attack_task(actor, target))?
             }
@@ -78,20 +81,24 @@ impl<'a, A: Access> State<'a, A> {
             Action::Join(target) => aimed(target, &|actor, target| self.build_task(actor, target))?,
             Action::Build { kind, at } => self.plan_site(seat, &actors, kind, on_map(at))?,
             Action::Make { product, count } => self.plan_queueing(seat, &actors, product, count)?,
-            Action::Stop => each(&|_| Some(Deed::Stop)),
+            Action::Stop => each(&|_| Some(Deed::Immediate(Immediate::Stop))),
             Action::Stance(stance) => {
                 let known = self.rules.stances.get(stance).is_some();
                 each(&|actor| {
-                    (known && self.fighters.has(actor.id)).then_some(Deed::Stance(stance))
+                    (known && self.fighters.has(actor.id))
+                        .then_some(Deed::Immediate(Immediate::Stance(stance)))
                 })
             }
+            Action::Formation(formation) => each(&|actor| {
+                self.rules.formations.get(formation).and(actor.kind.rank.as_ref())?;
+                Some(Deed::Immediate(Immediate::Formation(formation)))
+            }),
             Action::Cancel(slot) => {
                 each(&|actor| self.queue(actor)?.items.get(slot).map(|_| Deed::Cancel(slot)))
             }
             Action::Rally { at, target } => each(&|actor| rally(actor, at, target)),
-            Action::Delete => each(&|_| Some(Deed::Delete)),
+            Action::Delete => each(&|_| Some(Deed::Immediate(Immediate::Delete))),
         };
-        self.spread(&mut plan);
         if plan.is_empty() { Err(Refusal::Unable) } else { Ok(plan) }
     }
 
@@ -132,31 +139,5 @@ impl<'a, A: Access> State<'a, A> {
         let entity = self.kind(actor.owner, building.forms.entity)?;
         let makers = &self.site_form(actor.owner, entity).constructable()?.creatable.at;
         self.working_forms(actor).find(|form| form.build.is_some() && makers.selects(&form.labels))
-    }
-
-    /// Gives each of several walkers to one point a spot of its own round it, keeping them in
-    /// the order that they stand in so that their ways do not cross.
-    fn spread(&self, plan: &mut Plan<'a>) {
-        let mut walkers: Vec<(Entity<'a>, &mut Vec2)> = (plan.iter_mut())
-            .filter_map(|(actor, deed)| match deed {
-                Deed::Do(Task::Move(to) | Task::Advance(to)) => Some((*actor, to)),
-                _ => None,
-            })
-            .collect();
-        let widest = walkers
-            .iter()
-            .map(|(actor, to)| (actor.kind, **to))
-            .max_by_key(|(kind, _)| kind.radius());
-        let Some((kind, centre)) = widest.filter(|_| walkers.len() > 1) else { return };
-        let spacing = kind.radius() * 2 + Fixed::lit("0.2");
-        let mut spots: Vec<Vec2> = self.spots(kind, centre, spacing).take(walkers.len()).collect();
-        walkers.sort_by_key(|(actor, _)| actor.at.x);
-        spots.sort_by_key(|spot| spot.x);
-        let column = walkers.len().isqrt();
-        for (walkers, spots) in walkers.chunks_mut(column).zip(spots.chunks_mut(column)) {
-            walkers.sort_by_key(|(actor, _)| actor.at.y);
-            spots.sort_by_key(|spot| spot.y);
-            walkers.iter_mut().zip(spots).for_each(|((_, to), spot)| **to = *spot);
-        }
     }
 }

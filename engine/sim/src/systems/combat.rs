@@ -1,6 +1,6 @@
 //! Blows and missiles. All the blows of a tick land together, so two fighters can kill each other.
 
-use super::movement::Approach;
+use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::components::{Blow, Swing, Task, Vitality, millis};
 use crate::state::Step;
@@ -18,7 +18,7 @@ impl<'a> Step<'a> {
         }
         let leashed = self.pursuit(fighter) < Fixed::MAX && !self.has_more_orders(fighter.id);
         post.filter(|post| leashed && *post != fighter.at)
-            .map(|post| Outcome::Then(Task::Move(post)))
+            .map(|post| Outcome::Then(Task::walk(post)))
     }
 
     fn engage(
@@ -35,16 +35,21 @@ impl<'a> Step<'a> {
         if strayed && !self.is_in_reach(fighter, &target) {
             return None;
         }
-        self.fight(fighter, &target)
+        self.fight(fighter, &target, Manner::Patient)
     }
 
     /// Closes on `target`, and begins a blow when it is in reach and the weapon is ready.
-    pub(super) fn fight(&mut self, fighter: &Entity<'a>, target: &Entity<'a>) -> Option<Approach> {
+    pub(super) fn fight(
+        &mut self,
+        fighter: &Entity<'a>,
+        target: &Entity<'a>,
+        manner: Manner,
+    ) -> Option<Approach> {
         let (weapon, attack) = self.weapon(fighter.kind, target)?;
         if attack.min_range > 0 && fighter.shape().gap(target.shape()) < attack.min_range {
             return Some(Approach::Blocked);
         }
-        let approach = self.approach(fighter, target.shape(), attack.range);
+        let approach = self.approach(fighter, target.shape(), attack.range, manner);
         let (clock, tick) = (self.globals.clock, u64::from(self.rules.game.tick));
         let Approach::Arrived = approach else { return Some(approach) };
         let ready = &mut self.fighters.get_mut(fighter.id)?.ready;
@@ -123,6 +128,9 @@ impl<'a> Step<'a> {
             at: target.at,
             by: blow.owner,
         });
+        if let Some(attacker) = self.get(blow.attacker) {
+            self.expose(&attacker, target.owner);
+        }
         if points > 0 {
             self.vitalities
                 .insert(target.id, Vitality { points, of: target.kind.health.as_ref()?.max });

@@ -2,7 +2,7 @@
 
 use bartizan_rules::KindId;
 
-use super::movement::Approach;
+use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::command::site_area;
 use crate::components::{Task, Vitality};
@@ -44,7 +44,7 @@ impl<'a> Step<'a> {
         };
         let builder = &self.change_form(builder.id, self.builder_form(builder, site.kind)?.id)?;
         let build = builder.kind.build.as_ref()?;
-        match self.approach(builder, site.shape(), build.range) {
+        match self.approach(builder, site.shape(), build.range, Manner::Pushy) {
             Approach::Blocked => return None,
             Approach::Underway => {}
             Approach::Arrived if self.is_plan(id) => self.begin(&site)?,
@@ -137,7 +137,9 @@ impl<'a> Step<'a> {
             let points = (points + whole(after) - whole(before)).min(Fixed::from_num(health.max));
             self.vitalities.insert(id, Vitality { points, of: health.max });
         }
-        if after == Fixed::ONE {
+        if after < Fixed::ONE {
+            self.restamp(id, Some(&entity));
+        } else {
             self.sites.remove(id);
             self.identities.get_mut(id)?.kind = entity.kind.forms.plain;
             self.refit(id);

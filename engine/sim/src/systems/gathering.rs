@@ -2,11 +2,11 @@
 
 use bartizan_rules::api::Gather;
 
-use super::movement::Approach;
+use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::components::{Harvest, Stock, Task};
 use crate::state::{Access, State, Step};
-use crate::{Doing, Entity, EntityId, Fixed, Load, Shape};
+use crate::{Doing, Entity, EntityId, Fixed, Load, Shape, fixed};
 
 impl<'a, A: Access> State<'a, A> {
     /// Whether `site` takes what `worker` carries.
@@ -45,7 +45,12 @@ impl<'a> Step<'a> {
         let carried = carried.map_or(Fixed::ZERO, |load| load.amount);
         let space = Fixed::from_num(gather.carry) - carried;
         if space <= 0 {
-            return self.drop_site_for(worker).map(|site| Outcome::First(Task::Deliver(site)));
+            let deliver = Task::Deliver(self.drop_site_for(worker)?);
+            // A source is worked out before the next is begun. Any other order waits for one load.
+            return Some(match self.next_task(worker.id) {
+                None | Some(Task::Gather(_)) => Outcome::First(deliver),
+                Some(_) => Outcome::Then(deliver),
+            });
         }
         let source = self
             .get(harvest.source)
@@ -59,8 +64,8 @@ impl<'a> Step<'a> {
             return self.move_on(worker, gather, harvest);
         };
         let approach = match source.kind.harvestable {
-            Some(_) => self.approach(worker, workplace(&source), gather.range),
-            None => self.fight(worker, &source)?,
+            Some(_) => self.approach(worker, workplace(&source), gather.range, Manner::Pushy),
+            None => self.fight(worker, &source, Manner::Pushy)?,
         };
         match approach {
             Approach::Blocked => return self.move_on(worker, gather, harvest),
@@ -111,6 +116,9 @@ impl<'a> Step<'a> {
         gather: &Gather,
         harvest: Harvest,
     ) -> Option<Outcome> {
+        if self.has_more_orders(worker.id) {
+            return None;
+        }
         let mut sources: Vec<_> = (self.touching(Shape::disc(harvest.at, gather.search), |_| true))
             .filter(|source| {
                 source.id != harvest.source && self.has_explored(worker.owner, source.at.tile())
@@ -147,7 +155,7 @@ impl<'a> Step<'a> {
 
     pub(super) fn deliver(&mut self, worker: &Entity<'a>, site: EntityId) -> Option<Outcome> {
         let site = self.get(site).filter(|site| self.takes_load(worker, site))?;
-        match self.approach(worker, site.shape(), Fixed::ZERO) {
+        match self.approach(worker, site.shape(), Fixed::ZERO, Manner::Pushy) {
             Approach::Underway => Some(Outcome::Continue),
             Approach::Blocked => None,
             Approach::Arrived => {
@@ -164,7 +172,7 @@ impl<'a> Step<'a> {
 /// What a worker must reach: the edge of a source, or the middle of one that is walked on.
 fn workplace(source: &Entity<'_>) -> Shape {
     match &source.kind.footprint {
-        Some(footprint) if !footprint.solid => Shape::disc(source.at, Fixed::lit("0.4")),
+        Some(footprint) if !footprint.solid => Shape::disc(source.at, fixed!("0.4")),
         _ => source.shape(),
     }
 }

@@ -4,7 +4,7 @@ mod combat;
 mod construction;
 mod fading;
 mod gathering;
-mod movement;
+pub(crate) mod movement;
 mod orders;
 mod production;
 mod targeting;
@@ -21,7 +21,12 @@ impl<'a> Step<'a> {
         self.globals.tick += 1;
         self.globals.clock += u64::from(self.rules.game.tick);
         self.seek_targets();
-        self.for_each(|step| &step.orders, Self::follow_orders);
+        self.open_workshop();
+        self.follow_orders();
+        self.for_each(|step| &step.jostled, Self::make_way);
+        self.plan_routes();
+        self.set_paces();
+        self.glide();
         self.raise_sites();
         self.for_each(|step| &step.flights, Self::fly);
         self.for_each(|step| &step.swings, Self::swing);
@@ -33,9 +38,7 @@ impl<'a> Step<'a> {
 
     /// What something that goes at `rate` a second does in one tick.
     pub(crate) fn per_tick(&self, rate: Fixed) -> Fixed {
-        Fixed::from_bits(
-            (i128::from(rate.to_bits()) * i128::from(self.rules.game.tick) / 1000) as i64,
-        )
+        Fixed::from_bits(rate.to_bits().saturating_mul(self.rules.game.tick.into()) / 1000)
     }
 
     /// Runs `system` on each entity that has a component now, in slot order. A system gives up

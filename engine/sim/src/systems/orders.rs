@@ -1,7 +1,7 @@
 //! The life of a task: given, followed, interrupted, finished.
 
 use super::movement::Approach;
-use crate::components::{Orders, Task};
+use crate::components::{Drill, Immediate, Orders, Task};
 use crate::state::Step;
 use crate::{Doing, Entity, EntityId, Vec2};
 
@@ -22,10 +22,6 @@ impl<'a> Step<'a> {
             self.stop(id);
         }
         let mut orders = self.orders.remove(id).unwrap_or_default();
-        // Gathering never ends by itself, so an order queued behind it takes its place.
-        if let Some(Task::Gather(_)) = orders.0.back() {
-            orders.0.pop_back();
-        }
         orders.0.push_back(task);
         self.orders.insert(id, orders);
     }
@@ -35,12 +31,20 @@ impl<'a> Step<'a> {
         let mut orders = self.orders.remove(id).unwrap_or_default();
         orders.0.push_front(task);
         self.orders.insert(id, orders);
-        self.journeys.remove(id);
+        self.fall_out(id);
+        self.halt(id);
+    }
+
+    /// Puts a task in place of an entity's current one.
+    pub(super) fn replace_task(&mut self, id: EntityId, task: Task) -> Option<()> {
+        *self.orders.get_mut(id)?.0.front_mut()? = task;
+        self.halt(id);
+        Some(())
     }
 
     pub(crate) fn stop(&mut self, id: EntityId) {
         self.orders.remove(id);
-        self.journeys.remove(id);
+        self.halt(id);
         self.show(id, Doing::Nothing, Vec2::default());
     }
 
@@ -50,7 +54,7 @@ impl<'a> Step<'a> {
 
     /// Ends an entity's current task.
     pub(super) fn finish_task(&mut self, id: EntityId) {
-        self.journeys.remove(id);
+        self.halt(id);
         if self
             .orders
             .get_mut(id)
@@ -60,11 +64,28 @@ impl<'a> Step<'a> {
         }
     }
 
-    pub(super) fn follow_orders(&mut self, entity: &Entity<'a>) -> Option<()> {
-        // A blow once begun is seen through.
-        let task = self.task(entity.id).filter(|_| !self.swings.has(entity.id))?;
-        let outcome = match task {
-            Task::Move(to) | Task::Advance(to) => match self.go_to(entity, to) {
+    pub(super) fn follow_orders(&mut self) {
+        let mut turn = std::mem::take(&mut self.caches.turn);
+        // A stride or a blow, once begun, is seen through.
+        let striding = |slot| self.strides.has_slot(slot) && self.journeys.has_slot(slot);
+        let due =
+            self.orders.iter().filter(|(slot, _)| !striding(*slot) && !self.swings.has_slot(*slot));
+        turn.extend(due.filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        for id in turn.drain(..) {
+            self.work_on_task(id);
+        }
+        self.caches.turn = turn;
+    }
+
+    fn work_on_task(&mut self, id: EntityId) -> Option<()> {
+        let entity = &self.get(id)?;
+        let outcome = match self.task(id)? {
+            Task::Immediate(immediate) => {
+                self.finish_task(id);
+                self.obey(entity, immediate);
+                return None;
+            }
+            Task::Move(trip) => match self.go(entity, trip) {
                 Approach::Underway => Some(Outcome::Continue),
                 Approach::Arrived | Approach::Blocked => None,
             },
@@ -76,17 +97,31 @@ impl<'a> Step<'a> {
         match outcome.unwrap_or(Outcome::Done) {
             Outcome::Continue => {}
             Outcome::Done => self.finish_task(entity.id),
-            Outcome::Then(next) => {
-                *self.orders.get_mut(entity.id)?.0.front_mut()? = next;
-                self.journeys.remove(entity.id);
-            }
+            Outcome::Then(next) => self.replace_task(id, next)?,
             Outcome::First(first) => self.interrupt(entity.id, first),
         }
         Some(())
     }
 
+    pub(crate) fn obey(&mut self, entity: &Entity<'a>, immediate: Immediate) {
+        match immediate {
+            Immediate::Stop => self.stop(entity.id),
+            Immediate::Stance(stance) => self.take_stance(entity, stance),
+            Immediate::Formation(formation) => self.drills.insert(entity.id, Drill(formation)),
+            Immediate::Delete => {
+                self.refund_site(entity);
+                self.kill(entity);
+            }
+        }
+    }
+
+    /// The order that waits behind an entity's current task.
+    pub(super) fn next_task(&self, id: EntityId) -> Option<Task> {
+        self.orders.get(id)?.0.get(1).copied()
+    }
+
     /// Whether an entity has orders waiting behind its current task.
     pub(super) fn has_more_orders(&self, id: EntityId) -> bool {
-        self.orders.get(id).is_some_and(|orders| orders.0.len() > 1)
+        self.next_task(id).is_some()
     }
 }

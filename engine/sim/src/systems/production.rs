@@ -108,7 +108,7 @@ impl<'a> Step<'a> {
         if let Some(rally) = rally {
             let target = rally.target.and_then(|target| self.get(target));
             let task = target.and_then(|target| self.suited_task(&unit, &target));
-            self.assign(unit.id, task.unwrap_or(Task::Move(rally.at)), false);
+            self.assign(unit.id, task.unwrap_or(Task::walk(rally.at)), false);
         }
         Some(())
     }
@@ -122,7 +122,7 @@ impl<'a> Step<'a> {
         let spots = tiles.flat_map(|tile| quarters.map(|quarter| tile.middle() + quarter)).filter(
             |&spot| {
                 let gap = shape.gap(Shape::point(spot));
-                gap > 0 && gap < Fixed::ONE + kind.radius() && self.is_open(kind, spot)
+                gap > 0 && gap < Fixed::ONE + kind.radius() && self.is_open(maker.owner, kind, spot)
             },
         );
         spots.min_by_key(|&spot| {

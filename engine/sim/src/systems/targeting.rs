@@ -89,7 +89,8 @@ impl<'a> Step<'a> {
     fn is_free_to_fight(&self, fighter: &Entity<'a>) -> bool {
         self.stance_of(fighter).is_some_and(|stance| stance.fights)
             && match self.task(fighter.id) {
-                None | Some(Task::Advance(_)) => true,
+                None => true,
+                Some(Task::Move(trip)) => trip.fights,
                 Some(Task::Attack { target, post: Some(_) }) => {
                     self.get(target).is_none_or(|target| {
                         harmlessness(&target) > 1 || !self.is_in_reach(fighter, &target)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dealings::*;
 use super::{Amounts, Condition, Fixed, ObjectName, Selector};
-use crate::{DamageTypeId, DomainId, KindId, ResourceId, StanceId, SubjectId, TechId};
+use crate::{DamageTypeId, DomainId, FormationId, KindId, ResourceId, StanceId, SubjectId, TechId};
 
 /// Derives what every mirror of an API object needs.
 macro_rules! mirrors {
@@ -36,6 +36,8 @@ mirrors! {
         pub footprint: Option<Footprint>,
         #[serde(rename = "Move")]
         pub movement: Option<Move>,
+        #[serde(rename = "Rank")]
+        pub rank: Option<Rank>,
         #[serde(rename = "Sight")]
         pub sight: Option<Sight>,
         #[serde(rename = "Attack")]
@@ -130,6 +132,11 @@ mirrors! {
         pub speed: Fixed,
         pub domain: Option<DomainId>,
         pub flies: bool,
+    }
+
+    pub struct Rank {
+        pub block: u32,
+        pub formation: FormationId,
     }
 
     pub struct Sight {

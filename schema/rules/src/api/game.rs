@@ -16,6 +16,7 @@ mirrors! {
         pub stock: Amounts,
         pub population_limit: u32,
         pub damage_floor: Fixed,
+        pub exposure: Fixed,
         pub downhill: Fixed,
         pub uphill: Fixed,
         pub hoard_time: Option<Fixed>,
@@ -36,6 +37,19 @@ mirrors! {
         pub name: String,
         pub fights: bool,
         pub pursuit: Fixed,
+    }
+
+    pub struct Formation {
+        pub name: String,
+        pub aspect: Fixed,
+        pub room: Fixed,
+        pub spread: Fixed,
+        pub gap: Fixed,
+        pub nested: bool,
+        pub column_beyond: Option<Fixed>,
+        pub column_aspect: Fixed,
+        pub reach: Fixed,
+        pub most: u32,
     }
 
     pub struct Terrain {

@@ -32,6 +32,7 @@ pub(crate) const NAMESPACE: &str = "api";
 pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("core.nyan", include_str!("../../api/core.nyan")),
     ("body.nyan", include_str!("../../api/body.nyan")),
+    ("formations.nyan", include_str!("../../api/formations.nyan")),
     ("combat.nyan", include_str!("../../api/combat.nyan")),
     ("economy.nyan", include_str!("../../api/economy.nyan")),
     ("production.nyan", include_str!("../../api/production.nyan")),

@@ -1,0 +1,217 @@
+//! What players believe stands on ground that they cannot see.
+//!
+//! A player is taken to know the truth about all that is remembered on explored ground, and only
+//! the exceptions are kept. So a forest costs nothing until a tree falls where someone is not
+//! looking.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bartizan_rules::KindId;
+use serde::{Deserialize, Serialize};
+
+use crate::ground::TileSet;
+use crate::player::Seats;
+use crate::state::{Access, State, Step};
+use crate::{Entity, EntityId, Fixed, PlayerId, Tile, TileRect, Vec2};
+
+/// A site's progress is remembered in this many stages.
+const STAGES: i64 = 32;
+
+/// All that shows of a remembered entity from afar.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    kind: KindId,
+    owner: PlayerId,
+    at: Vec2,
+    area: TileRect,
+    alive: bool,
+    progress: Option<Fixed>,
+}
+
+/// Something that a player last saw otherwise than it is now. It may be gone.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Recollection<'a> {
+    /// As it was.
+    pub entity: Entity<'a>,
+    /// How far it had come, if it was a site.
+    pub progress: Option<Fixed>,
+}
+
+/// One way in which some players are out of date, until they see a tile of `area`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Lapse {
+    seats: Seats,
+    area: TileRect,
+    /// What they believe is there. With `None`, they have yet to learn what is.
+    believed: Option<Sighting>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Memory(BTreeMap<EntityId, Vec<Lapse>>);
+
+/// The tiles that have a lapse on them.
+pub(crate) struct Marks {
+    side: i32,
+    any: TileSet,
+    of: BTreeSet<(Tile, EntityId)>,
+}
+
+impl Marks {
+    pub(crate) fn new(side: i32, memory: &Memory) -> Self {
+        let any = TileSet::new((side * side) as usize, false);
+        let mut marks = Self { side, any, of: BTreeSet::new() };
+        memory.0.iter().for_each(|(&id, lapses)| marks.set(id, lapses, true));
+        marks
+    }
+
+    /// It may say so of a tile whose lapses have ended.
+    pub(super) fn covers(&self, index: usize) -> bool {
+        self.any.has(index)
+    }
+
+    pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.of.iter().map(|(tile, _)| *tile)
+    }
+
+    fn set(&mut self, id: EntityId, lapses: &[Lapse], marked: bool) {
+        for tile in lapses.iter().flat_map(|lapse| lapse.area.within(self.side).tiles()) {
+            if marked {
+                self.any.add((tile.y * self.side + tile.x) as usize);
+                self.of.insert((tile, id));
+            } else {
+                self.of.remove(&(tile, id));
+            }
+        }
+    }
+}
+
+impl<'a, A: Access> State<'a, A> {
+    /// Whether a player knows an entity as it is: it is in sight, or is remembered and has not
+    /// changed since it was.
+    pub fn knows(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
+        self.sees(seat, entity)
+            || self.sighting(entity).is_some_and(|it| self.has_explored_any(seat, it.area))
+                && !self.unaware_of(entity.id).has(seat)
+    }
+
+    /// What a player believes of the entities that have changed or gone behind its back.
+    pub fn recollections(&self, seat: PlayerId) -> impl Iterator<Item = Recollection<'a>> {
+        self.globals.memory.0.keys().filter_map(move |&id| self.recollection(seat, id))
+    }
+
+    /// One of [`View::recollections`](crate::View::recollections).
+    pub fn recollection(&self, seat: PlayerId, id: EntityId) -> Option<Recollection<'a>> {
+        let mut lapses = self.lapses(id).iter().filter(|lapse| lapse.seats.has(seat));
+        let Sighting { kind, owner, at, alive, progress, .. } =
+            lapses.find_map(|it| it.believed)?;
+        let entity = Entity { id, kind: self.kind(owner, kind)?, owner, at, alive };
+        let in_sight = self.get(id).is_some_and(|now| self.sees(seat, &now));
+        (!in_sight).then_some(Recollection { entity, progress })
+    }
+
+    /// An entity as a player believes it to be, if it knows of it at all.
+    pub fn believed(&self, seat: PlayerId, id: EntityId) -> Option<Entity<'a>> {
+        let known = self.get(id).filter(|entity| self.knows(seat, entity));
+        known.or_else(|| Some(self.recollection(seat, id)?.entity))
+    }
+
+    fn lapses(&self, id: EntityId) -> &[Lapse] {
+        self.globals.memory.0.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    fn unaware_of(&self, id: EntityId) -> Seats {
+        let unnoticed = self.lapses(id).iter().find(|lapse| lapse.believed.is_none());
+        unnoticed.map_or(Seats::NONE, |lapse| lapse.seats)
+    }
+
+    /// How an entity would be remembered, if it is of a sort to be.
+    pub(crate) fn sighting(&self, entity: &Entity<'_>) -> Option<Sighting> {
+        let Entity { id, kind, owner, at, alive } = *entity;
+        let lasting = kind.footprint.is_some() || kind.remembered.is_some();
+        (lasting && !self.is_plan(id) && !self.flights.has(id)).then(|| {
+            let progress = self.sites.get(id).map(|site| (site.progress * STAGES).floor() / STAGES);
+            // One that moves is remembered by its tile, which is all that the caches follow.
+            let still = kind.movement.is_none() || kind.footprint.is_some();
+            let at = if still { at } else { at.tile().middle() };
+            Sighting { kind: kind.id, owner, at, area: entity.tiles(), alive, progress }
+        })
+    }
+
+    /// The players who have explored where something is, but do not see it.
+    fn absent_from(&self, sighting: &Sighting) -> Seats {
+        let absent = |&seat: &PlayerId| {
+            self.has_explored_any(seat, sighting.area) && !self.sees_any(seat, sighting.area)
+        };
+        self.seats().filter(|&seat| seat != sighting.owner).filter(absent).collect()
+    }
+}
+
+impl Step<'_> {
+    /// Leaves those who do not see a change believing what they did before it.
+    pub(crate) fn note_change(
+        &mut self,
+        id: EntityId,
+        old: Option<Sighting>,
+        new: Option<Sighting>,
+    ) {
+        let mut lapses = self.lapses(id).to_vec();
+        lapses.retain(|lapse| lapse.believed.is_some());
+        if let Some(old) = old {
+            let seats = self.absent_from(&old) & !self.unaware_of(id);
+            lapses.iter_mut().for_each(|lapse| lapse.seats = lapse.seats & !seats);
+            lapses.push(Lapse { seats, area: old.area, believed: Some(old) });
+        }
+        if let Some(new) = new {
+            let seeing =
+                self.seats().filter(|&seat| seat == new.owner || self.sees_any(seat, new.area));
+            let seeing: Seats = seeing.collect();
+            lapses.iter_mut().for_each(|lapse| lapse.seats = lapse.seats & !seeing);
+            lapses.push(Lapse { seats: self.absent_from(&new), area: new.area, believed: None });
+        }
+        self.set_lapses(id, lapses);
+    }
+
+    /// Has `seats` know an entity as it is, wherever they have explored.
+    pub(crate) fn make_known(&mut self, id: EntityId, seats: Seats) {
+        let mut lapses = self.lapses(id).to_vec();
+        lapses.iter_mut().for_each(|lapse| lapse.seats = lapse.seats & !seats);
+        self.set_lapses(id, lapses);
+    }
+
+    /// Brings those who see `tile` up to date with all that is or was on it.
+    pub(super) fn refresh_memory(&mut self, tile: Tile) {
+        let marked = self.caches.marks.of.range((tile, EntityId::LEAST)..);
+        let ids: Vec<_> = marked.take_while(|(at, _)| *at == tile).map(|(_, id)| *id).collect();
+        let seeing: Seats = self.seats().filter(|&seat| self.sees_tile(seat, tile)).collect();
+        for id in ids {
+            let mut lapses = self.lapses(id).to_vec();
+            // Whoever sees the thing itself stops believing it to be anywhere else.
+            let found = lapses.iter().any(|it| it.believed.is_none() && it.area.contains(tile));
+            let ended = lapses.iter_mut().filter(|lapse| found || lapse.area.contains(tile));
+            ended.for_each(|lapse| lapse.seats = lapse.seats & !seeing);
+            self.set_lapses(id, lapses);
+        }
+    }
+
+    /// Gives a player an ally's beliefs about the ground that it has not explored itself.
+    pub(super) fn learn_memories(&mut self, seat: PlayerId, ally: PlayerId) {
+        let mut memory = std::mem::take(&mut self.globals.memory);
+        for lapse in memory.0.values_mut().flatten() {
+            if lapse.seats.has(ally) && !self.has_explored_any(seat, lapse.area) {
+                lapse.seats.set(seat, true);
+            }
+        }
+        self.globals.memory = memory;
+    }
+
+    fn set_lapses(&mut self, id: EntityId, mut lapses: Vec<Lapse>) {
+        lapses.retain(|lapse| lapse.seats != Seats::NONE);
+        let old = self.globals.memory.0.remove(&id).unwrap_or_default();
+        self.caches.marks.set(id, &old, false);
+        self.caches.marks.set(id, &lapses, true);
+        if !lapses.is_empty() {
+            self.globals.memory.0.insert(id, lapses);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What each player sees, has explored and remembers.
+
+mod light;
+mod memory;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::light::{Disc, Light};
+pub use self::memory::Recollection;
+pub(crate) use self::memory::{Marks, Memory, Sighting};
+use crate::components::{Millis, millis};
+use crate::player::Seats;
+use crate::state::{Access, Caches, State, Step};
+use crate::{Entity, PlayerId, Tile, TileRect};
+
+/// How much of the map the players start out with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reveal {
+    /// What they and their team see.
+    #[default]
+    Nothing,
+    /// All the ground, and what nature has standing on it.
+    Ground,
+    /// Everything, for the whole match.
+    Everything,
+}
+
+/// Marks an attacker that has given itself away.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Exposure {
+    to: Seats,
+    until: Millis,
+}
+
+impl<A: Access> State<'_, A> {
+    /// Whether a player has ever seen a tile.
+    pub fn has_explored(&self, seat: PlayerId, tile: Tile) -> bool {
+        let (player, index) = (self.player(seat), tile.index(self.ground().side()));
+        player.zip(index).is_some_and(|(player, index)| player.explored.has(index))
+    }
+
+    /// Whether a player sees a tile now.
+    pub fn sees_tile(&self, seat: PlayerId, tile: Tile) -> bool {
+        let (player, index) = (self.player(seat), tile.index(self.ground().side()));
+        player.zip(index).is_some_and(|(player, index)| {
+            self.globals.fogless || self.caches.light.seers(index).meets(player.eyes)
+        })
+    }
+
+    /// Whether a player sees an entity now.
+    pub fn sees(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
+        if entity.owner == seat && entity.alive && !self.flights.has(entity.id) {
+            return true;
+        } else if self.is_plan(entity.id) {
+            return self.allied(seat, entity.owner);
+        }
+        let exposure = self.exposures.get(entity.id);
+        self.sees_any(seat, entity.tiles())
+            || exposure.is_some_and(|it| it.to.has(seat) && self.globals.clock < it.until)
+    }
+
+    fn sees_any(&self, seat: PlayerId, area: TileRect) -> bool {
+        area.tiles().any(|tile| self.sees_tile(seat, tile))
+    }
+
+    pub(crate) fn has_explored_any(&self, seat: PlayerId, area: TileRect) -> bool {
+        area.tiles().any(|tile| self.has_explored(seat, tile))
+    }
+}
+
+impl Step<'_> {
+    /// Shows an attacker to its victim's owner for a while.
+    pub(crate) fn expose(&mut self, attacker: &Entity<'_>, seat: PlayerId) {
+        if seat != PlayerId::NATURE && !self.sees_any(seat, attacker.tiles()) {
+            let clock = self.globals.clock;
+            let running = self.exposures.get(attacker.id).filter(|it| clock < it.until);
+            let to = running.map_or(Seats::NONE, |it| it.to) | Seats::of(seat);
+            let until = clock + millis(self.rules.game.exposure);
+            self.exposures.insert(attacker.id, Exposure { to, until });
+        }
+    }
+
+    /// Moves a seer of `owner`'s. With `None` on one side, it comes or goes.
+    pub(crate) fn move_seer(&mut self, owner: PlayerId, old: Option<Disc>, new: Option<Disc>) {
+        let players = &mut self.globals.players;
+        let Caches { light, marks, .. } = &mut *self.caches;
+        let mut uncovered = Vec::new();
+        light.shift(owner, old, new, |tile, index| {
+            let watchers = players.iter_mut().filter(|player| player.eyes.has(owner));
+            watchers.for_each(|player| player.explored.add(index));
+            uncovered.extend(marks.covers(index).then_some(tile));
+        });
+        uncovered.into_iter().for_each(|tile| self.refresh_memory(tile));
+    }
+
+    /// Gives each player the sight that its upgrades entitle it to.
+    pub(crate) fn share_sight(&mut self) {
+        for seat in self.seats() {
+            let own = self.progress(seat).and_then(|progress| progress.roster().player());
+            let shared = |other: &PlayerId| match self.allied(seat, *other) {
+                true => *other == seat || own.is_some_and(|own| own.sees_allies),
+                false => own.is_some_and(|own| own.sees_enemies),
+            };
+            let eyes: Seats = self.seats().filter(shared).collect();
+            let before = std::mem::replace(&mut self.globals.players[seat.index()].eyes, eyes);
+            let gained = eyes & !before;
+            if gained == Seats::NONE {
+                continue;
+            }
+            for ally in (gained & self.friends(seat)).iter() {
+                self.learn_ground(seat, ally);
+            }
+            for index in 0..self.ground().area() {
+                if self.caches.light.seers(index).meets(gained) {
+                    self.globals.players[seat.index()].explored.add(index);
+                }
+            }
+            let marked: Vec<Tile> = self.caches.marks.tiles().collect();
+            marked.into_iter().for_each(|tile| self.refresh_memory(tile));
+        }
+    }
+
+    /// Tells a player of the ground that an ally has explored, as the ally knows it.
+    pub(crate) fn learn_ground(&mut self, seat: PlayerId, ally: PlayerId) {
+        self.learn_memories(seat, ally);
+        let explored = self.globals.players[ally.index()].explored.clone();
+        self.globals.players[seat.index()].explored.add_all(&explored);
+    }
+}
