@@ -32,6 +32,9 @@ pub(super) struct SkirmishArgs {
     /// Seeds the map and all chance; the same seed gives the same match
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
+    /// The most room that a player can have
+    #[arg(long, value_name = "N")]
+    population: Option<u32>,
     /// Start with the map explored, or with no fog at all
     #[arg(long, value_name = "WHAT")]
     reveal: Option<Revealed>,
@@ -57,6 +60,7 @@ impl SkirmishArgs {
         skirmish.civs.clone_from(&self.civs);
         skirmish.map.clone_from(&self.map);
         skirmish.size = self.size;
+        skirmish.population_limit = self.population;
         skirmish.reveal = match self.reveal {
             None => Reveal::Nothing,
             Some(Revealed::Ground) => Reveal::Ground,

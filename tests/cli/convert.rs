@@ -258,3 +258,8 @@ fn accepted(name: &str) -> Option<u64> {
 fn the_supplied_movement_tests_pass_on_converted_aok() {
     assert!(accepted("movement").is_none_or(|count| count >= 5));
 }
+
+#[test]
+fn the_supplied_building_tests_pass_on_converted_aok() {
+    assert!(accepted("buildings").is_none_or(|count| count >= 10));
+}

@@ -121,3 +121,10 @@ fn with_no_display_play_converts_a_dat_plays_it_unseen_and_keeps_edits() {
         31
     );
 }
+
+#[test]
+fn the_population_limit_is_held_to_the_games_range() {
+    let scratch = Scratch::new();
+    scratch.run(&["run", "--seconds", "1", "--population", "1000"]).succeeds();
+    scratch.run(&["run", "--population", "24"]).fails_saying(&["from 25 to 1000, not 24"]);
+}

@@ -61,6 +61,7 @@ pub(crate) struct UnitArt {
     pub(crate) standing: Option<GraphicId>,
     pub(crate) walking: Option<GraphicId>,
     pub(crate) dying: Option<GraphicId>,
+    pub(crate) rising: Option<GraphicId>,
     pub(crate) selected: Option<SoundId>,
     pub(crate) sent: Option<SoundId>,
     pub(crate) roused: Option<SoundId>,

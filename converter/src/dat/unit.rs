@@ -174,7 +174,7 @@ impl Unit {
             combat: has(50).then(|| combat(at, long)).transpose()?,
             flight: (record_type == MISSILE).then(|| flight(at)).transpose()?,
             training: has(CREATABLE).then(|| training(at)).transpose()?,
-            building: has(BUILDING).then(|| building(at, long)).transpose()?,
+            building: has(BUILDING).then(|| building(at, long, &mut art)).transpose()?,
             art,
         })
     }
@@ -263,10 +263,11 @@ fn training(at: &mut Cursor<'_>) -> Result<Training> {
     at.skip(7).map(|_| training)
 }
 
-fn building(at: &mut Cursor<'_>, long: bool) -> Result<Building> {
+fn building(at: &mut Cursor<'_>, long: bool, art: &mut UnitArt) -> Result<Building> {
+    art.rising = at.id()?;
     let annex = |at: &mut Cursor<'_>| Ok(at.id()?.zip(Some(pair(at)?)));
     let building = Building {
-        joins: at.skip(if long { 4 } else { 2 })?.flag()?,
+        joins: at.skip(if long { 2 } else { 0 })?.flag()?,
         stack: at.skip(3)?.id()?,
         foundation_terrain: at.id()?,
         tech: at.skip(2)?.id()?,

@@ -4,7 +4,7 @@ use super::Translator;
 use super::genie::{action, class, resource, unit};
 use super::names::{armour_name, class_tag, domain_name, resource_name, tag};
 use super::sheet::{Draft, Part, Sheet, summed, tidy};
-use crate::dat::{ArmourId, Combat, Cost, Unit, UnitId};
+use crate::dat::{ArmourId, Combat, Cost, Storage, Unit, UnitId};
 use crate::document::{reference, set};
 
 /// The dat's base armour for nearly everything, which the prelude's `Armoured` has.
@@ -45,10 +45,8 @@ impl<'a> Translator<'a> {
             self.transform(unit),
             (unit.fog_mode == 1 && !self.source.has_footprint(unit))
                 .then(|| self.draft("Landmark", "Remembered")),
-            unit.building
-                .as_ref()
-                .filter(|building| building.joins)
-                .map(|_| self.draft("Joints", "Joins")),
+            self.joins(unit),
+            self.bounty(unit),
         ];
         let drafts = parts.into_iter().flatten().chain(self.work(unit)).chain(self.pieces(unit));
         let mut parts: Vec<Part> = drafts.map(|draft| draft.part).collect();
@@ -91,6 +89,7 @@ impl<'a> Translator<'a> {
             0
         };
         let draft = self.draft("Training", if built { "Constructable" } else { "Creatable" });
+        let draft = if built { self.construction(draft, unit) } else { draft };
         Some(
             (draft.table("cost", self.price(&training.cost)).number("time", training.time))
                 .set("at", location.and_then(|location| self.subject(location)))
@@ -112,7 +111,7 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn domain(&self, unit: &Unit, standing: bool) -> Option<String> {
+    pub(super) fn domain(&self, unit: &Unit, standing: bool) -> Option<String> {
         let id =
             unit.restriction.filter(|id| usize::from(id.0) < self.source.dat.restrictions.len())?;
         let suffix = if standing && self.stands_on_less(id) { "ToStandOn" } else { "" };
@@ -127,32 +126,7 @@ impl<'a> Translator<'a> {
                 self.draft("Size", "Collision").number("radius", unit.size[0].max(unit.size[1]))
             });
         }
-        let half = if unit.building.is_some() { unit.clearance } else { unit.size };
-        let annexes = unit.building.iter().flat_map(|building| &building.annexes);
-        let mut solid =
-            annexes.filter_map(|(id, _)| self.source.units.get(id).copied()).chain([unit]);
-        Some(
-            (self.draft("Ground", "Footprint").number("width", (2.0 * half[0]).round()))
-                .number("depth", (2.0 * half[1]).round())
-                .flag("solid", solid.any(|part| part.obstruction != 0))
-                .maybe("domain", self.domain(unit, true)),
-        )
-    }
-
-    fn siting(&self, unit: &Unit) -> Option<Draft<'a>> {
-        let building = unit.building.as_ref().filter(|_| self.source.has_footprint(unit))?;
-        let terrain = |id| Some(self.names.terrains.get(id)?.reference());
-        let slope = [(2, 0), (3, 1)]
-            .into_iter()
-            .find(|(mode, _)| *mode == unit.hill_mode)
-            .map(|(_, slope)| slope);
-        let draft = (self
-            .draft("Placing", "Siting")
-            .set("under", unit.centre_terrains.iter().filter_map(terrain)))
-        .set("beside", unit.side_terrains.iter().filter_map(terrain))
-        .maybe("slope", slope)
-        .maybe("lays", building.foundation_terrain.as_ref().and_then(terrain));
-        (!draft.part.object(self.source.api).lines.is_empty()).then_some(draft)
+        Some(self.footprint(unit))
     }
 
     fn movement(&self, unit: &Unit) -> Option<Draft<'a>> {
@@ -269,14 +243,25 @@ impl<'a> Translator<'a> {
     }
 
     fn population(&self, unit: &Unit) -> Option<Draft<'a>> {
-        let room = unit
-            .storage
-            .iter()
-            .find(|storage| storage.resource == resource::ROOM && storage.mode != 0)?
-            .amount
-            .round();
-        let (name, api) = if room < 0.0 { ("Mouth", "Population") } else { ("Beds", "Room") };
-        (room != 0.0).then(|| self.draft(name, api).number("places", room.abs()))
+        let storage =
+            unit.storage.iter().find(|it| it.resource == resource::ROOM && it.mode != 0)?;
+        let room = Some(storage.amount.round()).filter(|&room| room != 0.0)?;
+        Some(match room < 0.0 {
+            true => self.draft("Mouth", "Population").number("places", -room),
+            false => contribution(self.draft("Beds", "Room").number("places", room), unit, storage),
+        })
+    }
+
+    /// What a record adds to its owner's stockpile, in the mode of its first such entry.
+    fn bounty(&self, unit: &Unit) -> Option<Draft<'a>> {
+        let gives = |it: &&Storage| {
+            it.mode != 0 && it.amount != 0.0 && self.source.stocks.contains(&it.resource)
+        };
+        let first = unit.storage.iter().find(gives)?;
+        let alike = unit.storage.iter().filter(gives).filter(|it| it.mode == first.mode);
+        let amounts =
+            summed(alike.map(|it| (resource_name(it.resource), it.amount.round() as i16)));
+        Some(contribution(self.draft("Gift", "Bounty").table("amounts", amounts), unit, first))
     }
 
     fn queue(&self, unit: &Unit) -> Option<Draft<'a>> {
@@ -347,21 +332,13 @@ impl<'a> Translator<'a> {
             .maybe("to", self.state_of(unpacked).filter(|_| unpacked != unit.id));
         Some(draft.number("time", unit.training.as_ref()?.time).number("speed", unit.work.rate))
     }
+}
 
-    fn pieces(&self, unit: &Unit) -> Vec<Draft<'a>> {
-        let annexes = unit.building.iter().flat_map(|building| &building.annexes).zip(1..);
-        let pieces = annexes.filter_map(|((id, [x, y]), number)| {
-            let annex = self.source.units.get(id)?;
-            let solid = if annex.obstruction == 0 { 0.0 } else { 2.0 * annex.size[0] };
-            Some(
-                self.draft(&format!("Piece{number}"), "Piece")
-                    .number("x", *x)
-                    .number("y", *y)
-                    .number("solid", solid),
-            )
-        });
-        pieces.collect()
-    }
+/// Says for how long a storage entry counts: for good, from its site on, or while it stands.
+fn contribution<'a>(draft: Draft<'a>, unit: &Unit, storage: &Storage) -> Draft<'a> {
+    draft
+        .flag("early", storage.mode == 2 && unit.building.is_some())
+        .flag("kept", storage.mode == 1)
 }
 
 /// Whether an ability is one that an unfinished building has values of its own for.

@@ -91,6 +91,7 @@ impl Translator<'_> {
         let parts = sheet.parts.iter().map(|part| part.object(self.source.api));
         entity.nested.extend(parts.filter(|part| !(is_unit && inherited.contains(part))));
         entity.nested.extend(self.forms(id, family, sheet));
+        entity.nested.extend(self.runs(unit, sheet.sprite.as_ref()));
         entity.nested.extend(self.remains(unit, family));
         Some(entity)
     }

@@ -30,6 +30,7 @@ pub(super) mod class {
     pub(crate) const TREE: u16 = 15;
     pub(crate) const TRADE_CART: u16 = 19;
     pub(crate) const TRANSPORT: u16 = 20;
+    pub(crate) const WALL: u16 = 27;
     pub(crate) const GATE: u16 = 39;
     pub(crate) const MONK_WITH_RELIC: u16 = 43;
     pub(crate) const FARM: u16 = 49;
@@ -43,7 +44,7 @@ pub(super) mod class {
     ];
     pub(crate) const WARSHIP: u16 = 22;
     /// Walls, gates and farms, which no monk can convert.
-    pub(crate) const UNCONVERTIBLE: &[u16] = &[27, GATE, FARM];
+    pub(crate) const UNCONVERTIBLE: &[u16] = &[WALL, GATE, FARM];
 }
 
 /// Player resources, most of which are rules and no stock.
@@ -84,6 +85,14 @@ pub(super) mod unit {
     /// The Town Center, Castle, Monastery and Wonder.
     pub(crate) const UNCONVERTIBLE: [UnitId; 4] =
         [UnitId(109), UnitId(82), UnitId(104), UnitId(276)];
+}
+
+/// The terrains that a farm goes through besides the one that the dat gives it.
+pub(super) mod terrain {
+    use crate::dat::TerrainId;
+
+    pub(crate) const NEW_FARM: [TerrainId; 3] = [TerrainId(29), TerrainId(30), TerrainId(31)];
+    pub(crate) const DEAD_FARM: TerrainId = TerrainId(8);
 }
 
 /// The codes of effect commands.

@@ -3,6 +3,7 @@
 mod abilities;
 mod art;
 mod attributes;
+mod buildings;
 mod effects;
 mod entities;
 mod families;

@@ -103,6 +103,15 @@ impl<'a> Draft<'a> {
         self.value(member, set(items))
     }
 
+    /// An ordered set.
+    pub(super) fn list(
+        self,
+        member: &'static str,
+        items: impl IntoIterator<Item = String>,
+    ) -> Self {
+        self.value(member, format!("o{}", set(items)))
+    }
+
     pub(super) fn table(
         self,
         member: &'static str,

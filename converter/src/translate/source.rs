@@ -6,7 +6,7 @@ use bartizan_rules::api::Outline;
 
 use super::families::{FOUNDATION, Families};
 use super::genie::{action, class, code, resource};
-use crate::dat::{Dat, ResourceId, Task, Tech, TechId, Unit, UnitId};
+use crate::dat::{Civ, Dat, ResourceId, Task, Tech, TechId, Unit, UnitId};
 
 pub(super) struct Source<'a> {
     pub(super) dat: &'a Dat,
@@ -158,6 +158,26 @@ impl<'a> Source<'a> {
     pub(super) fn maker_record(&self, unit: &'a Unit) -> &'a Unit {
         let foundation = self.families.sibling(unit.id, Some(FOUNDATION));
         foundation.and_then(|id| self.units.get(&id)).copied().unwrap_or(unit)
+    }
+
+    /// The record that decides the shape of `unit`: the building itself, for its foundation or its
+    /// open gate.
+    pub(super) fn standing_record<'u>(&self, unit: &'u Unit) -> &'u Unit
+    where
+        'a: 'u,
+    {
+        let plain = self.families.sibling(unit.id, None).filter(|&plain| plain != unit.id);
+        let plain = plain.and_then(|id| self.units.get(&id)).filter(|it| self.has_footprint(it));
+        plain.copied().unwrap_or(unit)
+    }
+
+    /// A building's annexes with their offsets. A civilisation's copy has that civilisation's.
+    pub(super) fn annexes(&self, unit: &Unit) -> Vec<(&'a Unit, [f32; 2])> {
+        let owns = |civ: &&Civ| civ.unit(unit.id).is_some_and(|it| std::ptr::eq(it, unit));
+        let civ = self.dat.civs.iter().find(owns);
+        let record = |id| civ.and_then(|civ| civ.unit(id)).or(self.units.get(&id).copied());
+        let annexes = unit.building.iter().flat_map(|building| &building.annexes);
+        annexes.filter_map(|&(id, offset)| Some((record(id)?, offset))).collect()
     }
 
     /// Whether only Gaia has this record.

@@ -1,12 +1,14 @@
 //! The built-in models that stand in for a dat's graphics.
 
 use super::Translator;
+use super::families::DIRECTIONS;
 use super::genie::class;
 use super::words::{CLASSES, UNITS};
 use crate::dat::Unit;
 
 /// The files of the `models` pack that hold each model. The rest are buildings.
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
+    ("walls", "WallPost PalisadePost GatePost"),
     (
         "people",
         "Worker Swordsman Spearman Archer Skirmisher Gunner Monk King Scout Knight HorseArcher Elephant",
@@ -26,15 +28,46 @@ fn side(unit: &Unit) -> u8 {
     (2.0 * unit.clearance[0].min(unit.clearance[1])).round() as u8
 }
 
-/// A gate runs the way that its annexes, the towers at its ends, lie.
-fn gatehouse(unit: &Unit) -> &'static str {
-    match unit.building.as_ref().and_then(|building| building.annexes.first()) {
-        None => "Tower",
-        Some((_, [0.0, _])) => "Gatehouse",
-        Some((_, [_, 0.0])) => "GatehouseAcross",
-        Some((_, [x, y])) if x * y > 0.0 => "GatehouseLevel",
-        Some(_) => "GatehouseUpright",
+/// The arch of a gate, which runs the way that its annexes, the posts at its ends, lie.
+fn arch(standing: &Unit, open: bool) -> Option<String> {
+    let direction = match standing.building.as_ref()?.annexes.first()? {
+        (_, [_, 0.0]) => 0,
+        (_, [0.0, _]) => 1,
+        (_, [x, y]) => 2 + usize::from(x * y < 0.0),
+    };
+    Some(format!("models.walls.{}Gate{}", if open { "Open" } else { "" }, DIRECTIONS[direction].0))
+}
+
+/// The run in one direction that goes with a wall's post, if that is a stand-in.
+pub(super) fn wall_model(post: &str, direction: &str) -> Option<String> {
+    Some(format!(
+        "models.walls.{}{direction}",
+        post.strip_prefix("models.walls.")?.strip_suffix("Post")?
+    ))
+}
+
+/// A hall that can be walked through is drawn in pieces.
+fn is_open_hall(unit: &Unit) -> bool {
+    unit.obstruction == 0
+        && side(unit) == 4
+        && unit.building.as_ref().is_some_and(|it| !it.annexes.is_empty())
+}
+
+pub(super) fn piece_model(building: &Unit, annex: &Unit, is_last: bool) -> Option<String> {
+    match annex.obstruction {
+        _ if building.is_of(&[class::GATE]) => Some(model("GatePost")),
+        _ if !is_open_hall(building) => None,
+        0 => is_last.then(|| model("Well")),
+        _ => Some(model("GreatHouse")),
     }
+}
+
+/// The scaffolding of a square building that is no field.
+pub(super) fn scaffolds(unit: &Unit) -> impl Iterator<Item = String> {
+    let fits = unit.clearance[0] == unit.clearance[1] && !unit.is_of(&[class::FARM, class::GATE]);
+    let side = Some(side(unit)).filter(|side| fits && (1..=4).contains(side));
+    side.into_iter()
+        .flat_map(|side| ["Low", "High"].map(|it| format!("models.scaffolds.{it}{side}")))
 }
 
 impl Translator<'_> {
@@ -45,7 +78,13 @@ impl Translator<'_> {
 
     /// A model chosen by a record's name, its line's, or else its class.
     fn stand_in(&self, unit: &Unit) -> Option<String> {
+        let standing = self.source.standing_record(unit);
+        let is_open = self.source.families.sibling(unit.id, Some("Open")) == Some(unit.id);
+        if let Some(arch) = arch(standing, is_open).filter(|_| unit.is_of(&[class::GATE])) {
+            return Some(arch);
+        }
         let name = match (self.named_model(unit), unit.flight) {
+            _ if is_open_hall(standing) => "Porches",
             (Some(name), _) => name,
             (None, Some(flight)) => match self.shooter_model(unit) {
                 Some("Skirmisher") => "Javelin",
@@ -54,7 +93,7 @@ impl Translator<'_> {
                 _ if flight.arc > 0.2 => "Stone",
                 _ => "Arrow",
             },
-            (None, None) if unit.is_of(&[class::GATE]) => gatehouse(unit),
+            (None, None) if unit.is_of(&[class::GATE]) => "GatePost",
             (None, None) if unit.is_of(&[class::BUILDING]) => match side(unit) {
                 0 | 1 => "Tower",
                 2 => "House",
@@ -88,6 +127,8 @@ impl Translator<'_> {
             return Some(sheet);
         } else if unit.is_of(&[class::TREE]) {
             return Some(model("Stump"));
+        } else if unit.is_of(&[class::FARM]) && side(unit) == 3 {
+            return Some(model("Fallow"));
         }
         let rubble = ["Rubble1", "Rubble1", "Rubble", "Rubble3"]
             .get(usize::from(side(unit)))

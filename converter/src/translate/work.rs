@@ -142,6 +142,15 @@ impl<'a> Translator<'a> {
             .set("targets", std::iter::once(tag("Structure")).chain(mobile)))
         .number("rate", unit.work.rate)
         .table("factors", factors)
+        .number(
+            "range",
+            self.source
+                .dat
+                .tasks(unit.id)
+                .iter()
+                .find(|it| it.action == action::REPAIR)
+                .map_or(0.0, |it| it.range),
+        )
         .number("search", unit.work.search)
     }
 }

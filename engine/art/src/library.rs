@@ -32,11 +32,14 @@ pub struct Look<'a> {
     pub heading: f32,
     /// How far through the animation, from 0 to 1.
     pub phase: f32,
+    /// The facing of a sheet of clips to show, whatever the heading and the sheet say.
+    pub facing: Option<u32>,
 }
 
 impl Look<'_> {
     /// Standing, and facing the screen's lower right.
-    pub const STILL: Look<'static> = Look { animation: STAND, heading: FIRST_HEADING, phase: 0.0 };
+    pub const STILL: Look<'static> =
+        Look { animation: STAND, heading: FIRST_HEADING, phase: 0.0, facing: None };
 }
 
 struct Sheet {
@@ -134,7 +137,9 @@ impl Library {
             |first: f32| ((look.heading - first) / TAU * facings).round().rem_euclid(facings);
         let facing = match &*sheet.recipe {
             Recipe::Model(_) => from(FIRST_HEADING) as u32,
-            Recipe::Clips(clips) => clips.facing.unwrap_or(from(FIRST_ROW) as u32),
+            Recipe::Clips(clips) => {
+                look.facing.or(clips.facing).map_or(from(FIRST_ROW) as u32, |it| it % sheet.facings)
+            }
         };
         let wanted = StripId { sheet: id, animation: animation.unwrap_or(0), facing };
 

@@ -164,8 +164,11 @@ pub(crate) fn inspectable<'a>(
     id: EntityId,
 ) -> Option<Entity<'a>> {
     let entity = believed(view, eyes, id)?;
-    ((entity.alive || entity.kind.harvestable.is_some()) && view.flight(&entity).is_none())
-        .then_some(entity)
+    ((entity.alive
+        || entity.kind.harvestable.is_some()
+        || view.is_renewable(entity.owner, &entity))
+        && view.flight(&entity).is_none())
+    .then_some(entity)
 }
 
 /// The heart of a player's town: a maker that also takes in resources, or the nearest thing to one.

@@ -32,7 +32,10 @@ impl Gallery {
     }
 
     pub(crate) fn sheet(&mut self, rules: &Rules, kind: &Kind) -> Option<SheetId> {
-        let name = kind.sprite.as_ref()?;
+        self.sheet_named(rules, kind.sprite.as_ref()?)
+    }
+
+    pub(crate) fn sheet_named(&mut self, rules: &Rules, name: &ObjectName) -> Option<SheetId> {
         if let Some(&sheet) = self.sheets.get(name) {
             return Some(sheet);
         }
@@ -54,7 +57,12 @@ impl Gallery {
         {
             return self.icon(context, rules, image);
         }
-        let sheet = self.sheet(rules, kind)?;
+        // A building that is walked through is best known by its solid part.
+        let open = kind.footprint.as_ref().is_some_and(|footprint| !footprint.solid);
+        let core =
+            kind.pieces.iter().find(|piece| open && piece.solid > 0 && piece.sprite.is_some());
+        let sheet =
+            self.sheet_named(rules, core.map_or(&kind.sprite, |it| &it.sprite).as_ref()?)?;
         self.square(context, sheet, owner, kind.footprint.is_none())
     }
 

@@ -403,3 +403,32 @@ fn the_bottom_row_of_keys_picks_a_formation_and_shift_lays_waypoints() {
     assert_eq!(view.formation(&scout), view.rules().find("box").ok());
     assert_eq!(view.itinerary(&scout).count(), 3);
 }
+
+#[test]
+fn a_dragged_wall_is_previewed_segment_by_segment_and_laid_as_shown() {
+    let mut player = Player::new();
+    player.key(Key::Period, Modifiers::NONE);
+    let (palisade, hall) =
+        (player.session.rules().find("marches.walls.Palisade").unwrap(), player.hall());
+    let middle = loose(player.session.view().get(hall).unwrap().at);
+    player.client.viewpoint.look_at(middle);
+    player.client.aim = Some(Aim::Build(palisade));
+    let [from, to] =
+        [-3.5, 3.5].map(|x| player.client.viewpoint.screen(middle + glam::vec2(x, 0.5)));
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    player.frame(vec![Event::PointerMoved(from), button(from, true), Event::PointerMoved(to)]);
+    let view = player.session.view();
+    let clear: Vec<_> =
+        player.client.plots(&view).iter().map(|plot| plot.verdict.is_ok()).collect();
+    assert_eq!(clear, [true, true, false, false, false, false, true, true]);
+    drop(view);
+
+    player.frame(vec![button(to, false)]);
+    player.frame(Vec::new());
+    assert_eq!(player.all("Palisade").len(), 4);
+}

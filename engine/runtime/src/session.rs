@@ -26,6 +26,8 @@ pub struct Skirmish {
     pub seed: u64,
     /// How much of the map everyone starts with.
     pub reveal: Reveal,
+    /// The most room that a player can have, if not the game's usual limit.
+    pub population_limit: Option<u32>,
 }
 
 impl Default for Skirmish {
@@ -38,6 +40,7 @@ impl Default for Skirmish {
             size: None,
             seed: 1,
             reveal: Reveal::Nothing,
+            population_limit: None,
         }
     }
 }
@@ -57,6 +60,16 @@ pub enum SkirmishError {
     /// The rules have no figures to play by.
     #[error("the pack `{0}` is only an interface, for `check`; convert the game itself to play")]
     Interface(String),
+    /// The population limit is not one that the game allows.
+    #[error("this game's population limit may be from {lowest} to {highest}, not {wanted}")]
+    PopulationLimit {
+        /// What was asked for.
+        wanted: u32,
+        /// The least that the rules allow.
+        lowest: u32,
+        /// The most.
+        highest: u32,
+    },
     /// There are more civilisations than seats.
     #[error("{civs} civilisations were named for {players} players")]
     TooManyCivs {
@@ -85,6 +98,12 @@ impl Session {
         } else if skirmish.civs.len() > players {
             return Err(SkirmishError::TooManyCivs { civs: skirmish.civs.len(), players });
         }
+        let (lowest, highest) = (rules.game.lowest_limit, rules.game.highest_limit);
+        if let Some(wanted) =
+            skirmish.population_limit.filter(|it| !(lowest..=highest).contains(it))
+        {
+            return Err(SkirmishError::PopulationLimit { wanted, lowest, highest });
+        }
         let named =
             skirmish.civs.iter().map(|name| rules.find(name)).collect::<Result<Vec<CivId>, _>>()?;
         let all: Vec<CivId> = rules.civs.iter().map(|(id, _)| id).collect();
@@ -100,7 +119,7 @@ impl Session {
             ground: layout.ground,
             seats: seats.collect(),
             entities: layout.entities,
-            population_limit: None,
+            population_limit: skirmish.population_limit,
             victory: true,
             reveal: skirmish.reveal,
         };
@@ -131,13 +150,9 @@ impl Session {
         self.sim.hash()
     }
 
-    /// Carries out a player's command, or refuses it and changes nothing. Gives the site that it
-    /// laid or joined, if any.
-    pub fn command(
-        &mut self,
-        seat: PlayerId,
-        command: &Command,
-    ) -> Result<Option<EntityId>, Refusal> {
+    /// Carries out a player's command, or refuses it and changes nothing. Gives the sites that it
+    /// laid or joined.
+    pub fn command(&mut self, seat: PlayerId, command: &Command) -> Result<Vec<EntityId>, Refusal> {
         self.sim.command(seat, command)
     }
 

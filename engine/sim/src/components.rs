@@ -7,6 +7,7 @@ use bartizan_rules::api::Amounts;
 use bartizan_rules::{FormationId, KindId, ResourceId, StanceId, TechId};
 use serde::{Deserialize, Serialize};
 
+use crate::systems::construction::LineId;
 use crate::systems::movement::MarchId;
 use crate::{EntityId, Fixed, PlayerId, Vec2};
 
@@ -51,6 +52,8 @@ pub enum Doing {
     Gathering(usize),
     /// `Build`.
     Building,
+    /// `Repair`.
+    Repairing,
     /// `Decay`.
     Decaying,
 }
@@ -91,16 +94,6 @@ pub struct Load {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct DropSite;
 
-/// A building that is not finished.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Site {
-    /// The share of the work that is done, from 0 to 1.
-    pub progress: Fixed,
-    /// Whether work has started. Until then it holds no ground, and only its side sees it.
-    pub begun: bool,
-    pub(crate) paid: Amounts,
-}
-
 /// What an entity has been told to do, the current task first. An idle one has none.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Orders(pub(crate) VecDeque<Task>);
@@ -108,18 +101,35 @@ pub(crate) struct Orders(pub(crate) VecDeque<Task>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Task {
     Move(Trip),
-    /// `post` is where it stood if it chose the target itself.
-    Attack {
-        target: EntityId,
-        post: Option<Vec2>,
-    },
+    Attack(Quarry),
     Gather(Harvest),
     Deliver(EntityId),
-    Build {
-        site: EntityId,
-        at: Vec2,
+    Build(Work),
+    /// `done` is the work towards the next whole hit point.
+    Repair {
+        target: EntityId,
+        done: Fixed,
     },
     Immediate(Immediate),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Quarry {
+    pub(crate) target: EntityId,
+    /// Where the fighter stood, if it chose the target itself.
+    pub(crate) post: Option<Vec2>,
+    /// Where the target was when its side last knew.
+    pub(crate) last_known: Option<Vec2>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Work {
+    pub(crate) site: EntityId,
+    /// Where the site is, or was, and what line it is part of.
+    pub(crate) at: Vec2,
+    pub(crate) line: Option<LineId>,
+    /// How long the builder has waited for others to get off it.
+    pub(crate) waited: Millis,
 }
 
 /// An order that takes no time.
@@ -128,6 +138,7 @@ pub(crate) enum Immediate {
     Stop,
     Stance(StanceId),
     Formation(FormationId),
+    Lock(bool),
     Delete,
 }
 
@@ -141,6 +152,10 @@ pub(crate) struct Trip {
 }
 
 impl Task {
+    pub(crate) fn repair(target: EntityId) -> Self {
+        Self::Repair { target, done: Fixed::ZERO }
+    }
+
     /// To go somewhere alone, and fight nobody.
     pub(crate) fn walk(to: Vec2) -> Self {
         Self::Move(Trip { to, fights: false, march: None })

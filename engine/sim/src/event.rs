@@ -2,7 +2,7 @@
 
 use bartizan_rules::{KindId, TechId};
 
-use crate::{EntityId, PlayerId, Vec2};
+use crate::{Attitude, EntityId, PlayerId, Refusal, Vec2};
 
 /// Something worth telling a player. Events are no part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,16 @@ use crate::{EntityId, PlayerId, Vec2};
 pub enum Event {
     /// A queue has made a unit, or builders have finished a site.
     Made { owner: PlayerId, entity: EntityId, kind: KindId },
+    /// Work has begun on something that every player is told of.
+    Announced { owner: PlayerId, entity: EntityId, at: Vec2 },
+    /// A worker has left what it was to build or mend.
+    GaveUp { owner: PlayerId, at: Vec2, why: Refusal },
+    /// Something of `owner`'s has been mended whole.
+    Repaired { owner: PlayerId, entity: EntityId },
+    /// A gate has been locked or unlocked.
+    Locked { owner: PlayerId, entity: EntityId, locked: bool },
+    /// One player has changed how it regards another.
+    Regarded { by: PlayerId, player: PlayerId, attitude: Attitude },
     /// A queue has completed a tech.
     Researched { owner: PlayerId, tech: TechId },
     /// A queue has begun to wait for population room.

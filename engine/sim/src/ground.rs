@@ -42,6 +42,11 @@ impl Ground {
         self.tiles.get(tile.index(self.side)?).map(|(terrain, _)| *terrain)
     }
 
+    /// The height of a tile on the map.
+    pub fn height(&self, tile: Tile) -> Option<u8> {
+        self.tiles.get(tile.index(self.side)?).map(|(_, height)| *height)
+    }
+
     /// Changes a tile's terrain, its height or both. A tile off the map is passed over.
     pub fn shape(&mut self, tile: Tile, terrain: Option<TerrainId>, height: Option<u8>) {
         if let Some(slot) = tile.index(self.side).and_then(|index| self.tiles.get_mut(index)) {

@@ -6,6 +6,7 @@
 
 mod command;
 mod components;
+mod diplomacy;
 mod entity;
 mod event;
 mod ground;
@@ -23,8 +24,9 @@ mod state;
 mod systems;
 
 pub use bartizan_path::{Fixed, Shape, Tile, TileRect, Vec2, fixed};
-pub use command::{Action, Command, Refusal, Terms};
-pub use components::{Doing, Flight, Load, Pose, Product, Queue, Queued, Rally, Site};
+pub use command::{Action, Command, Plot, Refusal, Terms};
+pub use components::{Doing, Flight, Load, Pose, Product, Queue, Queued, Rally};
+pub use diplomacy::Attitude;
 pub use entity::{Entity, EntityId, MAX_ENTITIES};
 pub use event::Event;
 pub use ground::{Ground, MAP_SIDES};
@@ -35,3 +37,4 @@ pub use sight::{Recollection, Reveal};
 pub use sim::Sim;
 pub use snapshot::{Hash, Snapshot, SnapshotError};
 pub use state::View;
+pub use systems::construction::Site;

@@ -6,6 +6,7 @@ use crate::components::{DropSite, Fading, Fighter, Identity, Stock, Vitality};
 use crate::entity::area_of;
 use crate::player::Seats;
 use crate::state::Step;
+use crate::systems::construction::{Portal, Rising};
 use crate::{
     Doing, Entity, EntityId, Event, Fixed, Placement, PlayerId, Pose, TileRect, Vec2, fixed,
 };
@@ -26,15 +27,22 @@ impl<'a> Step<'a> {
     /// Creates an entity, free and finished.
     pub(crate) fn place(&mut self, placement: Placement) -> Option<Entity<'a>> {
         let kind = self.kind(placement.owner, placement.kind)?;
-        let is_site =
-            kind.id != kind.forms.plain && self.site_form(placement.owner, kind).id == kind.id;
-        let finished = kind
-            .constructable()
-            .filter(|_| is_site)
-            .and(self.kind(placement.owner, kind.forms.plain));
-        let kind = self.pick_variant(placement.owner, finished.unwrap_or(kind));
-        let id = self.create(kind, placement.owner, placement.at)?;
-        self.refit(id)
+        let Placement { owner, at, .. } = placement;
+        let finished =
+            self.kind(owner, kind.forms.plain).filter(|_| self.is_site_form(owner, kind));
+        let (kind, at) = match finished.unwrap_or(kind) {
+            kind if kind.id == kind.forms.plain && !kind.forms.perspectives.is_empty() => {
+                self.turned(owner, kind, self.ground().clamp(at))
+            }
+            kind => (self.pick_variant(owner, kind), at),
+        };
+        let id = self.create(kind, owner, at)?;
+        let entity = self.refit(id)?;
+        if entity.kind.constructable().is_some() {
+            self.clear_site(&entity);
+        }
+        self.stand_finished(&entity);
+        self.get(id)
     }
 
     /// Gives an entity its identity alone. It is not whole until it has been refitted.
@@ -88,6 +96,13 @@ impl<'a> Step<'a> {
         if kind.create.is_none() || !alive {
             self.abandon_queue(&entity);
         }
+        let pace = kind.constructable().filter(|it| it.own_pace > 0 || it.crew.is_none());
+        self.rising.keep(id, pace.filter(|_| self.sites.has(id)).map(|_| Rising { bearer: None }));
+        self.portals.keep(id, kind.gate.as_ref().filter(|_| alive).map(|_| Portal::default()));
+        if kind.footprint.is_none() {
+            self.lifted.remove(id);
+        }
+        self.contribute(&entity, true);
         if let Some(closed) = self.restamp(id, Some(&entity)) {
             self.clear_ground(closed);
         }
@@ -108,7 +123,7 @@ impl<'a> Step<'a> {
         if let Some(identity) = self.identities.get_mut(entity.id) {
             identity.at = at;
         }
-        if at.tile() == entity.at.tile() || self.flights.has(entity.id) {
+        if at.tile() == entity.at.tile() && entity.area().is_none() || self.flights.has(entity.id) {
             self.caches.index.shift(entity.id.index, at);
         } else {
             self.restamp(entity.id, Some(&Entity { at, ..*entity }));
@@ -136,10 +151,16 @@ impl<'a> Step<'a> {
 
     /// Ends an entity's life, leaving it as `remains` or removing it.
     pub(crate) fn end(&mut self, entity: &Entity<'a>, remains: Option<KindId>) {
-        let id = entity.id;
-        let Some((remains, identity)) = remains.zip(self.identities.get_mut(id)) else {
-            return self.remove(entity);
-        };
+        let held = self.holds_ground(entity);
+        match remains {
+            Some(remains) => self.leave_remains(entity.id, remains),
+            None => self.remove(entity),
+        }
+        self.stand_no_more(entity, held && entity.alive);
+    }
+
+    fn leave_remains(&mut self, id: EntityId, remains: KindId) {
+        let Some(identity) = self.identities.get_mut(id) else { return };
         (identity.kind, identity.alive) = (remains, false);
         self.orders.remove(id);
         self.halt(id);
@@ -154,25 +175,29 @@ impl<'a> Step<'a> {
 
     pub(crate) fn remove(&mut self, entity: &Entity<'a>) {
         self.abandon_queue(entity);
+        self.contribute(entity, false);
         self.restamp(entity.id, None);
         self.remove_components(entity.id);
         self.globals.slots.release(entity.id);
     }
 
     /// Moves every walker off ground that has just closed.
-    fn clear_ground(&mut self, closed: TileRect) {
+    pub(crate) fn clear_ground(&mut self, closed: TileRect) {
         let near = self.touching(closed.grown(1).shape(), |_| true);
         let walkers = near.filter(|other| other.kind.movement.is_some());
         for id in walkers.map(|walker| walker.id).collect::<Vec<_>>() {
-            self.step_aside(id);
+            self.step_aside(id, Some(closed));
         }
     }
 
-    /// Puts a walker that stands on closed ground on the nearest open spot.
-    pub(crate) fn step_aside(&mut self, id: EntityId) -> Option<()> {
+    /// Puts a walker that stands on closed ground beside the area that has `closed`, and so not over
+    /// any wall; or failing that, on the nearest open spot.
+    pub(crate) fn step_aside(&mut self, id: EntityId, closed: Option<TileRect>) -> Option<()> {
         let walker @ Entity { owner, kind, at, .. } = self.get(id)?;
-        let shut_in = kind.footprint.is_none() && !self.is_open(owner, kind, at);
-        let spot = shut_in.then(|| self.free_spots(owner, kind, at).next())??;
+        let afoot = kind.footprint.is_none() || self.lifted.has(id);
+        (afoot && !self.is_open(owner, kind, at)).then_some(())?;
+        let beside = closed.and_then(|area| self.way_off(&walker, area));
+        let spot = beside.or_else(|| self.free_spots(owner, kind, at).next())?;
         self.halt(id);
         self.move_to(&walker, spot);
         Some(())

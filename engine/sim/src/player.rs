@@ -97,7 +97,7 @@ impl Not for Seats {
 pub struct Player {
     /// Its people, if the rules have any.
     pub civ: Option<CivId>,
-    /// Players on one team are allies.
+    /// Players on one team start as allies.
     pub team: Option<u32>,
     /// Whether it is out of the match.
     pub defeated: bool,
@@ -107,6 +107,10 @@ pub struct Player {
     pub(crate) explored: TileSet,
     /// Whose seers it sees through.
     pub(crate) eyes: Seats,
+    pub(crate) allies: Seats,
+    pub(crate) enemies: Seats,
+    /// The room that it has been given for good.
+    pub(crate) kept_room: u32,
 }
 
 /// Running totals.
@@ -132,9 +136,13 @@ impl Player {
 
     /// The first resource of `cost` that it has too little of.
     pub fn lacks(&self, cost: &Amounts) -> Option<ResourceId> {
-        cost.iter()
-            .find(|(resource, amount)| self.stock(**resource) < **amount)
-            .map(|(resource, _)| *resource)
+        self.lacks_for(cost, 1)
+    }
+
+    /// The same, for paying `cost` so many times.
+    pub(crate) fn lacks_for(&self, cost: &Amounts, times: i64) -> Option<ResourceId> {
+        let short = cost.iter().find(|(it, amount)| self.stock(**it) < i64::from(**amount) * times);
+        short.map(|(resource, _)| *resource)
     }
 
     /// How many times over it could pay `cost`.

@@ -3,8 +3,7 @@
 use bartizan_rules::api::{Attack, Gather, Harvestable};
 use bartizan_rules::{FormationId, Kind, KindId, Progress, Rules, StanceId};
 
-use crate::components::Task;
-use crate::player::Seats;
+use crate::components::{Quarry, Task};
 use crate::state::{Access, State};
 use crate::{Entity, EntityId, Fixed, Flight, Ground, Load, Player, PlayerId, Pose, Queue, Rally};
 use crate::{Shape, Site, Vec2};
@@ -55,55 +54,10 @@ impl<'a, A: Access> State<'a, A> {
         self.progress(seat)?.roster().kind(kind)
     }
 
-    /// Whether two seats are the same or on one team.
-    pub fn allied(&self, a: PlayerId, b: PlayerId) -> bool {
-        self.friends(a).has(b)
-    }
-
-    /// Whether `a` attacks `b` on sight. Nature starts no fights, and is left alone.
-    pub fn hostile(&self, a: PlayerId, b: PlayerId) -> bool {
-        self.enemies(a).has(b)
-    }
-
-    pub(crate) fn friends(&self, seat: PlayerId) -> Seats {
-        self.caches.friends.get(seat.index()).copied().unwrap_or(Seats::of(seat))
-    }
-
-    pub(crate) fn enemies(&self, seat: PlayerId) -> Seats {
-        match seat {
-            PlayerId::NATURE => Seats::NONE,
-            _ => !(self.friends(seat) | Seats::of(PlayerId::NATURE)),
-        }
-    }
-
     /// Each kind that a player has living entities of, with how many.
     pub fn census(&self, seat: PlayerId) -> impl Iterator<Item = (&'a Kind, u32)> {
         let counts = self.caches.census.get(seat.index()).into_iter().flatten();
         counts.filter_map(move |(&kind, &count)| Some((self.kind(seat, kind)?, count)))
-    }
-
-    /// The places that a player's living entities take.
-    pub fn population(&self, seat: PlayerId) -> u32 {
-        self.census(seat)
-            .filter_map(|(kind, count)| Some(kind.population.as_ref()?.places * count))
-            .sum()
-    }
-
-    /// The most room that a player can have, before its own upgrades.
-    pub fn population_limit(&self) -> u32 {
-        self.globals.population_limit.unwrap_or(self.rules.game.population_limit)
-    }
-
-    /// The places that a player has in all.
-    pub fn room(&self, seat: PlayerId) -> u32 {
-        let given = self
-            .census(seat)
-            .filter_map(|(kind, count)| Some(kind.room.as_ref()?.places.saturating_mul(count)));
-        let own = self.progress(seat).and_then(|progress| progress.roster().player());
-        let (room, extra_limit) = own.map_or((0, 0), |own| (own.room, own.extra_limit));
-        given
-            .fold(room, u32::saturating_add)
-            .min(self.population_limit().saturating_add(extra_limit))
     }
 
     /// The entity `id`, if it still exists.
@@ -141,7 +95,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// An entity's id, unless it is gone and only remembered.
-    fn present(&self, entity: &Entity<'_>) -> Option<EntityId> {
+    pub(crate) fn present(&self, entity: &Entity<'_>) -> Option<EntityId> {
         self.globals.slots.holds(entity.id).then_some(entity.id)
     }
 
@@ -205,7 +159,8 @@ impl<'a, A: Access> State<'a, A> {
     /// What an entity is working on or fighting; for a worker on its way to unload, its source.
     pub fn target(&self, entity: &Entity<'_>) -> Option<EntityId> {
         self.orders.get(entity.id)?.0.iter().find_map(|task| match *task {
-            Task::Attack { target, .. } | Task::Build { site: target, .. } => Some(Some(target)),
+            Task::Attack(Quarry { target, .. }) | Task::Repair { target, .. } => Some(Some(target)),
+            Task::Build(work) => Some(Some(work.site)),
             Task::Gather(harvest) => Some(Some(harvest.source)),
             Task::Move(_) => Some(None),
             Task::Deliver(_) | Task::Immediate(_) => None,
@@ -218,10 +173,12 @@ impl<'a, A: Access> State<'a, A> {
         let tasks = self.orders.get(entity.id).into_iter().flat_map(|orders| &orders.0);
         tasks.filter_map(move |task| match *task {
             Task::Move(trip) => Some(trip.to),
-            Task::Attack { target, post: None } => Some(self.believed(owner, target)?.at),
+            Task::Attack(Quarry { target, post: None, .. }) | Task::Repair { target, .. } => {
+                Some(self.believed(owner, target)?.at)
+            }
             Task::Gather(harvest) => Some(harvest.at),
-            Task::Build { at, .. } => Some(at),
-            Task::Attack { .. } | Task::Deliver(_) | Task::Immediate(_) => None,
+            Task::Build(work) => Some(work.at),
+            Task::Attack(_) | Task::Deliver(_) | Task::Immediate(_) => None,
         })
     }
 

@@ -13,7 +13,7 @@ use crate::sight::Memory;
 use crate::state::{Caches, Components, Globals, State, Step};
 use crate::systems::movement::{Marches, Planner};
 use crate::{Command, EntityId, Event, Fixed, MAX_PLAYERS, Placement, Player, PlayerId, Random};
-use crate::{Refusal, Reveal, Setup, SetupError, View};
+use crate::{Refusal, Reveal, Seat, Setup, SetupError, View};
 
 /// A match in progress.
 pub struct Sim {
@@ -44,6 +44,11 @@ impl Sim {
         {
             (player.civ, player.team) = (seat.civ, seat.team);
             player.receive(&seat.stock, Fixed::ONE);
+            for (other, Seat { team, .. }) in (1..).map(PlayerId).zip(&setup.seats) {
+                let allied = player.eyes.has(other) || team.is_some() && *team == seat.team;
+                player.allies.set(other, allied);
+                player.enemies.set(other, !allied);
+            }
             let team =
                 setup.seats.iter().filter(|other| other.team.is_some() && other.team == seat.team);
             let allies = team.filter_map(|ally| ally.civ).collect();
@@ -111,13 +116,9 @@ impl Sim {
         State::new(&self.rules, &self.progress, &self.world, &mut self.globals, &mut self.caches)
     }
 
-    /// Carries out a player's command, or refuses it and changes nothing. Gives the site that it
-    /// laid or joined, if any.
-    pub fn command(
-        &mut self,
-        seat: PlayerId,
-        command: &Command,
-    ) -> Result<Option<EntityId>, Refusal> {
+    /// Carries out a player's command, or refuses it and changes nothing. Gives the sites that it
+    /// laid or joined.
+    pub fn command(&mut self, seat: PlayerId, command: &Command) -> Result<Vec<EntityId>, Refusal> {
         let outcome = self.step().command(seat, command);
         self.complete_techs();
         outcome

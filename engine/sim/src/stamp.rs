@@ -62,7 +62,7 @@ impl Step<'_> {
         let sight = sight.filter(|_| alive && standing && owner != PlayerId::NATURE);
         Stamp {
             owner: Some(owner),
-            ground: if standing { covers(entity) } else { Vec::new() },
+            ground: if self.holds_ground(entity) { self.covers(entity) } else { Vec::new() },
             sight: sight.map(|(core, range)| Disc { core, radius: range.to_num() }),
             counted: (alive && present).then_some(kind.id),
             sighting: self.sighting(entity).map(Box::new),
@@ -77,7 +77,8 @@ impl Step<'_> {
         new: Stamp,
     ) -> Option<TileRect> {
         let listed = entity.filter(|_| !self.flights.has(id));
-        self.caches.index.set(id.index, listed.map(|entity| (entity.at, presence(entity))));
+        let listing = listed.map(|entity| (entity.at, self.presence(entity)));
+        self.caches.index.set(id.index, listing);
         let same_owner = old.owner == new.owner;
         let same_ground = same_owner && old.ground == new.ground;
         for (stamp, change) in [(old, -1), (&new, 1)] {
@@ -104,8 +105,12 @@ impl Step<'_> {
             }
         }
         let closed = |stamp: &Stamp| {
-            let closing = stamp.ground.iter().filter(|(_, cover)| *cover != Cover::Taken);
-            closing.map(|(area, _)| *area).reduce(TileRect::joined).filter(|_| !same_ground)
+            stamp
+                .ground
+                .iter()
+                .map(|(area, _)| *area)
+                .reduce(TileRect::joined)
+                .filter(|_| !same_ground)
         };
         let (opened, closed) = (closed(old), closed(&new));
         for area in opened.into_iter().chain(closed) {
@@ -114,26 +119,33 @@ impl Step<'_> {
         self.caches.stamps[id.index()] = new;
         closed
     }
-}
 
-fn presence(entity: &Entity<'_>) -> Presence {
-    let side = entity.kind.footprint.as_ref().map(|it| Fixed::from_num(it.width.max(it.depth)));
-    Presence {
-        owner: entity.owner,
-        reach: side.map_or(entity.kind.radius(), |side| side / 2),
-        tier: Tier::of(entity.kind).filter(|_| entity.alive),
+    fn presence(&self, entity: &Entity<'_>) -> Presence {
+        let side = entity.kind.footprint.as_ref().map(|it| Fixed::from_num(it.width.max(it.depth)));
+        let round = entity.alive && (side.is_none() || self.lifted.has(entity.id));
+        Presence {
+            owner: entity.owner,
+            reach: side.map_or(entity.kind.radius(), |side| side / 2),
+            tier: Tier::of(entity.kind).filter(|_| round),
+        }
     }
-}
 
-fn covers(entity: &Entity<'_>) -> Vec<(TileRect, Cover)> {
-    let Some((area, footprint)) = entity.area().zip(entity.kind.footprint.as_ref()) else {
-        return Vec::new();
-    };
-    let whole = if entity.kind.gate.is_some() { Cover::Gate } else { Cover::Solid };
-    let pieces = entity.kind.pieces.iter().filter_map(|piece| {
-        let side = Some(piece.solid.round().to_num()).filter(|&side| side > 0)?;
-        Some((TileRect::around(entity.at + Vec2::new(piece.x, piece.y), side, side), Cover::Solid))
-    });
-    let whole = footprint.solid.then_some((area, whole));
-    [(area, Cover::Taken)].into_iter().chain(whole).chain(pieces).collect()
+    /// The rectangles that a building closes to some or all walkers, once it holds its ground.
+    pub(crate) fn closed_by(&self, entity: &Entity<'_>) -> Vec<TileRect> {
+        self.covers(entity).into_iter().map(|(area, _)| area).collect()
+    }
+
+    fn covers(&self, entity: &Entity<'_>) -> Vec<(TileRect, Cover)> {
+        let Some((area, footprint)) = entity.area().zip(entity.kind.footprint.as_ref()) else {
+            return Vec::new();
+        };
+        let unlocked = self.is_locked(entity) == Some(false);
+        let cover = |opens: bool| if opens && unlocked { Cover::Gate } else { Cover::Solid };
+        let pieces = entity.kind.pieces.iter().filter_map(|piece| {
+            let side = Some(piece.solid.round().to_num()).filter(|&side| side > 0)?;
+            let middle = entity.at + Vec2::new(piece.x, piece.y);
+            Some((TileRect::around(middle, side, side), cover(piece.opens)))
+        });
+        footprint.solid.then_some((area, cover(true))).into_iter().chain(pieces).collect()
+    }
 }

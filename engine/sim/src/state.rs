@@ -13,13 +13,14 @@ use specs::storage::MaskedStorage;
 use specs::{Component, DenseVecStorage, Join, Storage, World, WorldExt};
 
 use crate::components::*;
+use crate::diplomacy::{Relations, relations};
 use crate::entity::Slots;
-use crate::player::Seats;
 use crate::sight::{Exposure, Light, Marks, Memory};
 use crate::space::{Index, Passage};
 use crate::stamp::Stamp;
+use crate::systems::construction::{Given, Lifted, Portal, Rising, Site};
 use crate::systems::movement::{
-    Jostled, Journey, Marches, Neighbour, Planner, Rest, Stride, Workshop,
+    Jostled, Journey, Marches, Neighbour, Planner, Post, Rest, Stride, Workshop,
 };
 use crate::{EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
 
@@ -53,26 +54,23 @@ pub(crate) struct Caches {
     /// By slot: what each entity has put into those above.
     pub(crate) stamps: Vec<Stamp>,
     pub(crate) marks: Marks,
-    /// By seat: itself and its allies.
-    pub(crate) friends: Vec<Seats>,
+    /// By seat.
+    pub(crate) relations: Vec<Relations>,
     /// The rest is empty between ticks, and is kept only so that ticks need not allocate.
     pub(crate) turn: Vec<EntityId>,
     pub(crate) workshop: Workshop,
     pub(crate) near: Vec<Neighbour>,
     pub(crate) blows: Vec<Blow>,
     pub(crate) efforts: Vec<(EntityId, Fixed)>,
+    /// Each target with one who is mending it.
+    pub(crate) menders: Vec<(EntityId, EntityId)>,
     pub(crate) researched: Vec<(PlayerId, TechId)>,
     pub(crate) events: Vec<Event>,
 }
 
 impl Caches {
     pub(crate) fn new(globals: &Globals) -> Self {
-        let (side, seats) = (globals.ground.side(), || (0..).map(PlayerId).zip(&globals.players));
-        let friends = seats().map(|(seat, player)| {
-            let team =
-                seats().filter(|(_, other)| other.team.is_some() && other.team == player.team);
-            team.map(|(ally, _)| ally).chain([seat]).collect()
-        });
+        let side = globals.ground.side();
         Self {
             index: Index::new(side),
             passage: Passage::new(&globals.ground),
@@ -80,12 +78,13 @@ impl Caches {
             census: vec![BTreeMap::new(); globals.players.len()],
             stamps: Vec::new(),
             marks: Marks::new(side, &globals.memory),
-            friends: friends.collect(),
+            relations: relations(&globals.players),
             workshop: Workshop::default(),
             near: Vec::new(),
             turn: Vec::new(),
             blows: Vec::new(),
             efforts: Vec::new(),
+            menders: Vec::new(),
             researched: Vec::new(),
             events: Vec::new(),
         }
@@ -256,6 +255,11 @@ components! {
     loads: Load,
     drop_sites: DropSite,
     sites: Site,
+    rising: Rising,
+    givens: Given,
+    portals: Portal,
+    lifted: Lifted,
+    posts: Post,
     orders: Orders,
     journeys: Journey,
     strides: Stride,

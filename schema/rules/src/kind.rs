@@ -32,11 +32,36 @@ pub struct Forms {
     pub jobs: Vec<KindId>,
     /// The random variants, with their weights, if none has been chosen yet.
     pub variants: Vec<(KindId, u32)>,
+    /// The entity's perspective variants.
+    pub perspectives: Vec<Perspective>,
     /// The form that each state's name leads to; the first match counts.
     pub(crate) states: Vec<(SubjectId, KindId)>,
 }
 
+/// One way that an entity can lie.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Perspective {
+    /// The variant with no state.
+    pub variant: KindId,
+    /// One step along it, in x and y: `(1, 0)`, `(1, 1)`, `(0, 1)` or `(-1, 1)`.
+    pub step: (i32, i32),
+    /// The facing of its sheet that it shows.
+    pub facing: Option<u32>,
+}
+
 impl Kind {
+    /// The way that it lies, if it is a perspective variant.
+    pub fn perspective(&self) -> Option<Perspective> {
+        self.forms.perspectives.iter().find(|it| it.variant == self.forms.plain).copied()
+    }
+
+    /// The form of another variant of its entity that is in the same state.
+    pub fn as_variant(&self, variant: &Self) -> KindId {
+        let names = self.forms.states.iter().filter(|(_, form)| *form == self.id);
+        names.filter_map(|(name, _)| variant.in_state(*name)).next().unwrap_or(variant.forms.plain)
+    }
+
     /// The same entity and variant in `state`.
     pub fn in_state(&self, state: SubjectId) -> Option<KindId> {
         self.forms.states.iter().find(|(name, _)| *name == state).map(|(_, kind)| *kind)

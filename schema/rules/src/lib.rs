@@ -28,7 +28,7 @@ pub use api::Fixed;
 pub use bartizan_nyan::{Diagnostic, Place, Severity, closest};
 pub use card::{Card, Entry, Figure, Stat};
 pub use ids::*;
-pub use kind::{Forms, Kind};
+pub use kind::{Forms, Kind, Perspective};
 pub use load::{Checked, check};
 pub use lookup::LookupError;
 pub use pack::{Asset, Library, MANIFEST, Pack, TextFile, is_litter, is_valid_pack_name};

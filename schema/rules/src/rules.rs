@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::api::media::{FileName, Media};
 use crate::api::{self, ObjectName, art::Sprite};
 use crate::forms::{self, MAX_FORMS, Origin};
-use crate::kind::Forms;
+use crate::kind::{Forms, Perspective};
 use crate::load::Loaded;
 use crate::pack::{Asset, resolve};
 use crate::read::{Numbers, Reader};
@@ -318,12 +318,24 @@ fn link(schema: &Schema, numbering: &Numbering, groups: &[Group], group: &Group)
         Value::Int(weight) => Some((*id, *weight as u32)),
         _ => None,
     };
+    let perspective = |(id, origin, _): &(KindId, Origin, Tree)| {
+        let part = schema.part(origin.variant.filter(|&it| schema.is(it, "PerspectiveVariant"))?);
+        let number = |name| match *part.named(&schema.db, name)? {
+            Value::Int(number) => Some(number as f64),
+            Value::Float(number) => Some(number),
+            _ => None,
+        };
+        let step =
+            [(1, 0), (1, 1), (0, 1), (-1, 1)][(number("angle")? / 45.0).round() as usize % 4];
+        Some(Perspective { variant: *id, step, facing: number("facing").map(|it| it as u32) })
+    };
     let chosen = group[0].1.variant.is_some();
     Arc::new(Forms {
         entity: groups[0][0].0,
         plain: group[0].0,
         jobs: states().filter(|(state, _)| schema.is(*state, "Job")).map(|(_, id)| id).collect(),
         variants: groups.iter().filter(|_| !chosen).filter_map(|group| weight(&group[0])).collect(),
+        perspectives: groups.iter().filter_map(|group| perspective(&group[0])).collect(),
         states: states()
             .chain(heirs)
             .filter_map(|(state, id)| Some((numbering.id(state)?, id)))

@@ -42,12 +42,13 @@ impl Look {
             ("Strike", "Striking", unit.combat.as_ref().and_then(|combat| combat.graphic)),
             ("Work", "Working", tasks().find_map(|task| task.working)),
             ("Fall", "Falling", art.dying),
+            ("Rise", "Rising", art.rising),
         ];
         let mut animations: Vec<(Vec<_>, _, Pieces)> = Vec::new();
         for (animation, name, graphic) in graphics {
             let Some(graphic) = graphic else { continue };
             let mut pieces = vec![(graphic, [0, 0])];
-            pieces.extend(annexes.iter().filter(|_| animation != "Fall"));
+            pieces.extend(annexes.iter().filter(|_| !["Fall", "Rise"].contains(&animation)));
             match animations.iter_mut().find(|(.., known)| *known == pieces) {
                 Some((shared, ..)) => shared.push(animation),
                 None => animations.push((vec![animation], name, pieces)),
@@ -69,19 +70,17 @@ impl Look {
     }
 }
 
-/// The graphics of a building's annexes, or of those that its foundation left.
+/// The graphics of the annexes that a building's foundation left, if it has none of its own to be
+/// its pieces.
 fn annexes(source: &Source<'_>, unit: &Unit) -> Pieces {
-    // A civilisation's copy has that civilisation's annexes.
-    let owns = |civ: &&crate::dat::Civ| civ.unit(unit.id).is_some_and(|it| std::ptr::eq(it, unit));
-    let record = |id| source.dat.civs.iter().find(owns)?.unit(id);
-    let own = unit.building.as_ref();
-    let head = own.and_then(|own| record(own.head?)?.building.as_ref());
-    let annexes = own.into_iter().chain(head).map(|it| &it.annexes).find(|it| !it.is_empty());
-    let pieces = annexes.into_iter().flatten().filter_map(|&(id, [x, y])| {
-        let offset =
-            [48.0 * (x + y), 24.0 * (y - x)].map(|along| along.clamp(-4096.0, 4096.0) as i32);
-        Some((record(id)?.art.standing?, offset))
-    });
+    let bare = unit.building.as_ref().filter(|own| own.annexes.is_empty());
+    let head = bare.and_then(|own| source.units.get(&own.head?));
+    let pieces =
+        head.into_iter().flat_map(|head| source.annexes(head)).filter_map(|(annex, [x, y])| {
+            let offset =
+                [48.0 * (x + y), 24.0 * (y - x)].map(|along| along.clamp(-4096.0, 4096.0) as i32);
+            Some((annex.art.standing?, offset))
+        });
     pieces.collect()
 }
 
@@ -104,7 +103,10 @@ impl Declarer<'_> {
             let remains = unit.dead_unit.and_then(|id| source.units.get(&id));
             let remains = remains.filter(|_| people.is_empty() && source.has_footprint(unit));
             let remains = remains.map(|dead| (*dead, format!("{name}Remains")));
-            for (record, name) in [(unit, name)].into_iter().chain(remains) {
+            let annexes = source.annexes(unit).into_iter().zip(1..);
+            let pieces: Vec<_> =
+                annexes.map(|((it, _), n)| (it, format!("{name}Piece{n}"))).collect();
+            for (record, name) in [(unit, name)].into_iter().chain(remains).chain(pieces) {
                 let look = Look::of(source, record);
                 let Some(look) = look.filter(|it| !self.art.sheets.contains_key(it)) else {
                     continue;

@@ -63,7 +63,7 @@ impl Shown {
     /// The frame that faces `eighths` of a turn clockwise from the bottom of the screen.
     fn frame(&mut self, animation: &str, eighths: u8, phase: f32) -> bartizan_art::Frame {
         let heading = f32::from(3 + eighths) * FRAC_PI_4;
-        baked(&mut self.library, self.sheet, Look { animation, heading, phase })
+        baked(&mut self.library, self.sheet, Look { animation, heading, phase, facing: None })
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) enum Button {
     Offer(Product),
     Stance(StanceId),
     Formation(FormationId),
+    /// Locks gates, or unlocks them.
+    Lock(bool),
     Advance,
     Stop,
     NextPage,
@@ -84,6 +86,7 @@ fn wishes<'a>(view: &View<'a>, lead: &Entity<'a>) -> Vec<(u32, Button)> {
     } else if moves {
         wishes.push((if view.formation(lead).is_some() { 7 } else { 14 }, Button::Stop));
     }
+    wishes.extend(view.is_locked(lead).map(|locked| (11, Button::Lock(!locked))));
     if view.formation(lead).is_some() {
         let formations = view.rules().formations.iter().map(|(id, _)| Button::Formation(id));
         wishes.extend((11..=14).chain(std::iter::repeat(0)).zip(formations));
@@ -125,6 +128,7 @@ impl Client {
             },
             Button::Stance(stance) => Action::Stance(stance),
             Button::Formation(formation) => Action::Formation(formation),
+            Button::Lock(locked) => Action::Lock(locked),
             Button::Stop => Action::Stop,
             Button::Delete => Action::Delete,
             Button::Advance => return self.aim = Some(Aim::Advance),

@@ -47,6 +47,8 @@ fn help<'a>(view: &View<'a>, seat: PlayerId, button: Button) -> Help<'a> {
             let name = view.rules().formations.get(id).map_or("", |formation| &formation.name);
             (name, "The shape to march and stand in.")
         }
+        Button::Lock(true) => ("Lock", "Let nobody through."),
+        Button::Lock(false) => ("Unlock", "Let your side through."),
         Button::Advance => ("Advance", "Go to a place, fighting every enemy on the way."),
         Button::Stop => ("Stop", "Drop all orders."),
         Button::NextPage => ("More", "Show the next page of buttons."),
@@ -120,6 +122,13 @@ impl Client {
                 Some(formation) if formation.spread > 1 => Glyph::Scatter,
                 _ => Glyph::Rows,
             },
+            Button::Lock(locks) => {
+                if locks {
+                    Glyph::Locked
+                } else {
+                    Glyph::Unlocked
+                }
+            }
             Button::Advance => Glyph::Charge,
             Button::Stop => Glyph::Halt,
             Button::NextPage => Glyph::More,

@@ -15,6 +15,8 @@ pub(super) enum Glyph {
     More,
     Cross,
     Scroll,
+    Locked,
+    Unlocked,
     Rows,
     Scatter,
     Square,
@@ -28,6 +30,7 @@ impl Glyph {
     /// Its convex filled shapes, its lines and its colour.
     fn drawing(self) -> (&'static [Path], &'static [Path], Color32) {
         const SHIELD: Path = &[[0, -9], [8, -7], [7, 3], [0, 10], [-7, 3], [-8, -7]];
+        const CASE: Path = &[[-7, -1], [7, -1], [7, 9], [-7, 9]];
         const POLE: Path = &[[-5, -9], [-5, 9]];
         match self {
             Self::Swords => (
@@ -54,6 +57,12 @@ impl Glyph {
             ),
             Self::More => {
                 (&[], &[&[[-7, -7], [0, 0], [-7, 7]], &[[1, -7], [8, 0], [1, 7]]], theme::BRASS)
+            }
+            Self::Locked => {
+                (&[CASE], &[&[[-4, 0], [-4, -6], [0, -9], [4, -6], [4, 0]]], theme::BRASS)
+            }
+            Self::Unlocked => {
+                (&[CASE], &[&[[4, 0], [4, -6], [8, -9], [12, -6], [12, -3]]], theme::BRASS)
             }
             Self::Cross => (&[], &[&[[-6, -6], [6, 6]], &[[6, -6], [-6, 6]]], theme::BAD),
             Self::Rows | Self::Scatter | Self::Square | Self::Wings => (&[], &[], theme::INK),

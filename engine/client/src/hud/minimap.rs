@@ -13,7 +13,7 @@ use glam::Vec2;
 use super::theme;
 use crate::client::{Aim, Client};
 use crate::convert::{colour32, half_footprint, loose, player_colour};
-use crate::world::brightness;
+use crate::world::{brightness, terrain_for};
 
 /// The side of its picture, in pixels, whatever the map's.
 const SIDE: usize = 192;
@@ -114,7 +114,7 @@ impl Client {
             self.order_smart(view, at, None, shift);
         } else if self.aim == Some(Aim::Advance) {
             if response.clicked() {
-                self.confirm_aim(view, at, shift);
+                self.confirm_aim(view, at, at, shift);
             }
         } else if held || response.clicked() {
             self.viewpoint.look_at(at);
@@ -124,7 +124,8 @@ impl Client {
     fn paint_minimap(&self, view: &View<'_>) -> ColorImage {
         let (eyes, scale) = (self.eyes(), SIDE as f32 / view.ground().side() as f32);
         let shade = |tile, strength: f32| {
-            let terrain = view.ground().terrain(tile).and_then(|id| view.rules().terrains.get(id));
+            let terrain =
+                terrain_for(view, eyes, tile).and_then(|id| view.rules().terrains.get(id));
             let light = (f32::from(brightness(view, eyes, tile)) / 255.0).sqrt() * strength;
             Color32::BLACK.lerp_to_gamma(
                 terrain.map_or(Color32::BLACK, |terrain| colour32(terrain.colour)),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bartizan_rules::{Checked, Diagnostic, Rules, Severity};
-use bartizan_sim::{Event, PlayerId, Refusal, View};
+use bartizan_sim::{Attitude, Entity, Event, PlayerId, Refusal, View};
 use egui::Color32;
 use glam::Vec2;
 
@@ -37,11 +37,14 @@ pub(crate) struct Notices {
     pub(crate) errors: Vec<Diagnostic>,
 }
 
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 impl Notices {
     fn say(&mut self, text: String, colour: Color32, since: f64) {
-        let mut letters = text.chars();
-        let what: String =
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let what = capitalised(&text);
         self.messages.retain(|message| message.what != what);
         self.messages.push_front(Note { what, colour, since });
         self.messages.truncate(KEPT);
@@ -81,10 +84,33 @@ impl Notices {
     pub(crate) fn hear(&mut self, view: &View<'_>, seat: PlayerId, event: Event, now: f64) {
         match event {
             Event::Made { owner, entity, .. } if owner == seat => {
-                let Some(made) = view.get(entity) else { return };
+                let is_segment =
+                    |it: &Entity<'_>| it.kind.constructable().is_some_and(|it| it.dragged);
+                let Some(made) = view.get(entity).filter(|it| !is_segment(it)) else { return };
                 let done = if made.kind.footprint.is_some() { "built" } else { "ready" };
                 self.say(format!("{} {done}", made.kind.name), theme::INK, now);
                 self.mark(loose(made.at), theme::INK, now);
+            }
+            Event::GaveUp { owner, at, why } if owner == seat => {
+                self.say(
+                    format!("work has stopped: {}", why.explain(view.rules())),
+                    theme::BAD,
+                    now,
+                );
+                self.mark(loose(at), theme::BAD, now);
+            }
+            Event::Announced { owner, entity, at } => {
+                let name = view.get(entity).map_or("", |site| &site.kind.name);
+                self.say(format!("{owner} has begun to build: {name}"), theme::BRASS, now);
+                self.mark(loose(at), theme::BRASS, now);
+            }
+            Event::Regarded { by, player, attitude } if player == seat => {
+                let (word, colour) = match attitude {
+                    Attitude::Ally => ("an ally", theme::GOOD),
+                    Attitude::Neutral => ("neutral", theme::BRASS),
+                    Attitude::Enemy => ("an enemy", theme::BAD),
+                };
+                self.say(format!("{by} now regards you as {word}"), colour, now);
             }
             Event::Researched { owner, tech } if owner == seat => {
                 let name = view.rules().roster().tech(tech).map_or("", |tech| &tech.name);

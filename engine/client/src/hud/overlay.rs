@@ -5,6 +5,7 @@ use bartizan_sim::View;
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, TextFormat, vec2};
 
+use super::notices::capitalised;
 use super::theme;
 use crate::client::{Aim, Client, believed};
 
@@ -126,7 +127,17 @@ impl Client {
                 colour,
             );
         }
+        let plots = self.plots(view);
+        let refusal = plots.last().and_then(|plot| plot.verdict.err());
+        let refusal = refusal.map(|refusal| capitalised(&refusal.explain(view.rules())));
         let hint = match self.aim {
+            Some(Aim::Build(_)) if refusal.is_some() => refusal.as_deref(),
+            Some(Aim::Build(kind)) if self.is_dragged(view, kind) => {
+                Some("Drag out a line. Shift lays several; a right-click cancels.")
+            }
+            Some(Aim::Build(_)) if plots.iter().any(|it| it.kind.perspective().is_some()) => {
+                Some("Click to build. It turns to your wall; elsewhere, Tab turns it.")
+            }
             Some(Aim::Build(_)) => {
                 Some("Click to build. Shift places several; a right-click cancels.")
             }

@@ -59,6 +59,11 @@ impl Gestures {
         (from.distance(to) >= SLACK).then(|| Rect::from_two_pos(from, to))
     }
 
+    /// Where the drag under way began.
+    pub(crate) fn drag_start(&self) -> Option<Pos2> {
+        self.band().and(self.pressed_at)
+    }
+
     /// Whether a button that went down on the map is still down.
     pub(crate) fn is_held(&self) -> bool {
         self.pulling || self.pressed_at.is_some()

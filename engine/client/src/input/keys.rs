@@ -47,6 +47,7 @@ impl Client {
         match key {
             Key::Escape if self.aim.is_some() => self.aim = None,
             Key::Escape => self.select(view, Vec::new(), false),
+            Key::Tab => drop(self.turn_aim(view)),
             Key::Period => self.next_idler(view, Idler::Worker),
             Key::Comma => self.next_idler(view, Idler::Soldier),
             Key::Space => self.look_at_selection(view),

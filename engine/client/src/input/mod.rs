@@ -36,8 +36,11 @@ impl Client {
         let adding = modifiers.shift || modifiers.command;
         match gesture {
             // A hurried click often slips, and should still count.
-            Gesture::Click { at, .. } | Gesture::Drag { to: at, .. } if self.aim.is_some() => {
-                self.confirm_aim(view, self.viewpoint.ground(at), modifiers.shift);
+            Gesture::Click { at: from @ at, .. } | Gesture::Drag { from, to: at }
+                if self.aim.is_some() =>
+            {
+                let [from, at] = [from, at].map(|point| self.viewpoint.ground(point));
+                self.confirm_aim(view, from, at, modifiers.shift);
             }
             Gesture::Click { at, twice } => self.select_at(view, at, twice, adding),
             Gesture::Drag { from, to } => {

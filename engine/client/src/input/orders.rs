@@ -1,5 +1,6 @@
 //! Giving commands to the selection.
 
+use bartizan_rules::KindId;
 use bartizan_sim::{Action, Command, Entity, View};
 use egui::CursorIcon;
 use glam::Vec2;
@@ -45,6 +46,7 @@ impl Client {
         let deeds = [
             (Action::Join(id), Deed::Work),
             (Action::Gather(id), Deed::Work),
+            (Action::Repair(id), Deed::Work),
             (Action::Attack(id), Deed::Fight),
         ];
         let possible = |action| view.check(self.seat, &self.command(view, action, false)).is_ok();
@@ -71,9 +73,31 @@ impl Client {
         }
     }
 
-    /// Gives the order that was waiting for a place. It keeps waiting if refused, or if `queued`.
-    pub(crate) fn confirm_aim(&mut self, view: &View<'_>, at: Vec2, queued: bool) {
+    pub(crate) fn is_dragged(&self, view: &View<'_>, kind: KindId) -> bool {
+        view.kind(self.seat, kind)
+            .and_then(|kind| kind.constructable())
+            .is_some_and(|it| it.dragged)
+    }
+
+    /// Turns the building being placed to the next way that it can lie.
+    pub(super) fn turn_aim(&mut self, view: &View<'_>) -> Option<()> {
+        let Aim::Build(kind) = self.aim? else { return None };
+        let ways = &view
+            .kind(self.seat, kind)
+            .filter(|_| !self.is_dragged(view, kind))?
+            .forms
+            .perspectives;
+        let next = ways.iter().position(|way| way.variant == kind).unwrap_or(0) + 1;
+        self.aim = Some(Aim::Build(ways.get(next).or(ways.first())?.variant));
+        Some(())
+    }
+
+    /// Gives the order that was waiting for a place, or for a line `from` one. It keeps waiting if refused, or if `queued`.
+    pub(crate) fn confirm_aim(&mut self, view: &View<'_>, from: Vec2, at: Vec2, queued: bool) {
         let (action, colour) = match self.aim {
+            Some(Aim::Build(kind)) if self.is_dragged(view, kind) => {
+                (Action::Wall { kind, from: exact(from), to: exact(at) }, theme::GOOD)
+            }
             Some(Aim::Build(kind)) => (Action::Build { kind, at: exact(at) }, theme::GOOD),
             Some(Aim::Advance) => (Action::Advance(exact(at)), theme::BAD),
             None => return,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use bartizan_render::Layer;
 use bartizan_rules::KindId;
-use bartizan_sim::{Entity, EntityId, View};
+use bartizan_sim::{Action, Command, Entity, EntityId, View};
 use egui::{CursorIcon, Pos2, Rect};
 
 use crate::client::{Client, inspectable};
@@ -29,12 +29,9 @@ impl Client {
         let hits = self.world.figures.iter().filter_map(|figure| {
             let entity = inspectable(view, eyes, figure.id)?;
             let near = figure.bounds.expand(MARGIN).contains(at);
-            let offset = (point(at) - camera.to_screen(figure.position)) / camera.zoom;
-            let on_picture = near
-                && figure
-                    .frame(&mut self.gallery.library)
-                    .is_some_and(|frame| frame.covers(offset));
-            let claim = match half_footprint(entity.kind) {
+            let on_picture = near && figure.covers(&mut self.gallery.library, camera, point(at));
+            let whole = view.kind(entity.owner, entity.kind.forms.plain).filter(|_| !entity.alive);
+            let claim = match half_footprint(whole.unwrap_or(entity.kind)) {
                 _ if on_picture && figure.layer == Layer::Upright => 1e5 + figure.nearness(),
                 None if near => -figure.bounds.center().distance(at),
                 Some(half) if (ground - figure.position.truncate()).abs().cmple(half).all() => -1e5,
@@ -63,7 +60,7 @@ impl Client {
     fn choice_at<'a>(&mut self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
         let seat = self.seat;
         self.pick(view, at, |entity| {
-            Some(if entity.kind.footprint.is_some() {
+            Some(if entity.kind.footprint.is_some() || !entity.alive {
                 0
             } else {
                 1 + u8::from(entity.owner == seat)
@@ -74,13 +71,19 @@ impl Client {
     /// What an order is aimed at. Friendly units are looked through, as they crowd round targets.
     pub(super) fn target_at<'a>(&mut self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
         let seat = self.seat;
+        let menders = self.command(view, Action::Stop, false).by;
         self.pick(view, at, |entity| {
-            if entity.kind.footprint.is_some() {
+            let mend =
+                || view.check(seat, &Command::new(menders.clone(), Action::Repair(entity.id)));
+            if entity.kind.footprint.is_some() || view.is_renewable(seat, entity) {
                 Some(0)
             } else if view.hostile(seat, entity.owner) {
                 Some(2)
             } else {
-                (!view.allied(seat, entity.owner) || view.yields(entity).is_some()).then_some(1)
+                (!view.allied(seat, entity.owner)
+                    || view.yields(entity).is_some()
+                    || mend().is_ok())
+                .then_some(1)
             }
         })
     }

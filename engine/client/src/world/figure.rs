@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bartizan_art::{Frame, Library, Look, SheetId};
-use bartizan_render::Layer;
+use bartizan_render::{Camera, Layer};
 use bartizan_rules::Kind;
 use bartizan_rules::api::ObjectName;
 use bartizan_sim::{Doing, Entity, EntityId, PlayerId, Recollection, View};
@@ -19,6 +19,8 @@ const ROUND: f32 = 1.1;
 const FADING: f32 = 2.0;
 /// The height that missiles leave from and land at, in tiles.
 const SHOT_HEIGHT: f32 = 0.35;
+/// A step towards the viewer that settles a tie in depth, and is too small to see.
+const IN_FRONT: Vec2 = Vec2::new(-0.0005, 0.0005);
 const FLYING_HEIGHT: f32 = 1.6;
 
 pub(crate) struct Figure {
@@ -37,6 +39,19 @@ pub(crate) struct Figure {
     animation: Animation,
     heading: f32,
     phase: f32,
+    facing: Option<u32>,
+    /// What is drawn with it, each in a place of its own.
+    pub(super) annexes: Vec<Annex>,
+}
+
+/// A piece of a building, or its scaffolding.
+#[derive(Clone, Copy)]
+pub(super) struct Annex {
+    pub(super) sheet: SheetId,
+    pub(super) position: Vec3,
+    pub(super) risen: f32,
+    /// Half the sides of the hole that it rises from.
+    pub(super) half: Vec2,
 }
 
 /// An animation that an ability names, or one of the API's that no ability does.
@@ -46,6 +61,7 @@ enum Animation {
     Walk,
     Haul,
     Fall,
+    Rise,
 }
 
 impl Animation {
@@ -56,6 +72,7 @@ impl Animation {
             Self::Walk => "Walk",
             Self::Haul => "Haul",
             Self::Fall => "Fall",
+            Self::Rise => "Rise",
         }
     }
 }
@@ -63,7 +80,20 @@ impl Animation {
 impl Figure {
     pub(crate) fn frame<'a>(&self, library: &'a mut Library) -> Option<&'a Frame> {
         let animation = self.animation.name();
-        library.frame(self.sheet?, Look { animation, heading: self.heading, phase: self.phase })
+        library.frame(
+            self.sheet?,
+            Look { animation, heading: self.heading, phase: self.phase, facing: self.facing },
+        )
+    }
+
+    /// Whether its picture, or that of one of its pieces, is at a point of the screen.
+    pub(crate) fn covers(&self, library: &mut Library, camera: Camera, at: Vec2) -> bool {
+        let offset = |position| (at - camera.to_screen(position)) / camera.zoom;
+        self.frame(library).is_some_and(|frame| frame.covers(offset(self.position)))
+            || self.annexes.iter().any(|annex| {
+                let frame = library.frame(annex.sheet, Look::STILL);
+                frame.is_some_and(|frame| frame.covers(offset(annex.position)))
+            })
     }
 
     /// Greater for what is drawn in front.
@@ -91,6 +121,7 @@ fn animations(kind: &Kind, doing: Doing) -> Option<&[ObjectName]> {
         Doing::Attacking(weapon) => &kind.attacks.get(weapon)?.animations,
         Doing::Gathering(skill) => &kind.gathers.get(skill)?.animations,
         Doing::Building => &kind.build.as_ref()?.animations,
+        Doing::Repairing => &kind.repair.as_ref()?.animations,
         Doing::Decaying => &kind.decay.as_ref()?.animations,
         _ => return None,
     })
@@ -128,6 +159,8 @@ impl Client {
             animation: Animation::Stand,
             heading: quirk * TAU,
             phase: 0.0,
+            facing: kind.perspective().and_then(|perspective| perspective.facing),
+            annexes: Vec::new(),
         };
 
         if recalled.is_some() {
@@ -177,7 +210,7 @@ impl Client {
             None => view.site(entity).map(|site| (site.progress, site.begun)),
         };
         if let Some((progress, begun)) = site {
-            figure.rise(progress.to_num(), begun);
+            figure.rise(library, progress.to_num(), begun);
         }
         if let Some((missile, flight)) = kind.missile.as_ref().zip(view.flight(entity)) {
             let (from, path) = (loose(flight.from), loose(flight.to - flight.from));
@@ -187,24 +220,72 @@ impl Client {
             (figure.heading, figure.animation) = (path.to_angle(), Animation::Walk);
         }
 
-        let camera = self.viewpoint.camera;
+        if !matches!(figure.animation, Animation::Rise) {
+            figure.annexes = self.pieces_of(view, kind, at, figure.risen);
+        }
+        if let Some(((progress, true), constructable)) = site.zip(kind.constructable()) {
+            let stages = &constructable.scaffolds;
+            let stage = stages.get((progress.to_num::<f32>() * stages.len() as f32) as usize);
+            let sheet = stage.and_then(|name| self.gallery.sheet_named(view.rules(), name));
+            let position = (at + IN_FRONT * 16.0).extend(0.0);
+            figure.annexes.extend(sheet.map(|sheet| Annex {
+                sheet,
+                position,
+                risen: 1.0,
+                half: Vec2::ZERO,
+            }));
+        }
+
+        let (camera, library) = (self.viewpoint.camera, &mut self.gallery.library);
         let half = half_footprint(kind).map_or(12.0, |half| half.element_sum() * 48.0);
         let unbaked = [Vec2::new(-half, -half.max(40.0)), Vec2::new(half, half / 2.0)];
         let body = |frame: &Frame| [frame.body[0].with_y(frame.crown - 2.0), frame.body[1]];
-        let [mut low, high] = figure.frame(library).map_or(unbaked, body);
+        let [mut low, mut high] = figure.frame(library).map_or(unbaked, body);
         low.y *= figure.risen;
+        for annex in &figure.annexes {
+            let shift = (camera.to_screen(annex.position) - camera.to_screen(figure.position))
+                / camera.zoom;
+            if let Some([least, most]) = library.frame(annex.sheet, Look::STILL).map(body) {
+                (low, high) =
+                    (low.min(least * Vec2::new(1.0, annex.risen) + shift), high.max(most + shift));
+            }
+        }
         let on_screen = |offset| pos(camera.to_screen(figure.position) + offset * camera.zoom);
         figure.bounds = Rect::from_min_max(on_screen(low), on_screen(high));
         figure
+    }
+
+    /// The pieces of a `kind` that stands at `at`.
+    pub(super) fn pieces_of(
+        &mut self,
+        view: &View<'_>,
+        kind: &Kind,
+        at: Vec2,
+        risen: f32,
+    ) -> Vec<Annex> {
+        let pieces = kind.pieces.iter().zip(1_u16..).filter_map(|(piece, order)| {
+            let offset =
+                Vec2::new(piece.x.to_num(), piece.y.to_num()) + IN_FRONT * f32::from(order);
+            Some(Annex {
+                sheet: self.gallery.sheet_named(view.rules(), piece.sprite.as_ref()?)?,
+                position: (at + offset).extend(0.0),
+                risen,
+                half: Vec2::splat(piece.solid.to_num::<f32>().max(1.0) / 2.0),
+            })
+        });
+        pieces.collect()
     }
 }
 
 impl Figure {
     /// A site is a faint outline until work begins, and then comes up out of the ground.
-    fn rise(&mut self, progress: f32, begun: bool) {
+    fn rise(&mut self, library: &Library, progress: f32, begun: bool) {
         self.unfinished = true;
         match (begun, self.layer) {
             (false, _) => self.opacity = 0.3,
+            _ if self.sheet.is_some_and(|sheet| library.plays(sheet, Animation::Rise.name())) => {
+                (self.animation, self.phase) = (Animation::Rise, progress);
+            }
             (true, Layer::Flat) => self.opacity = 0.3 + 0.7 * progress,
             (true, _) => self.risen = 0.25 + 0.75 * progress,
         }

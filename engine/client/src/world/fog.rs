@@ -11,7 +11,7 @@ const EASING: f32 = 700.0;
 pub(super) struct Fog {
     /// Row by row. Only the tiles in `fresh` are up to date.
     pub(super) light: Vec<u8>,
-    fresh: Option<TileRect>,
+    pub(super) fresh: Option<TileRect>,
     side: i32,
 }
 

@@ -2,7 +2,9 @@
 
 mod figure;
 mod fog;
+mod ghosts;
 mod scene;
+mod terrain;
 
 use std::collections::HashMap;
 
@@ -14,6 +16,8 @@ pub(crate) use self::figure::Figure;
 use self::fog::Fog;
 pub(crate) use self::fog::brightness;
 pub(crate) use self::scene::health_share;
+use self::terrain::Terrain;
+pub(crate) use self::terrain::terrain_for;
 use crate::client::Client;
 use crate::convert::{exact, half_footprint, loose};
 
@@ -29,8 +33,7 @@ pub(crate) struct World {
     /// Where the figures were before the last tick.
     before: HashMap<EntityId, Vec2>,
     fog: Fog,
-    /// Whether the renderer has the terrain's present colours.
-    ground_sent: bool,
+    terrain: Terrain,
 }
 
 /// The brief mark that acknowledges an order.
@@ -43,7 +46,7 @@ pub(crate) struct Flash {
 
 impl World {
     pub(crate) fn rules_changed(&mut self) {
-        self.ground_sent = false;
+        self.terrain = Terrain::default();
     }
 
     /// Notes where the figures are before a tick, so that they can glide from there.

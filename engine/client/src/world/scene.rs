@@ -5,13 +5,14 @@ use bartizan_render::{
     Bar, Camera, Image, Layer, Mark, Outline, RenderError, Renderer, Scene, Slot, Sprite,
 };
 use bartizan_rules::Kind;
-use bartizan_sim::{Entity, PlayerId, Tile, TileRect, View};
+use bartizan_sim::{Entity, PlayerId, View};
 use egui::{Color32, Rect};
 use glam::Vec2;
 
 use super::Figure;
-use crate::client::{Aim, Client, believed, is_in_sight};
-use crate::convert::{colour32, exact, half_footprint, loose, player_colour, point, rgb, rgba};
+use super::figure::Annex;
+use crate::client::{Client, believed, is_in_sight};
+use crate::convert::{half_footprint, loose, player_colour, point, rgb, rgba};
 use crate::hud::theme;
 
 /// Seconds that an order's mark lasts.
@@ -19,7 +20,7 @@ const FLASH: f64 = 0.8;
 /// The width of the screen's columns that things which may hide a unit are sorted into.
 const COLUMN: f32 = 64.0;
 
-fn slot(renderer: &mut Renderer, frame: &Frame) -> Option<Slot> {
+pub(super) fn slot(renderer: &mut Renderer, frame: &Frame) -> Option<Slot> {
     let &Frame { key, width, height, anchor, density, .. } = frame;
     renderer.slot(
         key,
@@ -28,7 +29,7 @@ fn slot(renderer: &mut Renderer, frame: &Frame) -> Option<Slot> {
 }
 
 /// A line round a kind's footprint or body.
-fn outline(kind: &Kind, centre: Vec2, line: [u8; 4], fill: [u8; 4]) -> Mark {
+pub(super) fn outline(kind: &Kind, centre: Vec2, line: [u8; 4], fill: [u8; 4]) -> Mark {
     match half_footprint(kind) {
         Some(half) => Mark { outline: Outline::Square, centre, half, line, fill },
         None => Mark { fill, ..ring(centre, kind.radius().to_num::<f32>().max(0.15) + 0.08, line) },
@@ -47,9 +48,8 @@ impl Client {
         renderer: &mut Renderer,
         scale: f32,
     ) -> Result<Scene, RenderError> {
-        if !std::mem::replace(&mut self.world.ground_sent, true) {
-            send_ground(view, renderer)?;
-        }
+        let eyes = self.eyes();
+        self.world.terrain.send(view, eyes, self.world.fog.fresh, renderer)?;
         renderer.set_light(&self.world.fog.light);
         let camera = self.viewpoint.camera;
         let mut scene = Scene::new(Camera {
@@ -62,7 +62,7 @@ impl Client {
         self.add_figures(view, renderer, &mut scene);
         self.add_highlights(view, &mut scene);
         self.add_flashes(view, &mut scene);
-        self.add_ghost(view, renderer, &mut scene);
+        self.add_ghosts(view, renderer, &mut scene);
         for bar in &mut scene.bars {
             (bar.centre, bar.size) = (bar.centre * scale, bar.size * scale);
         }
@@ -95,6 +95,23 @@ impl Client {
                 ..Sprite::new(slot, figure.position)
             };
             scene.sprites.push(sprite);
+            for &Annex { sheet, position, risen, half: footprint } in &figure.annexes {
+                let slot = self
+                    .gallery
+                    .library
+                    .frame(sheet, Look::STILL)
+                    .and_then(|it| self::slot(renderer, it));
+                let layer =
+                    if self.gallery.library.is_flat(sheet) { Layer::Flat } else { Layer::Upright };
+                scene.sprites.extend(slot.map(|slot| Sprite {
+                    slot,
+                    position,
+                    layer,
+                    risen,
+                    footprint,
+                    ..sprite
+                }));
+            }
             if hidden {
                 let tint = rgba(colour.lerp_to_gamma(Color32::WHITE, 0.6), 0.55);
                 scene.sprites.push(Sprite { layer: Layer::Ghost, tint, ..sprite });
@@ -127,10 +144,9 @@ impl Client {
         let mut is_hidden = |unit: &Figure| {
             let middle = unit.bounds.center();
             columns.get(column(middle.x)).into_iter().flatten().any(|cover| {
-                let offset = (point(middle) - camera.to_screen(cover.position)) / camera.zoom;
                 cover.nearness() > unit.nearness()
                     && cover.bounds.contains(middle)
-                    && cover.frame(library).is_some_and(|frame| frame.covers(offset))
+                    && cover.covers(library, camera, point(middle))
             })
         };
         self.world
@@ -214,59 +230,10 @@ impl Client {
             });
         }
     }
-
-    /// The building being placed, red where the simulation would refuse it.
-    fn add_ghost(
-        &mut self,
-        view: &View<'_>,
-        renderer: &mut Renderer,
-        scene: &mut Scene,
-    ) -> Option<()> {
-        let Aim::Build(kind) = self.aim? else { return None };
-        let pointer = self.gestures.pointer().filter(|&at| self.viewpoint.field.contains(at))?;
-        let at = view.ground().clamp(exact(self.viewpoint.ground(pointer)));
-        let allowed = view
-            .check(self.seat, &self.command(view, bartizan_sim::Action::Build { kind, at }, false))
-            .is_ok();
-        let kind = view.kind(self.seat, kind)?;
-        let snapped = kind
-            .footprint
-            .as_ref()
-            .map_or(at, |size| TileRect::around(at, size.width, size.depth).shape().middle());
-        let (colour, tint) = if allowed {
-            (theme::GOOD, [255, 255, 255, 170])
-        } else {
-            (theme::BAD, [255, 80, 70, 170])
-        };
-        scene.marks.push(outline(kind, loose(snapped), rgba(colour, 1.0), rgba(colour, 0.3)));
-
-        let sheet = self.gallery.sheet(view.rules(), kind)?;
-        let slot = slot(renderer, self.gallery.library.frame(sheet, Look::STILL)?)?;
-        let player = rgb(player_colour(self.seat));
-        scene.sprites.push(Sprite {
-            layer: Layer::Ghost,
-            player,
-            tint,
-            ..Sprite::new(slot, loose(snapped).extend(0.0))
-        });
-        Some(())
-    }
 }
 
 /// The share of its hit points that a living entity has left.
 pub(crate) fn health_share(view: &View<'_>, entity: &Entity<'_>) -> Option<f32> {
     let most = entity.kind.health.as_ref().filter(|_| entity.alive)?.max;
     Some(view.hit_points(entity)?.to_num::<f32>() / most.max(1) as f32)
-}
-
-fn send_ground(view: &View<'_>, renderer: &mut Renderer) -> Result<(), RenderError> {
-    let side = view.ground().side().cast_unsigned();
-    renderer.set_ground(side, side, |x, y| {
-        let terrain = view.ground().terrain(Tile { x: x.cast_signed(), y: y.cast_signed() });
-        let look = terrain.and_then(|terrain| view.rules().terrains.get(terrain));
-        look.map_or_else(Default::default, |look| bartizan_render::Tile {
-            colour: rgb(colour32(look.colour)),
-            water: look.liquid,
-        })
-    })
 }

@@ -136,6 +136,7 @@ step! {
     what "what": String,
     slot "slot": usize,
     refused "refused": bool,
+    because "because": String,
     queued "queued": bool,
     throughout "while": Table,
     seconds "seconds": [f64; 2],

@@ -1,12 +1,12 @@
 //! The `order` step: a verb and its keys become a command.
 
-use bartizan_sim::{Action, Command, EntityId, Product};
+use bartizan_sim::{Action, Attitude, Command, EntityId, Product};
 
 use super::file::{Step, needed};
 use super::stage::{Stage, unknown};
 use super::{Problem, Result};
 
-/// Each verb, with the keys that it takes besides `order`, `by`, `queued` and `refused`.
+/// Each verb, with the keys that it takes besides `order`, `by`, `queued`, `refused` and `because`.
 const VERBS: &[(&str, &[&str])] = &[
     ("move", &["at"]),
     ("attack", &["target", "at"]),
@@ -15,13 +15,21 @@ const VERBS: &[(&str, &[&str])] = &[
     ("formation", &["what"]),
     ("gather", &["target"]),
     ("build", &["what", "at", "target", "as"]),
+    ("wall", &["what", "at", "to", "as"]),
+    ("repair", &["target"]),
+    ("lock", &[]),
+    ("unlock", &[]),
+    ("regard", &["player", "what"]),
     ("delete", &[]),
     ("train", &["what", "count"]),
     ("research", &["what"]),
     ("cancel", &["slot"]),
     ("rally", &["at", "target"]),
-    ("smart", &["at", "target"]),
+    ("smart", &["at", "target", "as"]),
 ];
+
+const ATTITUDES: &[(&str, Attitude)] =
+    &[("ally", Attitude::Ally), ("neutral", Attitude::Neutral), ("enemy", Attitude::Enemy)];
 
 impl Stage {
     pub(super) fn order(&mut self, verb: &str, step: &Step) -> Result<()> {
@@ -32,7 +40,7 @@ impl Stage {
                 VERBS.iter().map(|(verb, _)| *verb),
             )));
         };
-        step.only(verb, &[&["order", "by", "queued", "refused"], *keys].concat())?;
+        step.only(verb, &[&["order", "by", "queued", "refused", "because"], *keys].concat())?;
         let mut by = Vec::new();
         for label in needed(step.by.as_ref(), "by")?.as_slice() {
             by.extend(self.labelled(label)?);
@@ -48,7 +56,7 @@ impl Stage {
         });
         let mismatch =
             |expected: &str, found| Err(Problem::Mismatch { expected: expected.to_owned(), found });
-        match (outcome, step.refused.unwrap_or(false)) {
+        match (outcome, step.refused.unwrap_or(step.because.is_some())) {
             (Ok(_), true) => {
                 return mismatch("a refusal", "that the order was carried out".to_owned());
             }
@@ -56,7 +64,22 @@ impl Stage {
                 let reason = refusal.explain(self.session.rules());
                 return mismatch("the order to be carried out", format!("it refused: {reason}"));
             }
-            (outcome, _) => self.label(step, outcome.ok().flatten().into_iter().collect()),
+            (Err(refusal), true)
+                if !step
+                    .because
+                    .as_ref()
+                    .is_none_or(|it| refusal.explain(self.session.rules()).contains(it)) =>
+            {
+                let expected = format!(
+                    "a refusal that says \"{}\"",
+                    step.because.as_deref().unwrap_or_default()
+                );
+                return mismatch(
+                    &expected,
+                    format!("\"{}\"", refusal.explain(self.session.rules())),
+                );
+            }
+            (outcome, _) => self.label(step, outcome.unwrap_or_default()),
         }
         self.session.tick();
         Ok(())
@@ -83,6 +106,23 @@ impl Stage {
             ("gather", _) => Action::Gather(needed(target, "target")?),
             ("build", Some(target)) => Action::Join(target),
             ("build", None) => Action::Build { kind: rules.find(what()?)?, at: at()? },
+            ("wall", _) => {
+                let to = self.point(needed(step.to, "to")?)?;
+                Action::Wall { kind: rules.find(what()?)?, from: at()?, to }
+            }
+            ("repair", _) => Action::Repair(needed(target, "target")?),
+            ("lock" | "unlock", _) => Action::Lock(verb == "lock"),
+            ("regard", _) => {
+                let word = what()?;
+                let Some((_, attitude)) = ATTITUDES.iter().find(|(name, _)| *name == word) else {
+                    return Err(Problem::Written(unknown(
+                        "attitude",
+                        word,
+                        ATTITUDES.iter().map(|it| it.0),
+                    )));
+                };
+                Action::Regard(self.seat(needed(step.player, "player")?)?, *attitude)
+            }
             ("delete", _) => Action::Delete,
             ("train", _) => Action::Make {
                 product: Product::Kind(rules.find(what()?)?),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bartizan_rules::{KindId, ResourceId, TechId};
+use bartizan_rules::{KindId, ResourceId, SubjectId, TechId, TerrainId};
 use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, Tile, View};
 use toml::{Table, Value};
 
@@ -39,6 +39,12 @@ enum Reading {
     Stock(PlayerId, ResourceId),
     Population(PlayerId),
     Room(PlayerId),
+    Worth(PlayerId),
+    Terrain(PlayerId, TerrainId),
+    /// Whether each living member is in a form.
+    Is(Vec<EntityId>, SubjectId),
+    /// How many of a group are there as remains.
+    Remains(Vec<EntityId>),
     Defeated(PlayerId),
     Owns(PlayerId, KindId),
     Has(PlayerId, TechId),
@@ -73,6 +79,9 @@ const GAUGES: &[(&str, Gauge)] = &[
     ("speed", |view, entity| number(view.velocity(entity).length())),
     ("speed_x", |view, entity| number(view.velocity(entity).x)),
     ("speed_y", |view, entity| number(view.velocity(entity).y)),
+    ("facing_x", |view, entity| number(view.pose(entity).map(|pose| pose.facing.x))),
+    ("facing_y", |view, entity| number(view.pose(entity).map(|pose| pose.facing.y))),
+    ("locked", |view, entity| Found::Truth(view.is_locked(entity) == Some(true))),
     ("owner", |_, entity| count(entity.owner.0.into())),
     ("idle", |view, entity| Found::Truth(view.is_idle(entity))),
     ("begun", |view, entity| Found::Truth(view.site(entity).is_none_or(|site| site.begun))),
@@ -180,6 +189,20 @@ impl Reading {
             }
             Self::Population(seat) => vec![count(view.population(*seat) as usize)],
             Self::Room(seat) => vec![count(view.room(*seat) as usize)],
+            Self::Worth(seat) => vec![count(view.worth(*seat) as usize)],
+            Self::Terrain(seat, terrain) => {
+                let is_of = |&tile: &Tile| view.believed_terrain(*seat, tile) == Some(*terrain);
+                vec![count(view.ground().tiles().filter(is_of).count())]
+            }
+            Self::Is(group, subject) => {
+                let members = group.iter().filter_map(living);
+                members.map(|member| Found::Truth(member.kind.labels.contains(subject))).collect()
+            }
+            Self::Remains(group) => {
+                vec![count(
+                    group.iter().filter_map(|&id| view.get(id)).filter(|it| !it.alive).count(),
+                )]
+            }
             Self::Defeated(seat) => {
                 vec![Found::Truth(of_player(seat).is_some_and(|player| player.defeated))]
             }
@@ -221,16 +244,20 @@ impl Stage {
         let seat = subject.strip_prefix("player").and_then(|number| number.parse().ok());
         let Some(seat) = seat.filter(|_| !self.labels.contains_key(subject)) else {
             let group = self.labelled(subject)?.to_vec();
-            if let Some((_, survey)) = SURVEYS.iter().find(|(name, _)| *name == what) {
+            if let Some(name) = what.strip_prefix("is.") {
+                return Ok(Reading::Is(group, self.session.rules().find(name)?));
+            } else if let Some((_, survey)) = SURVEYS.iter().find(|(name, _)| *name == what) {
                 return Ok(Reading::Whole(group, *survey));
             }
             return match (what, GAUGES.iter().find(|(name, _)| *name == what)) {
                 ("alive", _) => Ok(Reading::Alive(group)),
+                ("remains", _) => Ok(Reading::Remains(group)),
                 ("count", _) => Ok(Reading::Count(group)),
                 (_, Some((_, gauge))) => Ok(Reading::Each(group, *gauge, what == "stock")),
                 (_, None) => {
-                    let known =
-                        ["alive", "count"].into_iter().chain(GAUGES.iter().map(|(name, _)| *name));
+                    let known = ["alive", "count", "remains"]
+                        .into_iter()
+                        .chain(GAUGES.iter().map(|(name, _)| *name));
                     let known = known.chain(SURVEYS.iter().map(|(name, _)| *name));
                     Err(Problem::Written(unknown("reading", what, known)))
                 }
@@ -240,6 +267,8 @@ impl Stage {
         Ok(match (what, what.split_once('.')) {
             ("population", _) => Reading::Population(seat),
             ("room", _) => Reading::Room(seat),
+            ("worth", _) => Reading::Worth(seat),
+            (_, Some(("terrain", name))) => Reading::Terrain(seat, rules.find(name)?),
             ("defeated", _) => Reading::Defeated(seat),
             ("tiles_seen", _) => {
                 Reading::Tiles(seat, |view, seat, tile| view.sees_tile(seat, tile))

@@ -1,6 +1,6 @@
 //! Whatever is ordered, and whatever the rules say, the match stays sound.
 
-use bartizan_rules::{Fixed, Id, KindId, StanceId, TechId};
+use bartizan_rules::{Fixed, FormationId, Id, KindId, StanceId, TechId};
 use bartizan_runtime::Session;
 use bartizan_sim::{Action, Command, EntityId, PlayerId, Product, Vec2};
 use fastrand::Rng;
@@ -21,14 +21,20 @@ fn any_command(session: &Session, random: &mut Rng) -> (PlayerId, Command) {
         _ => near + Fixed::from_bits(random.i64(-8 << 32..8 << 32)),
     };
     let at = Vec2::new(axis(near.x), axis(near.y));
-    let (target, kind) = (*random.choice(&all).unwrap(), KindId::from_index(random.usize(..90)));
+    let (target, kind) = (
+        *random.choice(&all).unwrap(),
+        KindId::from_index(random.usize(..view.rules().names().count::<KindId>() + 2)),
+    );
     let action = match random.u8(..30) {
         0..4 => Action::Smart { at, target: Some(target) },
         4..7 => Action::Move(at),
         7 => Action::Advance(at),
         8 => Action::Attack(target),
         9..12 => Action::Gather(target),
-        12..19 => Action::Build { kind, at },
+        12..16 => Action::Build { kind, at },
+        16 => Action::Wall { kind, from: near, to: at },
+        17 => Action::Repair(target),
+        18 => Action::Formation(FormationId::from_index(random.usize(..6))),
         19 => Action::Join(target),
         20 => Action::Stop,
         21 => Action::Stance(StanceId::from_index(random.usize(..6))),
@@ -95,7 +101,10 @@ fn extreme_rules_and_reloads_never_panic() {
         ("Harvestable", "rot", &["10000"]),
         ("Creatable", "time", &["0", "0.0000001", "1000000"]),
         ("Creatable", "cost[*]", &["0", "1000000"]),
-        ("Constructable", "extra_builder", &["0", "100"]),
+        ("Constructable", "crew", &["None", "LinearCrew"]),
+        ("Constructable", "own_pace", &["0.5", "1000"]),
+        ("Repair", "rate", &["0", "100000"]),
+        ("Repair", "price", &["0", "100"]),
         ("Build", "speed", &["0", "1000"]),
         ("Create", "speed", &["0", "1000"]),
         ("Population", "places", &["0", "1000"]),

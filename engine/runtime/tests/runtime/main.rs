@@ -1,5 +1,6 @@
 //! Whole matches: saved, reloaded, and given commands at random.
 
+mod building;
 mod chaos;
 mod forms;
 mod reload;

@@ -8,25 +8,13 @@ use bartizan_sim::{Action, Command, EntityId, Fixed, Ground, MAP_SIDES, Placemen
 use bartizan_sim::{Reveal, Seat, Setup, Sim, Tile, Vec2, View};
 use fastrand::Rng;
 
-use crate::yard;
+use crate::yard::{self, begin, place, seeds};
 
 const SIDE: i32 = 40;
 const OWNER: PlayerId = PlayerId(1);
 
 fn any_tile(random: &mut Rng) -> Tile {
     Tile { x: random.i32(0..SIDE), y: random.i32(0..SIDE) }
-}
-
-fn begin(rules: &Arc<Rules>, ground: Ground) -> Sim {
-    let (entities, seats, reveal) = (Vec::new(), vec![Seat::default(); 2], Reveal::Nothing);
-    let setup =
-        Setup { seed: 1, ground, seats, entities, population_limit: None, victory: false, reveal };
-    Sim::new(rules.clone(), setup).unwrap()
-}
-
-fn place(sim: &mut Sim, name: &str, owner: PlayerId, at: Vec2) -> EntityId {
-    let kind = sim.rules().find(name).unwrap();
-    sim.place(Placement { kind, owner, at }).unwrap()
 }
 
 /// Ponds, scattered trees, and straight and diagonal walls.
@@ -107,10 +95,6 @@ fn play_out(sim: &mut Sim, walkers: &[EntityId], seed: u64) {
             return;
         }
     }
-}
-
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("BARTIZAN_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
 #[test]

@@ -3,28 +3,35 @@
 use super::plan::Deed;
 use crate::components::{Immediate, Task};
 use crate::state::Step;
-use crate::{Command, EntityId, PlayerId, Refusal};
+use crate::systems::construction::LineId;
+use crate::{Action, Command, EntityId, PlayerId, Refusal};
 
 impl Step<'_> {
     pub(crate) fn command(
         &mut self,
         seat: PlayerId,
         command: &Command,
-    ) -> Result<Option<EntityId>, Refusal> {
-        let (mut worked_on, mut together, mut common) = (None, Vec::new(), None);
+    ) -> Result<Vec<EntityId>, Refusal> {
+        let (mut sites, mut together, mut common) = (Vec::new(), Vec::new(), None);
+        let (mut lined_up, mut last_sent) = (false, None);
         for (actor, deed) in self.plan(seat, command)? {
             match deed {
                 Deed::Do(task) => {
-                    if let Task::Build { site, .. } = task {
-                        worked_on = Some(site);
+                    if let Task::Build(work) = task {
+                        sites = vec![Some(work.site)];
                     }
                     self.assign(actor.id, task, command.queued);
                 }
-                Deed::Found(kind, at) => {
-                    worked_on = worked_on.or_else(|| self.lay_site(seat, kind, at));
-                    if let Some(site) = worked_on {
-                        self.assign(actor.id, Task::Build { site, at }, command.queued);
+                Deed::Lay(plot) => {
+                    sites.push(plot.laid.or_else(|| self.lay_site(seat, plot.kind.id, plot.at)))
+                }
+                Deed::Raise(index) => {
+                    if !std::mem::replace(&mut lined_up, true) {
+                        self.line_up(&sites);
                     }
+                    // A lone worker who is to begin a whole line does so one after another.
+                    let again = last_sent.replace(actor.id) == Some(actor.id);
+                    self.send_to_site(actor.id, sites[index], command.queued || again);
                 }
                 Deed::Immediate(immediate) if command.queued && self.orders.has(actor.id) => {
                     self.assign(actor.id, Task::Immediate(immediate), true);
@@ -50,6 +57,32 @@ impl Step<'_> {
             }
             _ => {}
         }
-        Ok(worked_on)
+        if let Action::Regard(other, attitude) = command.action {
+            self.regard(seat, other, attitude);
+        }
+        Ok(sites.into_iter().flatten().collect())
+    }
+
+    /// Makes one line of several sites.
+    fn line_up(&mut self, sites: &[Option<EntityId>]) {
+        let line =
+            sites.iter().flatten().next().filter(|_| sites.len() > 1).map(|&first| LineId(first));
+        for &id in sites.iter().flatten().filter(|_| line.is_some()) {
+            self.sites.get_mut(id).into_iter().for_each(|site| site.line = line);
+        }
+    }
+
+    fn send_to_site(
+        &mut self,
+        builder: EntityId,
+        site: Option<EntityId>,
+        queued: bool,
+    ) -> Option<()> {
+        let site = self.get(site?)?;
+        self.assign(builder, self.task_at(&site)?, queued);
+        if site.kind.constructable()?.crew.is_none() {
+            self.rising.get_mut(site.id)?.bearer = Some(builder);
+        }
+        Some(())
     }
 }

@@ -5,9 +5,8 @@ use bartizan_rules::{Kind, KindId};
 
 use super::plan::{Deed, Plan};
 use crate::components::Task;
-use crate::entity::area_of;
 use crate::state::{Access, State};
-use crate::{Entity, Fixed, PlayerId, Product, Refusal, TileRect, Vec2};
+use crate::{Entity, Fixed, PlayerId, Product, Refusal, Vec2};
 
 /// What it takes to have a unit, a building or a tech.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +99,7 @@ impl<'a, A: Access> State<'a, A> {
         }
     }
 
-    fn unlocked(&self, seat: PlayerId, product: Product) -> Result<Terms<'a>, Refusal> {
+    pub(super) fn unlocked(&self, seat: PlayerId, product: Product) -> Result<Terms<'a>, Refusal> {
         let terms = self
             .terms(seat, product)
             .filter(|terms| terms.available)
@@ -170,85 +169,49 @@ impl<'a, A: Access> State<'a, A> {
         Some(dealt.collect::<Plan<'a>>()).filter(|plan| !plan.is_empty()).ok_or(Refusal::QueueFull)
     }
 
-    pub(super) fn plan_site(
+    /// Lays the sites of an order, and sends each builder to the nearest. To one that needs no crew
+    /// only one goes: the least busy, and of those the nearest.
+    pub(super) fn plan_sites(
         &self,
         seat: PlayerId,
         actors: &[Entity<'a>],
         kind: KindId,
-        at: Vec2,
+        (from, to): (Vec2, Option<Vec2>),
     ) -> Result<Plan<'a>, Refusal> {
-        let kind = self.kind(seat, kind).and_then(|kind| self.kind(seat, kind.forms.entity));
-        let kind = kind.ok_or(Refusal::Unavailable)?;
-        let area = site_area(kind, at);
-        let mut own = self.touching(area.shape(), |owner| owner == seat);
-        let same = own.find(|other| {
-            self.sites.has(other.id)
-                && other.kind.forms.entity == kind.id
-                && site_area(other.kind, other.at) == area
-        });
-        let deed = match same {
-            Some(site) => Deed::Do(Task::Build { site: site.id, at: site.at }),
-            None => Deed::Found(kind.id, at),
+        let form = self.site_form(seat, self.kind(seat, kind).ok_or(Refusal::Unavailable)?);
+        let constructable = form.constructable().filter(|it| it.dragged || to.is_none());
+        let mut crew: Vec<_> =
+            actors.iter().filter(|it| self.builder_form(it, form).is_some()).collect();
+        let (Some(constructable), Some(&&first)) = (constructable, crew.first()) else {
+            return Err(Refusal::Unable);
         };
-        let crew = actors.iter().filter(|actor| self.builder_form(actor, kind).is_some());
-        let plan: Plan<'a> = crew.map(|actor| (*actor, deed)).collect();
-        if same.is_none() && !plan.is_empty() {
-            let terms = self.unlocked(seat, Product::Kind(kind.id))?;
-            self.check_site(seat, kind, at)?;
-            self.affordable(seat, &terms)?;
+        let mut plots = self.plots(seat, kind, from, to);
+        let verdicts = plots.iter().filter_map(|plot| plot.verdict.err());
+        let refusal = verdicts
+            .min_by_key(|it| !matches!(it, Refusal::TooPoor(_)))
+            .unwrap_or(Refusal::Planned);
+        plots.retain(|plot| {
+            plot.verdict.is_ok() && (plot.laid.is_none() || constructable.crew.is_some())
+        });
+        if plots.is_empty() {
+            return Err(refusal);
+        }
+        let mut plan: Plan<'a> = plots.iter().map(|plot| (first, Deed::Lay(*plot))).collect();
+        let nearest = |builder: &Entity<'a>| {
+            (0..plots.len())
+                .min_by_key(|&it| (plots[it].at - builder.at).length_squared())
+                .unwrap_or(0)
+        };
+        if constructable.crew.is_some() {
+            plan.extend(crew.into_iter().map(|builder| (*builder, Deed::Raise(nearest(builder)))));
+        } else {
+            crew.sort_by_key(|builder| {
+                let tasks = self.orders.get(builder.id).into_iter().flat_map(|orders| &orders.0);
+                let placing = tasks.filter(|task| matches!(task, Task::Build(_))).count();
+                (placing, (builder.at - plots[0].at).length_squared())
+            });
+            plan.extend((0..plots.len()).map(|plot| (*crew[0], Deed::Raise(plot))));
         }
         Ok(plan)
     }
-
-    /// Whether a player may lay a `kind` at `at`, as far as the place goes.
-    pub fn check_site(&self, seat: PlayerId, kind: &Kind, at: Vec2) -> Result<(), Refusal> {
-        let area = site_area(kind, self.ground().clamp(at));
-        if !self.has_explored_any(seat, area) {
-            return Err(Refusal::Unexplored);
-        }
-        self.check_ground(kind, area)?;
-        let solid = kind.footprint.as_ref().is_some_and(|footprint| footprint.solid);
-        let blocked = self.standing_on(area).any(|other| match self.allied(seat, other.owner) {
-            true => self.is_plan(other.id),
-            false => {
-                solid
-                    && other.alive
-                    && other.kind.movement.is_some()
-                    && self.hostile(seat, other.owner)
-            }
-        });
-        if blocked {
-            Err(Refusal::Obstructed)
-        } else if self.globals.slots.is_full() {
-            Err(Refusal::Crowded)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The part of the check that the first blow of work repeats.
-    pub(crate) fn check_ground(&self, kind: &Kind, area: TileRect) -> Result<(), Refusal> {
-        let domain = kind.footprint.as_ref().and_then(|footprint| footprint.domain);
-        let suits = |tile| {
-            self.ground().terrain(tile).is_some_and(|terrain| self.rules.allows(domain, terrain))
-        };
-        if !area.tiles().all(suits) {
-            Err(Refusal::BadGround)
-        } else if area.tiles().any(|tile| self.caches.passage.is_taken(self.ground(), tile)) {
-            Err(Refusal::Obstructed)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The entities whose middle or footprint is on `area`.
-    pub(crate) fn standing_on(&self, area: TileRect) -> impl Iterator<Item = Entity<'a>> {
-        self.touching(area.shape(), |_| true)
-            .filter(move |other| site_area(other.kind, other.at).overlaps(area))
-    }
-}
-
-/// The tiles that a site takes: its footprint, or the one tile under its middle.
-pub(crate) fn site_area(kind: &Kind, at: Vec2) -> TileRect {
-    area_of(kind, at).unwrap_or(TileRect::around(at, 1, 1))
 }

@@ -6,13 +6,15 @@
 mod carry_out;
 mod making;
 mod plan;
+mod siting;
 
-use bartizan_rules::{FormationId, KindId, ResourceId, Rules, StanceId, TechId};
+use bartizan_rules::{FormationId, KindId, ResourceId, Rules, StanceId, TechId, TerrainId};
 use serde::{Deserialize, Serialize};
 
 pub use self::making::Terms;
-pub(crate) use self::making::site_area;
-use crate::{EntityId, Product, Vec2};
+pub use self::siting::Plot;
+pub(crate) use self::siting::{is_in_the_way, site_area};
+use crate::{Attitude, EntityId, PlayerId, Product, Vec2};
 
 /// What a player tells some of its entities to do. Those that cannot are passed over.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,8 +51,16 @@ pub enum Action {
     Gather(EntityId),
     /// Pay for a site and raise it; or join the same one, if it is already there.
     Build { kind: KindId, at: Vec2 },
+    /// Lay a line of sites, as far as the stockpile goes, and raise them.
+    Wall { kind: KindId, from: Vec2, to: Vec2 },
     /// Help to raise a site.
     Join(EntityId),
+    /// Mend something; or if it is a site, help to raise it.
+    Repair(EntityId),
+    /// Lock gates, or unlock them.
+    Lock(bool),
+    /// Change how the player regards another. It takes no entities.
+    Regard(PlayerId, Attitude),
     /// Drop all orders.
     Stop,
     /// Take a stance.
@@ -101,6 +111,21 @@ pub enum Refusal {
     /// The site is off the map or on the wrong terrain.
     #[error("that cannot stand on this ground")]
     BadGround,
+    /// The site lacks the terrain that must lie beside it.
+    #[error("that must stand beside other ground")]
+    NotBeside(TerrainId),
+    /// The ground is not level enough.
+    #[error("the ground is too steep there")]
+    Steep,
+    /// A site of the player's side that is not yet begun overlaps it.
+    #[error("something else is to be built there")]
+    Planned,
+    /// A unit that will not make way stands on the site.
+    #[error("someone is standing there")]
+    Occupied,
+    /// A worker cannot get to its work.
+    #[error("there is no way to get there")]
+    NoWay,
     /// Something stands on the site.
     #[error("something is in the way")]
     Obstructed,
@@ -122,6 +147,10 @@ impl Refusal {
             Self::Requires(id) => {
                 rules.roster().tech(id).map(|tech| format!("{} is needed first", tech.name))
             }
+            Self::NotBeside(id) => rules
+                .terrains
+                .get(id)
+                .map(|terrain| format!("that must stand beside {}", terrain.name)),
             _ => None,
         };
         named.unwrap_or_else(|| self.to_string())

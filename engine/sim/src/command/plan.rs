@@ -1,20 +1,22 @@
 //! Works out what a command would have each entity do.
 
-use bartizan_rules::{Kind, KindId};
+use bartizan_rules::Kind;
 
-use crate::components::{Harvest, Immediate, Task};
+use crate::components::{Harvest, Immediate, Quarry, Task, Work};
 use crate::state::{Access, State};
-use crate::{Action, Command, Entity, EntityId, PlayerId, Product, Rally, Refusal, Vec2};
+use crate::{Action, Command, Entity, EntityId, PlayerId, Plot, Product, Rally, Refusal, Vec2};
 
 /// The most orders that one entity may have waiting.
 const MAX_ORDERS: usize = 1000;
 
 /// One entity's part in a command.
 #[derive(Clone, Copy)]
-pub(crate) enum Deed {
+pub(crate) enum Deed<'a> {
     Do(Task),
-    /// Build a site that is not there yet. The first to do so lays it.
-    Found(KindId, Vec2),
+    /// Lay a site, unless it is there.
+    Lay(Plot<'a>),
+    /// Work on one of the plan's sites, counted in the order that they are laid.
+    Raise(usize),
     /// Go somewhere with the others who do, fighting on the way or not.
     Go(Vec2, bool),
     Immediate(Immediate),
@@ -23,7 +25,7 @@ pub(crate) enum Deed {
     Rally(Rally),
 }
 
-pub(crate) type Plan<'a> = Vec<(Entity<'a>, Deed)>;
+pub(crate) type Plan<'a> = Vec<(Entity<'a>, Deed<'a>)>;
 
 impl<'a, A: Access> State<'a, A> {
     /// Whether `command` would be carried out if `seat` gave it now.
@@ -33,6 +35,11 @@ impl<'a, A: Access> State<'a, A> {
 
     pub(crate) fn plan(&self, seat: PlayerId, command: &Command) -> Result<Plan<'a>, Refusal> {
         self.player(seat).filter(|player| !player.defeated).ok_or(Refusal::NotPlaying)?;
+        if let Action::Regard(other, _) = command.action {
+            let known =
+                self.seats().any(|it| it == other && it != seat) && seat != PlayerId::NATURE;
+            return if known { Ok(Plan::new()) } else { Err(Refusal::NoTarget) };
+        }
         let mut ids: Vec<_> = command.by.iter().zip(0_usize..).collect();
         ids.sort_unstable();
         ids.dedup_by_key(|(id, _)| *id);
@@ -47,11 +54,13 @@ impl<'a, A: Access> State<'a, A> {
         if command.queued && actors.iter().any(|actor| waiting(actor) >= MAX_ORDERS) {
             return Err(Refusal::QueueFull);
         }
-        let each = |deed: &dyn Fn(&Entity<'a>) -> Option<Deed>| -> Plan<'a> {
+        let each = |deed: &dyn Fn(&Entity<'a>) -> Option<Deed<'a>>| -> Plan<'a> {
             actors.iter().filter_map(|actor| Some((*actor, deed(actor)?))).collect()
         };
+        // An order goes by what the player believes, or its refusal would see through the fog.
+        let aimed_at = |id| self.believed(seat, id).or_else(|| self.get(id));
         let aimed = |id: EntityId, task: &dyn Fn(&Entity<'a>, &Entity<'a>) -> Option<Task>| {
-            let target = self.get(id).ok_or(Refusal::NoTarget)?;
+            let target = aimed_at(id).ok_or(Refusal::NoTarget)?;
             Ok(each(&|actor| task(actor, &target).map(Deed::Do)))
         };
         let on_map = |point| self.ground().clamp(point);
@@ -62,9 +71,35 @@ impl<'a, A: Access> State<'a, A> {
             let maker = self.kind(seat, actor.kind.forms.plain)?.create.as_ref();
             maker.map(|_| Deed::Rally(Rally { at: on_map(at), target }))
         };
+        if let Action::Smart { target: Some(id), .. } | Action::Gather(id) | Action::Join(id) =
+            command.action
+            && let Some(remains) = self.get(id).filter(|it| self.is_renewable(seat, it))
+            && actors.iter().any(|actor| self.builder_form(actor, remains.kind).is_some())
+        {
+            return self.plan_sites(seat, &actors, remains.kind.forms.plain, (remains.at, None));
+        }
         let plan = match command.action {
+            Action::Regard(..) => Plan::new(),
+            Action::Wall { kind, from, to } => {
+                self.plan_sites(seat, &actors, kind, (from, Some(to)))?
+            }
+            Action::Repair(id) => {
+                let target = self.get(id).ok_or(Refusal::NoTarget)?;
+                if let Some((_, repair)) =
+                    actors.iter().find_map(|it| self.mender_form(it, &target))
+                {
+                    self.can_pay_mending(seat, repair, &target)?;
+                }
+                let task = |it: &Entity<'a>| {
+                    self.build_task(it, &target).or_else(|| self.repair_task(it, &target))
+                };
+                each(&|actor| task(actor).map(Deed::Do))
+            }
+            Action::Lock(locked) => each(&|actor| {
+                self.is_locked(actor).map(|_| Deed::Immediate(Immediate::Lock(locked)))
+            }),
             Action::Smart { at, target } => each(&|actor| {
-                let suited = || self.suited_task(actor, &self.get(target?)?).map(Deed::Do);
+                let suited = || self.suited_task(actor, &aimed_at(target?)?).map(Deed::Do);
                 match actor.kind.movement {
                     Some(_) => suited().or(walk(actor, at, false)),
                     None => suited().or_else(|| rally(actor, at, target)),
@@ -79,7 +114,7 @@ impl<'a, A: Access> State<'a, A> {
                 aimed(target, &|actor, target| self.gather_task(actor, target))?
             }
             Action::Join(target) => aimed(target, &|actor, target| self.build_task(actor, target))?,
-            Action::Build { kind, at } => self.plan_site(seat, &actors, kind, on_map(at))?,
+            Action::Build { kind, at } => self.plan_sites(seat, &actors, kind, (at, None))?,
             Action::Make { product, count } => self.plan_queueing(seat, &actors, product, count)?,
             Action::Stop => each(&|_| Some(Deed::Immediate(Immediate::Stop))),
             Action::Stance(stance) => {
@@ -108,13 +143,30 @@ impl<'a, A: Access> State<'a, A> {
         (self.build_task(actor, target))
             .or_else(|| self.gather_task(actor, target))
             .or_else(deliver)
+            .or_else(|| {
+                self.repair_task(actor, target).filter(|_| target.owner != PlayerId::NATURE)
+            })
             .or_else(|| self.attack_task(actor, target))
+    }
+
+    /// Whether an entity is the remains of something of a player's that can be laid there again.
+    pub fn is_renewable(&self, seat: PlayerId, remains: &Entity<'_>) -> bool {
+        let whole = self.kind(seat, remains.kind.forms.plain).and_then(|kind| kind.constructable());
+        !remains.alive && remains.owner == seat && whole.is_some_and(|whole| whole.renewable)
+    }
+
+    fn repair_task(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Task> {
+        self.mender_form(actor, target).map(|_| Task::repair(target.id))
     }
 
     fn attack_task(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Task> {
         self.working_forms(actor).find_map(|form| self.weapon(form, target))?;
-        (!self.allied(actor.owner, target.owner))
-            .then_some(Task::Attack { target: target.id, post: None })
+        let last_known = self.believed(actor.owner, target.id).map(|believed| believed.at);
+        (!self.allied(actor.owner, target.owner)).then_some(Task::Attack(Quarry {
+            target: target.id,
+            post: None,
+            last_known,
+        }))
     }
 
     pub(crate) fn gather_task(&self, actor: &Entity<'a>, source: &Entity<'a>) -> Option<Task> {
@@ -128,10 +180,15 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     pub(crate) fn build_task(&self, actor: &Entity<'a>, site: &Entity<'a>) -> Option<Task> {
-        let open =
-            self.sites.has(site.id) && self.allied(actor.owner, site.owner) && site.id != actor.id;
+        let crewed = site.kind.constructable()?.crew.is_some();
+        let open = crewed && self.allied(actor.owner, site.owner) && site.id != actor.id;
         self.builder_form(actor, site.kind).filter(|_| open)?;
-        Some(Task::Build { site: site.id, at: site.at })
+        self.task_at(site)
+    }
+
+    pub(super) fn task_at(&self, site: &Entity<'a>) -> Option<Task> {
+        let line = self.site(site)?.line;
+        Some(Task::Build(Work { site: site.id, at: site.at, line, waited: 0 }))
     }
 
     /// The form in which `actor` can raise a `building`.

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bartizan_rules::KindId;
+use bartizan_rules::{KindId, TerrainId};
 use serde::{Deserialize, Serialize};
 
 use crate::ground::TileSet;
@@ -48,7 +48,18 @@ struct Lapse {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Memory(BTreeMap<EntityId, Vec<Lapse>>);
+pub(crate) struct Memory {
+    entities: BTreeMap<EntityId, Vec<Lapse>>,
+    /// The terrains that some players still believe a tile to have.
+    terrains: BTreeMap<Tile, Vec<(Seats, TerrainId)>>,
+}
+
+impl Memory {
+    /// The tiles whose terrain someone is wrong about.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.terrains.keys().copied()
+    }
+}
 
 /// The tiles that have a lapse on them.
 pub(crate) struct Marks {
@@ -61,7 +72,8 @@ impl Marks {
     pub(crate) fn new(side: i32, memory: &Memory) -> Self {
         let any = TileSet::new((side * side) as usize, false);
         let mut marks = Self { side, any, of: BTreeSet::new() };
-        memory.0.iter().for_each(|(&id, lapses)| marks.set(id, lapses, true));
+        memory.entities.iter().for_each(|(&id, lapses)| marks.set(id, lapses, true));
+        memory.tiles().filter_map(|tile| tile.index(side)).for_each(|index| marks.any.add(index));
         marks
     }
 
@@ -97,7 +109,7 @@ impl<'a, A: Access> State<'a, A> {
 
     /// What a player believes of the entities that have changed or gone behind its back.
     pub fn recollections(&self, seat: PlayerId) -> impl Iterator<Item = Recollection<'a>> {
-        self.globals.memory.0.keys().filter_map(move |&id| self.recollection(seat, id))
+        self.globals.memory.entities.keys().filter_map(move |&id| self.recollection(seat, id))
     }
 
     /// One of [`View::recollections`](crate::View::recollections).
@@ -116,8 +128,16 @@ impl<'a, A: Access> State<'a, A> {
         known.or_else(|| Some(self.recollection(seat, id)?.entity))
     }
 
+    /// The terrain that a player last saw on a tile of the map.
+    pub fn believed_terrain(&self, seat: PlayerId, tile: Tile) -> Option<TerrainId> {
+        let marked = self.caches.marks.covers(tile.index(self.ground().side())?);
+        let old = marked.then(|| self.globals.memory.terrains.get(&tile)).flatten();
+        let old = old.and_then(|old| old.iter().find(|(seats, _)| seats.has(seat)));
+        old.map(|(_, terrain)| *terrain).or(self.ground().terrain(tile))
+    }
+
     fn lapses(&self, id: EntityId) -> &[Lapse] {
-        self.globals.memory.0.get(&id).map_or(&[], Vec::as_slice)
+        self.globals.memory.entities.get(&id).map_or(&[], Vec::as_slice)
     }
 
     fn unaware_of(&self, id: EntityId) -> Seats {
@@ -172,6 +192,19 @@ impl Step<'_> {
         self.set_lapses(id, lapses);
     }
 
+    /// Leaves those who do not see a tile believing that it has the terrain that it is losing.
+    pub(crate) fn note_terrain(&mut self, tile: Tile, old: TerrainId) -> Option<()> {
+        let absent =
+            |&seat: &PlayerId| self.has_explored(seat, tile) && !self.sees_tile(seat, tile);
+        let seats =
+            Some(self.seats().filter(absent).collect::<Seats>()).filter(|it| *it != Seats::NONE)?;
+        let index = tile.index(self.ground().side())?;
+        self.caches.marks.any.add(index);
+        let beliefs = self.globals.memory.terrains.entry(tile).or_default();
+        let seats = beliefs.iter().fold(seats, |seats, (earlier, _)| seats & !*earlier);
+        (seats != Seats::NONE).then(|| beliefs.push((seats, old)))
+    }
+
     /// Has `seats` know an entity as it is, wherever they have explored.
     pub(crate) fn make_known(&mut self, id: EntityId, seats: Seats) {
         let mut lapses = self.lapses(id).to_vec();
@@ -184,6 +217,11 @@ impl Step<'_> {
         let marked = self.caches.marks.of.range((tile, EntityId::LEAST)..);
         let ids: Vec<_> = marked.take_while(|(at, _)| *at == tile).map(|(_, id)| *id).collect();
         let seeing: Seats = self.seats().filter(|&seat| self.sees_tile(seat, tile)).collect();
+        if let Some(mut beliefs) = self.globals.memory.terrains.remove(&tile) {
+            beliefs.iter_mut().for_each(|(seats, _)| *seats = *seats & !seeing);
+            beliefs.retain(|(seats, _)| *seats != Seats::NONE);
+            self.globals.memory.terrains.extend((!beliefs.is_empty()).then_some((tile, beliefs)));
+        }
         for id in ids {
             let mut lapses = self.lapses(id).to_vec();
             // Whoever sees the thing itself stops believing it to be anywhere else.
@@ -194,24 +232,40 @@ impl Step<'_> {
         }
     }
 
-    /// Gives a player an ally's beliefs about the ground that it has not explored itself.
+    /// Gives a player all that an ally knows rightly, and its beliefs about the ground that the
+    /// player has not explored itself.
     pub(super) fn learn_memories(&mut self, seat: PlayerId, ally: PlayerId) {
         let mut memory = std::mem::take(&mut self.globals.memory);
-        for lapse in memory.0.values_mut().flatten() {
-            if lapse.seats.has(ally) && !self.has_explored_any(seat, lapse.area) {
-                lapse.seats.set(seat, true);
+        let mut outdated = Vec::new();
+        for (&id, lapses) in &mut memory.entities {
+            let ally_knows =
+                |it: &Lapse| !it.seats.has(ally) && self.has_explored_any(ally, it.area);
+            outdated.extend(lapses.iter().all(ally_knows).then_some(id));
+            for lapse in lapses.iter_mut().filter(|lapse| lapse.seats.has(ally)) {
+                if !self.has_explored_any(seat, lapse.area) {
+                    lapse.seats.set(seat, true);
+                }
             }
         }
+        for (_, beliefs) in
+            memory.terrains.iter_mut().filter(|(it, _)| !self.has_explored(seat, **it))
+        {
+            beliefs
+                .iter_mut()
+                .filter(|(it, _)| it.has(ally))
+                .for_each(|(it, _)| it.set(seat, true));
+        }
         self.globals.memory = memory;
+        outdated.into_iter().for_each(|id| self.make_known(id, Seats::of(seat)));
     }
 
     fn set_lapses(&mut self, id: EntityId, mut lapses: Vec<Lapse>) {
         lapses.retain(|lapse| lapse.seats != Seats::NONE);
-        let old = self.globals.memory.0.remove(&id).unwrap_or_default();
+        let old = self.globals.memory.entities.remove(&id).unwrap_or_default();
         self.caches.marks.set(id, &old, false);
         self.caches.marks.set(id, &lapses, true);
         if !lapses.is_empty() {
-            self.globals.memory.0.insert(id, lapses);
+            self.globals.memory.entities.insert(id, lapses);
         }
     }
 }

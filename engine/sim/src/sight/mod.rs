@@ -52,7 +52,7 @@ impl<A: Access> State<'_, A> {
         if entity.owner == seat && entity.alive && !self.flights.has(entity.id) {
             return true;
         } else if self.is_plan(entity.id) {
-            return self.allied(seat, entity.owner);
+            return self.allied(entity.owner, seat);
         }
         let exposure = self.exposures.get(entity.id);
         self.sees_any(seat, entity.tiles())
@@ -80,6 +80,15 @@ impl Step<'_> {
         }
     }
 
+    /// Shows every player an entity as it is now, and its ground.
+    pub(crate) fn announce(&mut self, entity: &Entity<'_>) {
+        let side = self.ground().side();
+        for index in entity.tiles().tiles().filter_map(|tile| tile.index(side)) {
+            self.globals.players.iter_mut().for_each(|player| player.explored.add(index));
+        }
+        self.make_known(entity.id, Seats::ALL);
+    }
+
     /// Moves a seer of `owner`'s. With `None` on one side, it comes or goes.
     pub(crate) fn move_seer(&mut self, owner: PlayerId, old: Option<Disc>, new: Option<Disc>) {
         let players = &mut self.globals.players;
@@ -98,7 +107,10 @@ impl Step<'_> {
         for seat in self.seats() {
             let own = self.progress(seat).and_then(|progress| progress.roster().player());
             let shared = |other: &PlayerId| match self.allied(seat, *other) {
-                true => *other == seat || own.is_some_and(|own| own.sees_allies),
+                true => {
+                    *other == seat
+                        || self.allied(*other, seat) && own.is_some_and(|own| own.sees_allies)
+                }
                 false => own.is_some_and(|own| own.sees_enemies),
             };
             let eyes: Seats = self.seats().filter(shared).collect();
@@ -115,7 +127,8 @@ impl Step<'_> {
                     self.globals.players[seat.index()].explored.add(index);
                 }
             }
-            let marked: Vec<Tile> = self.caches.marks.tiles().collect();
+            let marked: Vec<Tile> =
+                self.caches.marks.tiles().chain(self.globals.memory.tiles()).collect();
             marked.into_iter().for_each(|tile| self.refresh_memory(tile));
         }
     }

@@ -6,3 +6,4 @@ mod spots;
 
 pub(crate) use self::index::{Index, Presence, Tier};
 pub(crate) use self::passage::{Cover, Gait, LayerId, Passage};
+pub(crate) use self::spots::girth;

@@ -7,11 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::player::Seats;
 use crate::{Ground, PlayerId, Tile, TileRect};
 
-/// What a building does to a rectangle of tiles.
+/// How a building closes a rectangle of tiles.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cover {
-    /// Nothing else can be built there.
-    Taken,
     /// Walkers are kept out.
     Solid,
     /// Only its owner's side is let through.
@@ -29,14 +27,13 @@ pub(crate) struct Gait {
     pub(crate) friends: Seats,
 }
 
-/// Names the grid of one gait, until the rules are next reloaded.
+/// Names the grid of one gait, within one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct LayerId(usize);
 
 /// How many of each cover are on a tile.
 #[derive(Clone, Copy, Default)]
 struct Held {
-    taken: u16,
     solid: u16,
     gates: u16,
     /// The sum of the gates' seats, which is the seat if there is one gate.
@@ -75,7 +72,6 @@ impl Passage {
         for index in area.tiles().filter_map(|tile| tile.index(ground.side())) {
             let held = &mut self.held[index];
             let count = match cover {
-                Cover::Taken => &mut held.taken,
                 Cover::Solid => &mut held.solid,
                 Cover::Gate => {
                     held.keeper = held.keeper.wrapping_add(owner.0.wrapping_mul(change as u8));
@@ -94,8 +90,9 @@ impl Passage {
         }
     }
 
-    pub(crate) fn is_taken(&self, ground: &Ground, tile: Tile) -> bool {
-        tile.index(ground.side()).is_some_and(|index| self.held[index].taken > 0)
+    /// Drops the layers that were made for some player's friends, who have changed.
+    pub(crate) fn forget_gated_layers(&mut self) {
+        self.layers.retain(|layer| layer.gait.friends == Seats::NONE);
     }
 
     pub(crate) fn is_open(&self, rules: &Rules, ground: &Ground, gait: Gait, tile: Tile) -> bool {

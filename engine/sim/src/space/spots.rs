@@ -5,16 +5,25 @@ use bartizan_rules::Kind;
 
 use super::{Gait, Tier};
 use crate::state::{Access, State};
-use crate::{Fixed, PlayerId, Tile, TileRect, Vec2, fixed};
+use crate::{Entity, Fixed, PlayerId, Tile, TileRect, Vec2, fixed};
 
 /// A search for free ground goes no further than this many bodies out.
 const MOST_RINGS: i32 = 1024;
 
+/// The radius that a kind needs to walk with: that of its body, or half its narrower side.
+pub(crate) fn girth(kind: &Kind) -> Fixed {
+    kind.footprint.as_ref().map_or(kind.radius(), |it| Fixed::from_num(it.width.min(it.depth)) / 2)
+}
+
 impl Tier {
-    /// The tier of a kind's round body, if it has one.
+    /// The tier of a kind's round body, if it has one. A building has one while it walks.
     pub(crate) fn of(kind: &Kind) -> Option<Self> {
         let flies = kind.movement.as_ref().is_some_and(|movement| movement.flies);
-        let round = kind.collision.is_some() && kind.footprint.is_none();
+        let round = if kind.footprint.is_some() {
+            kind.movement.is_some()
+        } else {
+            kind.collision.is_some()
+        };
         round.then_some(if flies { Self::Air } else { Self::Ground })
     }
 }
@@ -24,9 +33,9 @@ impl<A: Access> State<'_, A> {
         let movement = kind.movement.as_ref();
         Gait {
             domain: movement.and_then(|movement| movement.domain),
-            width: Grid::width_for(kind.radius()) as u8,
+            width: Grid::width_for(girth(kind)) as u8,
             flies: movement.is_some_and(|movement| movement.flies),
-            friends: self.friends(owner),
+            friends: self.hosts(owner),
         }
     }
 
@@ -52,6 +61,15 @@ impl<A: Access> State<'_, A> {
         (points.map(move |step| centre + step.corner() * spacing)).filter(move |&spot| {
             self.is_open(owner, kind, spot) && self.is_clear_of_bodies(kind, spot)
         })
+    }
+
+    /// Whether an entity that stood at `at` would touch no other body.
+    pub(crate) fn is_clear_of_others(&self, entity: &Entity<'_>, at: Vec2) -> bool {
+        let (mut clear, tier) = (true, Tier::of(entity.kind).unwrap_or(Tier::Ground));
+        self.caches
+            .index
+            .bodies(at, entity.kind.radius(), tier, |it| clear &= it.slot == entity.id.index);
+        clear
     }
 
     pub(crate) fn is_clear_of_bodies(&self, kind: &Kind, at: Vec2) -> bool {

@@ -2,18 +2,14 @@
 
 use super::movement::{Approach, Manner};
 use super::orders::Outcome;
-use crate::components::{Blow, Swing, Task, Vitality, millis};
+use crate::components::{Blow, Quarry, Swing, Task, Vitality, millis};
 use crate::state::Step;
-use crate::{Doing, Entity, EntityId, Event, Fixed, Flight, PlayerId, Shape, Vec2};
+use crate::{Doing, Entity, Event, Fixed, Flight, PlayerId, Shape, Vec2};
 
 impl<'a> Step<'a> {
-    pub(super) fn attack(
-        &mut self,
-        fighter: &Entity<'a>,
-        target: EntityId,
-        post: Option<Vec2>,
-    ) -> Option<Outcome> {
-        if let Some(Approach::Arrived | Approach::Underway) = self.engage(fighter, target, post) {
+    pub(super) fn attack(&mut self, fighter: &Entity<'a>, quarry: Quarry) -> Option<Outcome> {
+        let post = quarry.post;
+        if let Some(Approach::Arrived | Approach::Underway) = self.engage(fighter, quarry) {
             return Some(Outcome::Continue);
         }
         let leashed = self.pursuit(fighter) < Fixed::MAX && !self.has_more_orders(fighter.id);
@@ -21,13 +17,19 @@ impl<'a> Step<'a> {
             .map(|post| Outcome::Then(Task::walk(post)))
     }
 
-    fn engage(
-        &mut self,
-        fighter: &Entity<'a>,
-        target: EntityId,
-        post: Option<Vec2>,
-    ) -> Option<Approach> {
-        let target = self.get(target)?;
+    fn engage(&mut self, fighter: &Entity<'a>, quarry: Quarry) -> Option<Approach> {
+        let Quarry { target, post, last_known } = quarry;
+        let real = self.get(target);
+        let known = real.filter(|real| self.knows(fighter.owner, real));
+        if let Some(known) = known.filter(|known| Some(known.at) != last_known)
+            && let Task::Attack(quarry) = self.orders.get_mut(fighter.id)?.0.front_mut()?
+        {
+            quarry.last_known = Some(known.at);
+        }
+        if let Some(last_known) = last_known.filter(|_| known.is_none()) {
+            return self.search_for(fighter, quarry, last_known);
+        }
+        let target = real.filter(|it| !self.allied(fighter.owner, it.owner))?;
         let form = self.working_forms(fighter).find(|form| self.weapon(form, &target).is_some())?;
         let fighter = &self.change_form(fighter.id, form.id)?;
         let strayed =
@@ -36,6 +38,23 @@ impl<'a> Step<'a> {
             return None;
         }
         self.fight(fighter, &target, Manner::Patient)
+    }
+
+    /// Goes to where a target was last known to be, unless it has been seen to be gone.
+    fn search_for(
+        &mut self,
+        fighter: &Entity<'a>,
+        quarry: Quarry,
+        place: Vec2,
+    ) -> Option<Approach> {
+        let recalled = self.recollection(fighter.owner, quarry.target).map(|it| it.entity);
+        let hidden = || self.get(quarry.target).is_some_and(|it| it.alive && it.area().is_none());
+        let worth_it = recalled.map_or_else(hidden, |recalled| recalled.alive);
+        (worth_it && (quarry.post.is_none() || self.pursuit(fighter) == Fixed::MAX))
+            .then_some(())?;
+        let shape = recalled.map_or(Shape::point(place), |recalled| recalled.shape());
+        Some(self.approach(fighter, shape, Fixed::ZERO, Manner::Patient))
+            .filter(|it| matches!(it, Approach::Underway))
     }
 
     /// Closes on `target`, and begins a blow when it is in reach and the weapon is ready.

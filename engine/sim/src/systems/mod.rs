@@ -1,7 +1,7 @@
 //! One tick. Each module is one family of abilities.
 
 mod combat;
-mod construction;
+pub(crate) mod construction;
 mod fading;
 mod gathering;
 pub(crate) mod movement;
@@ -28,6 +28,10 @@ impl<'a> Step<'a> {
         self.set_paces();
         self.glide();
         self.raise_sites();
+        self.for_each(|step| &step.rising, Self::rise_alone);
+        self.mend_targets();
+        self.for_each(|step| &step.lifted, Self::set_building_down);
+        self.for_each(|step| &step.portals, Self::work_portcullis);
         self.for_each(|step| &step.flights, Self::fly);
         self.for_each(|step| &step.swings, Self::swing);
         self.land_blows();

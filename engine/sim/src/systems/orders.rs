@@ -77,7 +77,7 @@ impl<'a> Step<'a> {
         self.caches.turn = turn;
     }
 
-    fn work_on_task(&mut self, id: EntityId) -> Option<()> {
+    pub(super) fn work_on_task(&mut self, id: EntityId) -> Option<()> {
         let entity = &self.get(id)?;
         let outcome = match self.task(id)? {
             Task::Immediate(immediate) => {
@@ -89,10 +89,11 @@ impl<'a> Step<'a> {
                 Approach::Underway => Some(Outcome::Continue),
                 Approach::Arrived | Approach::Blocked => None,
             },
-            Task::Attack { target, post } => self.attack(entity, target, post),
+            Task::Attack(quarry) => self.attack(entity, quarry),
             Task::Gather(harvest) => self.gather(entity, harvest),
             Task::Deliver(site) => self.deliver(entity, site),
-            Task::Build { site, at } => self.build(entity, site, at),
+            Task::Build(work) => self.build(entity, work),
+            Task::Repair { target, .. } => self.repair(entity, target),
         };
         match outcome.unwrap_or(Outcome::Done) {
             Outcome::Continue => {}
@@ -108,6 +109,7 @@ impl<'a> Step<'a> {
             Immediate::Stop => self.stop(entity.id),
             Immediate::Stance(stance) => self.take_stance(entity, stance),
             Immediate::Formation(formation) => self.drills.insert(entity.id, Drill(formation)),
+            Immediate::Lock(locked) => drop(self.lock(entity, locked)),
             Immediate::Delete => {
                 self.refund_site(entity);
                 self.kill(entity);

@@ -4,7 +4,7 @@ use bartizan_rules::StanceId;
 use bartizan_rules::api::Stance;
 
 use super::movement::TOUCH;
-use crate::components::Task;
+use crate::components::{Quarry, Task};
 use crate::state::Step;
 use crate::{Entity, EntityId, Fixed};
 
@@ -17,7 +17,7 @@ impl<'a> Step<'a> {
             fighter.stance = stance;
         }
         // What it chose under the old stance it chooses again under the new.
-        if let Some(Task::Attack { post: Some(_), .. }) = self.task(entity.id) {
+        if let Some(Task::Attack(Quarry { post: Some(_), .. })) = self.task(entity.id) {
             self.finish_task(entity.id);
         }
     }
@@ -72,17 +72,31 @@ impl<'a> Step<'a> {
                 && self.sees(fighter.owner, &enemy);
             fair.then_some((harmlessness(&enemy), gap, enemy.id))
         });
-        let (.., target) = ranked.min()?;
-        self.choose(fighter, target)
+        let mut ranked: Vec<_> = ranked.collect();
+        // What it cannot walk to is passed over, but a whole fleet is not gone through.
+        for _ in 0..4 {
+            let best = (0..ranked.len()).min_by_key(|&index| ranked[index])?;
+            let target = self.get(ranked.swap_remove(best).2)?;
+            if self.can_get_at(fighter, &target) {
+                return self.choose(fighter, &target);
+            }
+        }
+        None
+    }
+
+    fn can_get_at(&mut self, fighter: &Entity<'a>, target: &Entity<'a>) -> bool {
+        let weapon = self.working_forms(fighter).find_map(|form| self.weapon(form, target));
+        weapon.is_some_and(|(_, attack)| self.can_reach(fighter, target.shape(), attack.range))
     }
 
     /// Turns on an attacker, unless the victim has better things to do.
     pub(super) fn strike_back(&mut self, victim: &Entity<'a>, attacker: EntityId) -> Option<()> {
         let attacker =
-            self.get(attacker).filter(|attacker| !self.allied(attacker.owner, victim.owner))?;
+            self.get(attacker).filter(|attacker| !self.allied(victim.owner, attacker.owner))?;
         self.working_forms(victim).find_map(|form| self.weapon(form, &attacker))?;
-        let able = self.pursuit(victim) > 0 || self.is_in_reach(victim, &attacker);
-        (able && self.is_free_to_fight(victim)).then(|| self.choose(victim, attacker.id))?
+        let able = self.pursuit(victim) > 0 && self.can_get_at(victim, &attacker)
+            || self.is_in_reach(victim, &attacker);
+        (able && self.is_free_to_fight(victim)).then(|| self.choose(victim, &attacker))?
     }
 
     /// It is idle or advancing, or has yet to come to grips with a fighter of its own choosing.
@@ -91,7 +105,7 @@ impl<'a> Step<'a> {
             && match self.task(fighter.id) {
                 None => true,
                 Some(Task::Move(trip)) => trip.fights,
-                Some(Task::Attack { target, post: Some(_) }) => {
+                Some(Task::Attack(Quarry { target, post: Some(_), .. })) => {
                     self.get(target).is_none_or(|target| {
                         harmlessness(&target) > 1 || !self.is_in_reach(fighter, &target)
                     })
@@ -100,11 +114,13 @@ impl<'a> Step<'a> {
             }
     }
 
-    fn choose(&mut self, fighter: &Entity<'a>, chosen: EntityId) -> Option<()> {
+    fn choose(&mut self, fighter: &Entity<'a>, chosen: &Entity<'a>) -> Option<()> {
+        let (target, last_known) = (chosen.id, Some(chosen.at));
         match self.orders.get_mut(fighter.id).and_then(|orders| orders.0.front_mut()) {
-            Some(Task::Attack { target, .. }) => *target = chosen,
+            Some(Task::Attack(quarry)) => (quarry.target, quarry.last_known) = (target, last_known),
             _ => {
-                self.interrupt(fighter.id, Task::Attack { target: chosen, post: Some(fighter.at) })
+                let quarry = Quarry { target, post: Some(fighter.at), last_known };
+                self.interrupt(fighter.id, Task::Attack(quarry));
             }
         }
         Some(())

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::building::*;
 use super::dealings::*;
 use super::{Amounts, Condition, Fixed, ObjectName, Selector};
 use crate::{DamageTypeId, DomainId, FormationId, KindId, ResourceId, StanceId, SubjectId, TechId};
@@ -60,6 +61,8 @@ mirrors! {
         pub population: Option<Population>,
         #[serde(rename = "Room")]
         pub room: Option<Room>,
+        #[serde(rename = "Bounty")]
+        pub bounty: Option<Bounty>,
         #[serde(rename = "Unlock")]
         pub unlock: Option<Unlock>,
         #[serde(rename = "Repair")]
@@ -213,24 +216,9 @@ mirrors! {
         pub slot: u32,
     }
 
-    pub struct Constructable {
-        #[serde(rename = "Creatable")]
-        pub creatable: Creatable,
-        pub site: SubjectId,
-        pub sight: Fixed,
-        pub extra_builder: Fixed,
-    }
-
     pub struct Create {
         pub queue: u32,
         pub speed: Fixed,
-    }
-
-    pub struct Build {
-        pub animations: Vec<ObjectName>,
-        pub speed: Fixed,
-        pub range: Fixed,
-        pub search: Fixed,
     }
 
     pub struct Population {
@@ -241,7 +229,15 @@ mirrors! {
         pub tech: TechId,
     }
 
+    pub struct Bounty {
+        pub early: bool,
+        pub kept: bool,
+        pub amounts: Amounts,
+    }
+
     pub struct Room {
+        pub early: bool,
+        pub kept: bool,
         pub places: u32,
     }
 }

@@ -6,19 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
 use super::{Amounts, Fixed, ObjectName, Selector};
-use crate::{ResourceId, SubjectId, TerrainId};
+use crate::{ResourceId, SubjectId};
 
 mirrors! {
-    pub struct Repair {
-        pub animations: Vec<ObjectName>,
-        pub targets: Selector,
-        pub rate: Fixed,
-        pub factors: BTreeMap<SubjectId, Fixed>,
-        pub extra_worker: Fixed,
-        pub price: Fixed,
-        pub search: Fixed,
-    }
-
     pub struct Heal {
         pub animations: Vec<ObjectName>,
         pub targets: Selector,
@@ -97,26 +87,6 @@ mirrors! {
         pub to: Option<SubjectId>,
         pub time: Fixed,
         pub speed: Fixed,
-    }
-
-    pub struct Gate {
-        pub open: SubjectId,
-    }
-
-    pub struct Joins {}
-
-    pub struct Piece {
-        pub x: Fixed,
-        pub y: Fixed,
-        pub solid: Fixed,
-        pub sprite: Option<ObjectName>,
-    }
-
-    pub struct Siting {
-        pub under: Vec<TerrainId>,
-        pub beside: Vec<TerrainId>,
-        pub slope: Option<i32>,
-        pub lays: Option<TerrainId>,
     }
 
     pub struct Remembered {}

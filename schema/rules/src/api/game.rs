@@ -15,6 +15,8 @@ mirrors! {
         pub speed: Fixed,
         pub stock: Amounts,
         pub population_limit: u32,
+        pub lowest_limit: u32,
+        pub highest_limit: u32,
         pub damage_floor: Fixed,
         pub exposure: Fixed,
         pub downhill: Fixed,

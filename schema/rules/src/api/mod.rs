@@ -7,6 +7,7 @@
 
 mod abilities;
 pub mod art;
+mod building;
 mod dealings;
 mod game;
 pub mod media;
@@ -14,6 +15,7 @@ mod outline;
 mod values;
 
 pub use abilities::*;
+pub use building::*;
 pub use dealings::*;
 pub use game::*;
 pub use outline::Outline;
@@ -36,6 +38,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("combat.nyan", include_str!("../../api/combat.nyan")),
     ("economy.nyan", include_str!("../../api/economy.nyan")),
     ("production.nyan", include_str!("../../api/production.nyan")),
+    ("building.nyan", include_str!("../../api/building.nyan")),
     ("dealings.nyan", include_str!("../../api/dealings.nyan")),
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),

@@ -7,6 +7,7 @@
 use super::following::Aim;
 use super::journey::Journey;
 use super::{Manner, TOUCH, Walker};
+use crate::components::Task;
 use crate::state::Step;
 use crate::{Fixed, Vec2, fixed};
 
@@ -112,8 +113,7 @@ impl Step<'_> {
         range: Fixed,
         stride: Fixed,
     ) -> Vec<Neighbour> {
-        let (mut near, enemies) =
-            (std::mem::take(&mut self.caches.near), self.enemies(walker.owner));
+        let (mut near, enemies) = (std::mem::take(&mut self.caches.near), self.foes(walker.owner));
         near.clear();
         let Some(tier) = walker.tier else { return near };
         self.caches.index.bodies(walker.at, walker.radius + range, tier, |body| {
@@ -201,8 +201,10 @@ impl Step<'_> {
             let overtaken = journey.pace * 8 < own.pace * 7;
             let along = journey.heading.dot(urge.heading) > 0;
             // In a fight nobody brushes past, whichever way they are turned.
-            let fray =
-                urge.manner == Manner::Patient && own.goal.radius > 0 && journey.goal.radius > 0;
+            let fray = urge.manner == Manner::Patient
+                && own.goal.radius > 0
+                && journey.goal.radius > 0
+                && (along || !(urge.desperate && own.left < journey.left));
             other.role = match fray || along && !overtaken && (queues || !urge.pushy) {
                 true => {
                     other.contact?;
@@ -224,7 +226,13 @@ impl Step<'_> {
                 true if own.goal != own.shared => Role::Passer,
                 true => Role::Post,
                 false if self.makes_way(other.slot) => Role::Idler,
-                false if urge.pushy || inside && urge.manner == Manner::Pushy => Role::Passer,
+                false if urge.manner == Manner::Pushy && (urge.pushy || inside) => Role::Passer,
+                false
+                    if (urge.desperate || inside)
+                        && !self.fights_within(other.slot, own.goal.radius) =>
+                {
+                    Role::Passer
+                }
                 false => Role::Post,
             };
             hindrance.settled |= settled && (touching || ahead && urge.desperate);
@@ -235,6 +243,15 @@ impl Step<'_> {
             && matches!(other.role, Role::Enemy | Role::Post)
             && from_goal.length_squared() < other.touch * other.touch;
         Some(())
+    }
+
+    /// Whether what is in a slot is fighting from no further than `reach`, and so holds a place
+    /// that is worth waiting for. Any other friend is only in the way.
+    fn fights_within(&self, slot: u32, reach: Fixed) -> bool {
+        self.in_slot(slot).is_some_and(|friend| {
+            matches!(self.task(friend.id), Some(Task::Attack(_)))
+                && friend.kind.attacks.iter().any(|attack| attack.range < reach + Fixed::ONE)
+        })
     }
 
     /// The heading nearest to the urge's that runs into no enemy and no post. It keeps to one side
@@ -264,6 +281,13 @@ impl Step<'_> {
                         .is_clear(walker.at, walker.at + heading * (walker.radius + TOUCH))
             })
         };
+        // Two who chose their sides freely could mirror each other for ever, so both keep right.
+        let oncoming =
+            self.journeys.in_slot(first.slot).is_some_and(|it| it.step != Vec2::default());
+        if let Some((_, heading)) = oncoming.then(|| open(1)).flatten() {
+            journey.hand = 0;
+            return heading;
+        }
         let hands = match journey.hand {
             0 if first.offset.dot(right) > 0 => [-1, 1],
             0 => [1, -1],

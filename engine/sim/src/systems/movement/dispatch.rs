@@ -22,7 +22,7 @@ impl<'a> Step<'a> {
         let alone = Trip { to, fights, march: None };
         let (mut trips, mut rest) = (Vec::new(), Vec::new());
         for entity in sent {
-            match self.walker(entity) {
+            match self.walker(entity).filter(|_| entity.area().is_none()) {
                 Some(walker) => rest.push((walker, entity.kind.rank.is_some())),
                 None => trips.push((entity.id, alone)),
             }

@@ -74,10 +74,10 @@ impl Step<'_> {
             }
             Way::Straight => {
                 let from = journey.detour.first().copied().unwrap_or(walker.at);
-                (
-                    Aim { at: journey.goal.entry_from(from), beyond: Fixed::ZERO, forward: None },
-                    journey.goal,
-                )
+                let at = journey.goal.entry_from(from);
+                let forward =
+                    self.last_heading(journey).filter(|&way| (at - walker.at).dot(way) > 0);
+                (Aim { at, beyond: Fixed::ZERO, forward }, journey.goal)
             }
             _ => return None,
         };
@@ -211,7 +211,7 @@ impl Step<'_> {
     ) -> Option<()> {
         (journey.tries < MOST_TRIES && self.caches.workshop.has_time()).then_some(())?;
         journey.tries += 1;
-        let enemies = self.enemies(walker.owner);
+        let enemies = self.foes(walker.owner);
         let tier = walker.tier.unwrap_or(Tier::Ground);
         self.caches.index.bodies(walker.at, ENEMY_RANGE, tier, |body| {
             if enemies.has(body.owner) && !self.journeys.has_slot(body.slot) {

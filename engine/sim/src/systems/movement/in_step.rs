@@ -7,7 +7,7 @@ use bartizan_rules::api::Formation;
 use serde::{Deserialize, Serialize};
 
 use super::following::Aim;
-use super::journey::{Journey, Way};
+use super::journey::{Journey, SETTLE, Way};
 use super::{MarchId, Walker};
 use crate::state::Step;
 use crate::{EntityId, Fixed, Shape, Vec2, fixed};
@@ -221,6 +221,13 @@ impl Step<'_> {
         let aim = open.unwrap_or(track.point(ahead.clamp(Fixed::ZERO, track.length())));
         let forward = Some(leg.heading).filter(|&forward| (aim - at).dot(forward) > 0);
         Some((Aim { at: aim, beyond: left - lead, forward }, open.is_some()))
+    }
+
+    /// The way that a soldier's march ends, while it is getting on well towards its spot.
+    pub(super) fn last_heading(&self, journey: &Journey) -> Option<Vec2> {
+        let track = &self.drawn(journey.march)?.track;
+        let unhindered = self.globals.clock.saturating_sub(journey.best.1) < SETTLE;
+        (unhindered && journey.left < LEAD * 2).then(|| track.heading(track.length()))
     }
 
     /// How far in a tick one who has `left` to go should, to keep its place.

@@ -28,7 +28,9 @@ impl<'a> Step<'a> {
     pub(super) fn makes_way(&self, slot: u32) -> bool {
         let holds = |entity: &Entity<'a>| self.fighters.has(entity.id) && self.pursuit(entity) == 0;
         !self.orders.has_slot(slot)
-            && self.in_slot(slot).is_some_and(|it| it.kind.movement.is_some() && !holds(&it))
+            && self
+                .in_slot(slot)
+                .is_some_and(|it| it.kind.movement.is_some() && it.area().is_none() && !holds(&it))
     }
 
     pub(in crate::systems) fn make_way(&mut self, entity: &Entity<'a>) -> Option<()> {
@@ -37,7 +39,7 @@ impl<'a> Step<'a> {
             return None;
         }
         let Jostled(left) = self.jostled.remove(id).filter(|_| !self.orders.has(id))?;
-        let walker = self.walker(entity).filter(|_| left > 0);
+        let walker = self.walker(entity).filter(|_| left > 0 && entity.area().is_none());
         let ticks = walker.map_or(1, |walker| self.ticks_to_turn(id, self.stride_period(&walker)));
         let Some((walker, to)) =
             walker.and_then(|it| Some((it, self.elbow(&it, ticks, left - 1, None)?)))
@@ -58,9 +60,10 @@ impl<'a> Step<'a> {
     pub(super) fn make_room(&mut self, entity: &Entity<'a>, room: Shape) -> Option<()> {
         const TICKS: u16 = 8;
         (self.ticks_to_turn(entity.id, TICKS * ELBOW_PERIOD) == 1).then_some(())?;
-        let walker = self.walker(entity)?;
+        let walker = self.walker(entity).filter(|_| entity.area().is_none())?;
         let ticks = self.stride_period(&walker);
-        let to = self.elbow(&walker, ticks, 0, Some(room))?;
+        // It keeps off a footprint, even one that could be walked on.
+        let to = self.elbow(&walker, ticks, 0, Some(room)).filter(|&to| room.nearest(to) != to)?;
         self.stride(&walker, to, ticks);
         Some(())
     }

@@ -13,7 +13,7 @@ use crate::{Doing, Entity, Fixed, Shape, Vec2, fixed};
 
 // What a walker does once it has come no nearer for so many milliseconds.
 /// It stops beside those who have stopped for the same goal.
-const SETTLE: Millis = 350;
+pub(super) const SETTLE: Millis = 350;
 /// It squeezes by friends, or looks for a way round enemies.
 const SQUEEZE: Millis = 1000;
 /// It takes where it is for a point that is close.
@@ -118,8 +118,11 @@ impl Journey {
 impl<'a> Step<'a> {
     pub(super) fn travel(&mut self, entity: &Entity<'a>, errand: Errand) -> Approach {
         let Some(walker) = &self.walker(entity) else { return Approach::Blocked };
+        self.lift(entity);
         if !self.grid(walker).admits(walker.at) {
-            return self.step_aside(walker.id).map_or(Approach::Blocked, |()| Approach::Underway);
+            return self
+                .step_aside(walker.id, None)
+                .map_or(Approach::Blocked, |()| Approach::Underway);
         }
         let mut journey = match self.journeys.remove(walker.id) {
             Some(mut journey) => {
@@ -233,6 +236,11 @@ impl<'a> Step<'a> {
         }
         if hindrance.enemy && stalled > SQUEEZE * (1 + Millis::from(journey.tries)) {
             self.go_round_enemies(walker, journey);
+        }
+        let at_the_end =
+            stalled > MAKE_DO && journey.left < CLOSE * 4 || stalled > GIVE_UP && !is_point;
+        if at_the_end && !self.grid_mut(walker).can_reach(walker.at, journey.goal) {
+            return Some(Approach::Blocked);
         }
         if stalled > GIVE_UP {
             let barred = hindrance.enemy && !hindrance.queue && manner == Manner::Pushy;

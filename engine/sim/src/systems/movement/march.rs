@@ -148,8 +148,14 @@ impl<'a> Step<'a> {
         Some(placed)
     }
 
-    /// Gives the soldiers of a march their places, now that its route is known.
-    pub(super) fn draw_up(&mut self, id: MarchId, routes: &Routes, start: Start) -> Option<()> {
+    /// Gives the soldiers of a march their places, now that its route is known. Returns those whose
+    /// present task it is.
+    pub(super) fn draw_up(
+        &mut self,
+        id: MarchId,
+        routes: &Routes,
+        start: Start,
+    ) -> Option<Vec<EntityId>> {
         let members = self.roll_call(id);
         let march = self.globals.marches.all.get_mut(&id)?;
         let (Stage::Routing(formation, from), to, fights) = (march.stage, march.to, march.fights)
@@ -178,6 +184,12 @@ impl<'a> Step<'a> {
             soldier.at = *place;
         }
         let mut shape = formation::shape(formation, &soldiers);
+        if start == Start::Straight
+            && column.is_none()
+            && is_too_short(track.length(), &soldiers, &shape)
+        {
+            shape = soldiers.iter().map(|soldier| soldier.at).collect();
+        }
         let walkers: Vec<Walker> = members.iter().map(|(_, walker)| *walker).collect();
         let spots = self.fit_in(&walkers, &mut shape, end, facing)?;
 
@@ -194,7 +206,9 @@ impl<'a> Step<'a> {
         let march = self.globals.marches.all.get_mut(&id)?;
         march.set_out(spots.into_iter());
         march.drawn = Some(drawn);
-        self.set_pace(id)
+        self.set_pace(id);
+        let due = |walker: &&Walker| matches!(self.task(walker.id), Some(Task::Move(trip)) if trip.march == Some(id));
+        Some(walkers.iter().filter(due).map(|walker| walker.id).collect())
     }
 
     /// The spots of a shape that faces `facing` at `end`, less those on closed ground. It is drawn
@@ -248,6 +262,16 @@ fn soldiers(members: &[(Entity<'_>, Walker)], from: Vec2, facing: Vec2) -> Vec<S
             radius: kind.radius(),
         });
     soldiers.collect()
+}
+
+/// Whether soldiers who stand together could take up a shape `length` ahead only by some of them
+/// walking back. They then go as they stand. With no length at all, the shape is what was asked for.
+fn is_too_short(length: Fixed, soldiers: &[Soldier], shape: &[Vec2]) -> bool {
+    let extent = shape.iter().map(|place| place.length()).max().unwrap_or_default();
+    let together = soldiers.iter().all(|soldier| soldier.at.length() < extent * 2 + Fixed::ONE);
+    let mut backs =
+        soldiers.iter().zip(shape).map(|(soldier, place)| soldier.at.x - place.x - length);
+    length > fixed!("0.5") && together && backs.any(|back| back > fixed!("0.3"))
 }
 
 /// The largest group in which each is within `reach` of another.

@@ -14,6 +14,7 @@ mod jostling;
 mod journey;
 mod march;
 mod planner;
+mod posts;
 mod striding;
 
 use bartizan_path::Grid;
@@ -23,9 +24,10 @@ pub(crate) use self::jostling::Jostled;
 pub(crate) use self::journey::{Journey, Rest};
 pub(crate) use self::march::{MarchId, Marches};
 pub(crate) use self::planner::{Planner, Workshop};
+pub(crate) use self::posts::Post;
 pub(crate) use self::striding::Stride;
 use crate::components::Trip;
-use crate::space::{Gait, LayerId, Tier};
+use crate::space::{Gait, LayerId, Tier, girth};
 use crate::state::Step;
 use crate::{Entity, EntityId, Fixed, PlayerId, Shape, Vec2, fixed};
 
@@ -112,6 +114,7 @@ impl<'a> Step<'a> {
     /// Whether `entity` could get within `range` of `target`.
     pub(super) fn can_reach(&mut self, entity: &Entity<'a>, target: Shape, range: Fixed) -> bool {
         entity.shape().gap(target) <= range + TOUCH
+            || entity.kind.movement.is_some() && entity.area().is_some()
             || self.walker(entity).is_some_and(|walker| {
                 self.grid_mut(&walker).can_reach(walker.at, standing_room(entity, target, range))
             })
@@ -121,6 +124,7 @@ impl<'a> Step<'a> {
     pub(crate) fn halt(&mut self, id: EntityId) {
         self.journeys.remove(id);
         self.strides.remove(id);
+        self.posts.remove(id);
     }
 
     /// Stops an entity that can no longer walk. For one that can, the ground is made ready, so that
@@ -133,10 +137,10 @@ impl<'a> Step<'a> {
 
     fn walker(&mut self, entity: &Entity<'a>) -> Option<Walker> {
         let Entity { id, kind, owner, at, .. } = *entity;
-        let speed = kind.movement.as_ref().filter(|_| kind.footprint.is_none())?.speed;
+        let speed = kind.movement.as_ref()?.speed;
         let gait = self.gait(owner, kind);
         let layer = self.caches.passage.layer(self.rules, &self.globals.ground, gait);
-        let (radius, tier) = (kind.radius(), Tier::of(kind));
+        let (radius, tier) = (girth(kind), Tier::of(kind));
         (self.per_tick(speed) > 0).then_some(Walker {
             id,
             owner,
@@ -160,5 +164,5 @@ impl<'a> Step<'a> {
 
 /// Where the middle of `walker` must be to have `target` within `range`.
 fn standing_room(walker: &Entity<'_>, target: Shape, range: Fixed) -> Shape {
-    target.grown(walker.kind.radius() + range + TOUCH / 2)
+    target.grown(girth(walker.kind) + range + TOUCH / 2)
 }

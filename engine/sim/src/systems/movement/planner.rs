@@ -67,6 +67,8 @@ struct Request {
 pub(crate) struct Workshop {
     router: Router,
     requests: Vec<Request>,
+    /// Those who have just been given a way.
+    released: Vec<EntityId>,
     /// What is left of this tick's steps for walkers' own searches.
     spare: i64,
 }
@@ -141,6 +143,13 @@ impl Step<'_> {
                 self.globals.planner.slow.push_front(unfinished);
             }
         }
+        // They set out on this very tick, so that giving an order again costs them nothing.
+        for id in std::mem::take(&mut self.caches.workshop.released) {
+            if self.globals.slots.holds(id) && !self.strides.has(id) && !self.swings.has(id) {
+                self.work_on_task(id);
+            }
+        }
+        self.file_requests();
         if self.globals.tick.is_multiple_of(SWEEP_PERIOD) {
             self.sweep_routes();
             self.sweep_marches();
@@ -203,7 +212,11 @@ impl Step<'_> {
         for (&client, start) in clients.iter().zip(starts) {
             match client {
                 _ if !self.is_waiting(client) => {}
-                Client::March(march) => drop(self.draw_up(march, &routes, start)),
+                Client::March(march) => {
+                    let members =
+                        self.draw_up(march, &routes, start).filter(|it| it.len() <= HANDFUL);
+                    self.caches.workshop.released.extend(members.into_iter().flatten());
+                }
                 Client::Walker(walker, asked) => {
                     let Some(journey) = self.journeys.get_mut(walker) else { continue };
                     journey.take(match start {
@@ -218,6 +231,7 @@ impl Step<'_> {
                     used |= matches!(start, Start::For(_));
                     if clients.len() <= HANDFUL {
                         self.strides.remove(walker);
+                        self.caches.workshop.released.push(walker);
                     }
                 }
             }
