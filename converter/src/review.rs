@@ -26,10 +26,11 @@ pub(crate) fn warnings(stack: &[(&str, &Files)], interface: bool) -> Vec<Diagnos
 
 /// The built-in models are not at hand here, and no lint looks at them.
 fn without_stand_ins(file: &[u8]) -> String {
-    let (text, stand_in) = (String::from_utf8_lossy(file), format!("= {MODELS}."));
+    let (text, stand_in) = (String::from_utf8_lossy(file), format!("{MODELS}."));
     let lines = text.lines().map(|line| match line.split_once(&stand_in) {
-        Some((member, _)) => format!("{member}= None\n"),
-        None => format!("{line}\n"),
+        Some((member, _)) if member.ends_with("= ") => format!("{member}None\n"),
+        Some((member, _)) if member.ends_with('{') => format!("{member}}}\n"),
+        _ => format!("{line}\n"),
     });
     lines.collect()
 }

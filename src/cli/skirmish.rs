@@ -35,9 +35,21 @@ pub(super) struct SkirmishArgs {
     /// The most room that a player can have
     #[arg(long, value_name = "N")]
     population: Option<u32>,
+    /// The age to start in
+    #[arg(long, value_name = "NAME")]
+    age: Option<String>,
+    /// Which techs players have besides: all researched, or all on offer whatever their civilisation
+    #[arg(long, value_name = "WHICH", value_delimiter = ',')]
+    techs: Vec<Techs>,
     /// Start with the map explored, or with no fog at all
     #[arg(long, value_name = "WHAT")]
     reveal: Option<Revealed>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Techs {
+    Researched,
+    Unrestricted,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -60,6 +72,9 @@ impl SkirmishArgs {
         skirmish.civs.clone_from(&self.civs);
         skirmish.map.clone_from(&self.map);
         skirmish.size = self.size;
+        skirmish.age.clone_from(&self.age);
+        skirmish.all_researched = self.techs.contains(&Techs::Researched);
+        skirmish.all_techs = self.techs.contains(&Techs::Unrestricted);
         skirmish.population_limit = self.population;
         skirmish.reveal = match self.reveal {
             None => Reveal::Nothing,

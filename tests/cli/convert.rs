@@ -263,3 +263,8 @@ fn the_supplied_movement_tests_pass_on_converted_aok() {
 fn the_supplied_building_tests_pass_on_converted_aok() {
     assert!(accepted("buildings").is_none_or(|count| count >= 10));
 }
+
+#[test]
+fn the_supplied_economy_tests_pass_on_converted_aok() {
+    assert!(accepted("economy").is_none_or(|count| count >= 7));
+}

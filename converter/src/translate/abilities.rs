@@ -238,7 +238,9 @@ impl<'a> Translator<'a> {
         let leaves_remains = !self.is_game(unit) && self.remains_of(unit).is_some();
         let draft = draft
             .number("rot", if is_farm { 0.0 } else { unit.decay })
-            .maybe("workers", is_farm.then_some(1));
+            .maybe("workers", is_farm.then_some(1))
+            .maybe("felled", unit.is_of(&[class::TREE]).then_some("Felled"))
+            .flag("spoils", self.is_game(unit));
         Some(draft.maybe("spent", leaves_remains.then_some("Dead")))
     }
 
@@ -291,7 +293,10 @@ impl<'a> Translator<'a> {
         let draft = (unit.garrison > 0)
             .then(|| self.draft("Hold", "Container").number("capacity", unit.garrison))?;
         let heal = unit.building.as_ref().map_or(0.0, |building| building.heal_rate);
-        Some(draft.set("admits", admitted.into_iter().map(tag)).number("heal", heal))
+        let fortress =
+            unit.is_of(&[class::TOWER]) || self.source.families.root(unit.id) == unit::CASTLE;
+        let draft = draft.set("admits", admitted.into_iter().map(tag)).flag("banks", !fortress);
+        Some(draft.number("heal", heal))
     }
 
     fn convertible(&self, unit: &Unit) -> Option<Draft<'a>> {

@@ -7,6 +7,7 @@ use super::abilities::counts_in_a_site;
 use super::families::{DIRECTIONS, Family, Form, Role};
 use super::genie::{class, resource};
 use super::sheet::{Part, Sheet};
+use super::stand_ins::model;
 use crate::dat::{Unit, UnitId};
 use crate::document::{Line, Object, set, text};
 
@@ -92,6 +93,7 @@ impl Translator<'_> {
         entity.nested.extend(parts.filter(|part| !(is_unit && inherited.contains(part))));
         entity.nested.extend(self.forms(id, family, sheet));
         entity.nested.extend(self.runs(unit, sheet.sprite.as_ref()));
+        entity.nested.extend(self.trunk(unit, sheet));
         entity.nested.extend(self.remains(unit, family));
         Some(entity)
     }
@@ -181,6 +183,13 @@ impl Translator<'_> {
             }
         }));
         object
+    }
+
+    /// A felled tree is drawn with its own dying graphic, which a stand-in does not have.
+    fn trunk(&self, unit: &Unit, sheet: &Sheet) -> Option<Object> {
+        let stands_in = self.art.sheet(&self.source, unit).is_none();
+        (unit.is_of(&[class::TREE]) && stands_in && sheet.part("Stock").is_some())
+            .then(|| Object::new("Trunk", "Felled").with("sprite", model("FelledTree")))
     }
 
     /// The record that a unit leaves behind.

@@ -27,13 +27,16 @@ pub(super) mod action {
 /// Unit classes.
 pub(super) mod class {
     pub(crate) const BUILDING: u16 = 3;
+    pub(crate) const PREY: u16 = 9;
     pub(crate) const TREE: u16 = 15;
     pub(crate) const TRADE_CART: u16 = 19;
     pub(crate) const TRANSPORT: u16 = 20;
     pub(crate) const WALL: u16 = 27;
     pub(crate) const GATE: u16 = 39;
+    pub(crate) const RELIC: u16 = 42;
     pub(crate) const MONK_WITH_RELIC: u16 = 43;
     pub(crate) const FARM: u16 = 49;
+    pub(crate) const TOWER: u16 = 52;
     pub(crate) const TREBUCHETS: &[u16] = &[51, 54];
     /// The blocks of a formation, front to back. Warships go by their line instead.
     pub(crate) const BLOCKS: [&[u16]; 4] = [
@@ -75,6 +78,8 @@ pub(super) mod resource {
 pub(super) mod unit {
     use crate::dat::UnitId;
 
+    pub(crate) const BOAR: UnitId = UnitId(48);
+    pub(crate) const CASTLE: UnitId = UnitId(82);
     pub(crate) const VILLAGER: UnitId = UnitId(83);
     pub(crate) const MARKET: UnitId = UnitId(84);
     pub(crate) const BERSERK: UnitId = UnitId(692);
@@ -83,8 +88,7 @@ pub(super) mod unit {
     pub(crate) const FLEET_BLOCKS: [(UnitId, usize); 3] =
         [(UnitId(527), 1), (UnitId(529), 2), (UnitId(420), 4)];
     /// The Town Center, Castle, Monastery and Wonder.
-    pub(crate) const UNCONVERTIBLE: [UnitId; 4] =
-        [UnitId(109), UnitId(82), UnitId(104), UnitId(276)];
+    pub(crate) const UNCONVERTIBLE: [UnitId; 4] = [UnitId(109), CASTLE, UnitId(104), UnitId(276)];
 }
 
 /// The terrains that a farm goes through besides the one that the dat gives it.

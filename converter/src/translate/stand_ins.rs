@@ -16,7 +16,7 @@ const FILES: [(&str, &str); 6] = [
     ("animals", "Sheep Deer Boar Wolf Carcass Fish Bird"),
     ("engines", "Ram Catapult Ballista Cannon Trebuchet Cart Boat Warship"),
     ("missiles", "Arrow Javelin Stone Shot"),
-    ("nature", "Oak Pine Palm Stump BerryBush GoldRock StoneRock Rock Relic"),
+    ("nature", "Oak Pine Palm FelledTree Stump BerryBush GoldRock StoneRock Rock Relic"),
 ];
 
 pub(super) fn model(name: &str) -> String {

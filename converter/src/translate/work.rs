@@ -6,10 +6,13 @@ use super::Translator;
 use super::genie::{action, class, resource, unit};
 use super::names::{class_tag, resource_name, tag};
 use super::sheet::{Draft, tidy};
-use crate::dat::{ResourceId, Task, Unit};
+use crate::dat::{Layout, ResourceId, Task, Unit};
 
 /// Ships and trebuchets are mended at this share of a building's pace.
 const MOBILE_REPAIR: f32 = 0.25;
+/// How long a villager runs from a soldier.
+const FLIGHT_SECONDS: f32 = 2.0;
+const SPARED_BY_WOLVES: [&str; 6] = ["Siege", "Clergy", "TradeCart", "King", "Scout", "Livestock"];
 
 impl<'a> Translator<'a> {
     pub(super) fn work(&self, unit: &Unit) -> Vec<Draft<'a>> {
@@ -65,8 +68,20 @@ impl<'a> Translator<'a> {
             }),
             task(action::BE_HERDED).map(|_| self.draft("Flocking", "Herdable")),
             (task(action::WANDER).or(task(action::FLY)).filter(|_| unit.speed > 0.0)).map(|_| {
-                self.draft("Roaming", "Wander").flag("preys", task(action::PREY).is_some())
+                let draft = self.draft("Roaming", "Wander");
+                match task(action::PREY).filter(|_| line != unit::BOAR) {
+                    Some(_) => (draft.flag("preys", true).set("prefers", [tag("Villager")]))
+                        .set("spares", SPARED_BY_WOLVES.map(tag)),
+                    None => draft,
+                }
             }),
+            (unit.is_of(&[class::PREY]) && unit.speed > 0.0)
+                .then(|| self.draft("Fright", "Flee").number("distance", 3.0 * unit.sight)),
+            (source.families.entity_of(unit.id) == unit::VILLAGER).then(|| {
+                let draft = self.draft("Fright", "Flee").flag("fights_wild", true);
+                draft.number("distance", tidy(FLIGHT_SECONDS * unit.speed))
+            }),
+            unit.is_of(&[class::RELIC]).then(|| self.draft("Treasure", "Item")),
             task(action::COUNT_DOWN).map(|_| self.draft("Glory", "Countdown").based_on("Marvel")),
             (line == unit::MARKET).then(|| {
                 self.draft("Stalls", "Exchange")
@@ -115,17 +130,22 @@ impl<'a> Translator<'a> {
                 || tasks.iter().filter_map(|task| Some((self.target(task)?, task.values[0])));
             let name =
                 format!("Hands{}", if several { resource_name(stock) } else { String::new() });
-            (self.draft(&name, "Gather").value("resource", resource_name(stock)))
-                .set("targets", aimed().map(|(target, _)| target))
-                .number("rate", unit.work.rate)
-                .table(
-                    "factors",
-                    aimed().filter(|(_, factor)| *factor != 1.0).collect::<BTreeMap<_, _>>(),
-                )
-                .number("carry", unit.carry)
-                .number("range", tasks.iter().map(|task| task.range).fold(0.0, f32::max))
-                .number("search", unit.work.search)
-                .set("drop_at", unit.work.drop_sites.iter().filter_map(|&site| self.subject(site)))
+            (self
+                .draft(&name, "Gather")
+                .based_on("Hauling")
+                .value("resource", resource_name(stock)))
+            .set("targets", aimed().map(|(target, _)| target))
+            .number("rate", unit.work.rate)
+            .table(
+                "factors",
+                aimed().filter(|(_, factor)| *factor != 1.0).collect::<BTreeMap<_, _>>(),
+            )
+            .number("carry", unit.carry)
+            .number("range", tasks.iter().map(|task| task.range).fold(0.0, f32::max))
+            .number("search", unit.work.search)
+            .number("stroke", unit.combat.as_ref().map_or(2.0, |combat| combat.reload))
+            .flag("keeps_load", self.source.dat.layout != Layout::Kings)
+            .set("drop_at", unit.work.drop_sites.iter().filter_map(|&site| self.subject(site)))
         });
         drafts.collect()
     }
@@ -151,6 +171,5 @@ impl<'a> Translator<'a> {
                 .find(|it| it.action == action::REPAIR)
                 .map_or(0.0, |it| it.range),
         )
-        .number("search", unit.work.search)
     }
 }

@@ -24,6 +24,8 @@ const GROUPS: [(&str, &str); 11] = [
     ("Age", ""),
     ("Research", ""),
 ];
+/// The techs that are the four ages.
+const AGES: [u16; 4] = [104, 101, 102, 103];
 /// What a player must have one of to stay in the match.
 const VITAL: [&str; 7] = ["Building", "Civilian", "Foot", "Mounted", "Clergy", "Siege", "Warship"];
 /// A terrain may be crossed if its factor is above zero, and stood on if it is above this.
@@ -143,6 +145,9 @@ impl Translator<'_> {
                 "cover" => entity(terrain?.scatter.iter().max_by_key(|(_, density)| *density)?.0.0),
                 "resource" => {
                     Some((source.resource(id.into())?.round().clamp(0.0, 1000.0) + 0.0).to_string())
+                }
+                "ages" => {
+                    Some(format!("o{}", set(AGES.iter().filter_map(|&id| self.tech(id.into())))))
                 }
                 "vital" => Some(set(VITAL.map(tag))),
                 _ => Some(text(match dat.layout {

@@ -66,10 +66,11 @@ impl<'t, 'a> Turn<'t, 'a> {
             budget: budget.collect(),
             commands: Vec::new(),
         };
-        for entity in view
-            .entities()
-            .filter(|entity| view.flight(entity).is_none() && view.knows(seat, entity))
-        {
+        for entity in view.entities().filter(|entity| {
+            view.flight(entity).is_none()
+                && view.container(entity).is_none()
+                && view.knows(seat, entity)
+        }) {
             turn.sort(entity);
         }
         turn.workforce = turn.workers.len();

@@ -17,7 +17,15 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
     Build(KindId),
+    Order(Aimed),
+}
+
+/// An order that is pointed at a place or a thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aimed {
     Advance,
+    Enter,
+    Follow,
 }
 
 pub(crate) struct Client {
@@ -167,7 +175,8 @@ pub(crate) fn inspectable<'a>(
     ((entity.alive
         || entity.kind.harvestable.is_some()
         || view.is_renewable(entity.owner, &entity))
-        && view.flight(&entity).is_none())
+        && view.flight(&entity).is_none()
+        && view.container(&entity).is_none())
     .then_some(entity)
 }
 

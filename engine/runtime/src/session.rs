@@ -28,6 +28,12 @@ pub struct Skirmish {
     pub reveal: Reveal,
     /// The most room that a player can have, if not the game's usual limit.
     pub population_limit: Option<u32>,
+    /// The name of the age to start in, if not the first.
+    pub age: Option<String>,
+    /// Whether everyone starts with all that they could research.
+    pub all_researched: bool,
+    /// Whether civilisations withhold no techs.
+    pub all_techs: bool,
 }
 
 impl Default for Skirmish {
@@ -41,6 +47,9 @@ impl Default for Skirmish {
             seed: 1,
             reveal: Reveal::Nothing,
             population_limit: None,
+            age: None,
+            all_researched: false,
+            all_techs: false,
         }
     }
 }
@@ -70,6 +79,9 @@ pub enum SkirmishError {
         /// The most.
         highest: u32,
     },
+    /// The tech to start with is not an age.
+    #[error("`{0}` is not one of the game's `ages`")]
+    NoAge(String),
     /// There are more civilisations than seats.
     #[error("{civs} civilisations were named for {players} players")]
     TooManyCivs {
@@ -106,10 +118,22 @@ impl Session {
         }
         let named =
             skirmish.civs.iter().map(|name| rules.find(name)).collect::<Result<Vec<CivId>, _>>()?;
+        let ages = match &skirmish.age {
+            Some(name) => {
+                let age = rules.find(name)?;
+                let place = rules.game.ages.iter().position(|&known| known == age);
+                &rules.game.ages[..=place.ok_or_else(|| SkirmishError::NoAge(name.clone()))?]
+            }
+            None if skirmish.all_researched => &rules.game.ages[..],
+            None => &[],
+        };
         let all: Vec<CivId> = rules.civs.iter().map(|(id, _)| id).collect();
         let seats = (0..players).map(|seat| Seat {
             civ: named.get(seat).or(all.get(seat % all.len().max(1))).copied(),
             stock: rules.game.stock.clone(),
+            techs: ages.to_vec(),
+            all_researched: skirmish.all_researched,
+            unrestricted: skirmish.all_techs,
             ..Seat::default()
         });
         let map = skirmish.map.as_ref().map(|name| rules.find(name)).transpose()?;

@@ -7,7 +7,7 @@ use bartizan_rules::api::Amounts;
 use bartizan_rules::{FormationId, KindId, ResourceId, StanceId, TechId};
 use serde::{Deserialize, Serialize};
 
-use crate::systems::construction::LineId;
+use crate::systems::construction::Line;
 use crate::systems::movement::MarchId;
 use crate::{EntityId, Fixed, PlayerId, Vec2};
 
@@ -36,6 +36,8 @@ pub struct Pose {
     pub doing: Doing,
     /// The game time, in milliseconds, at which that began. Each blow begins anew.
     pub since: u64,
+    /// The last ability used other than the common ones, and the form that it was of.
+    pub(crate) last_used: Option<(KindId, Doing)>,
 }
 
 /// The ability that an entity is using. A number is a place in its kind's list of such.
@@ -54,6 +56,8 @@ pub enum Doing {
     Building,
     /// `Repair`.
     Repairing,
+    /// `Trade`, for the moment of loading.
+    Trading,
     /// `Decay`.
     Decaying,
 }
@@ -88,7 +92,13 @@ pub struct Load {
     pub resource: ResourceId,
     /// How much.
     pub amount: Fixed,
+    /// The form in which it was taken up.
+    pub(crate) job: KindId,
 }
+
+/// How far an entity sees, in whole tiles, as of when it was last refitted.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Eyesight(pub(crate) i32);
 
 /// Marks what takes loads, so that a worker need not look at every entity for one.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -104,6 +114,12 @@ pub(crate) enum Task {
     Attack(Quarry),
     Gather(Harvest),
     Deliver(EntityId),
+    Trade(Route),
+    /// Go inside something, or leave an item there.
+    Enter(EntityId),
+    /// Pick up an item.
+    Fetch(EntityId),
+    Follow(EntityId),
     Build(Work),
     /// `done` is the work towards the next whole hit point.
     Repair {
@@ -127,7 +143,9 @@ pub(crate) struct Work {
     pub(crate) site: EntityId,
     /// Where the site is, or was, and what line it is part of.
     pub(crate) at: Vec2,
-    pub(crate) line: Option<LineId>,
+    pub(crate) line: Option<Line>,
+    /// The way across that line to the side that the builder keeps to.
+    pub(crate) side: Option<Vec2>,
     /// How long the builder has waited for others to get off it.
     pub(crate) waited: Millis,
 }
@@ -139,6 +157,7 @@ pub(crate) enum Immediate {
     Stance(StanceId),
     Formation(FormationId),
     Lock(bool),
+    Unload,
     Delete,
 }
 
@@ -170,6 +189,16 @@ pub(crate) struct Harvest {
     /// The form that can take from it, and which of that form's `gathers` does.
     pub(crate) form: KindId,
     pub(crate) skill: usize,
+    /// Whether the source has been found to have a place for the worker.
+    pub(crate) admitted: bool,
+    /// How long the worker has been felling it.
+    pub(crate) felling: Millis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Route {
+    pub(crate) partner: EntityId,
+    pub(crate) home: EntityId,
 }
 
 /// The formation that a soldier has been given, in place of the one that it starts with.

@@ -1,6 +1,6 @@
 //! What happened in a tick, for notices and sounds.
 
-use bartizan_rules::{KindId, TechId};
+use bartizan_rules::{KindId, ResourceId, TechId};
 
 use crate::{Attitude, EntityId, PlayerId, Refusal, Vec2};
 
@@ -21,6 +21,12 @@ pub enum Event {
     Locked { owner: PlayerId, entity: EntityId, locked: bool },
     /// One player has changed how it regards another.
     Regarded { by: PlayerId, player: PlayerId, attitude: Attitude },
+    /// One player has sent resources to another.
+    Tribute { from: PlayerId, to: PlayerId, resource: ResourceId, amount: u32 },
+    /// An animal has gone over to `owner`.
+    Herded { owner: PlayerId, from: PlayerId, entity: EntityId },
+    /// A source that a player built has been used up.
+    Exhausted { owner: PlayerId, kind: KindId, at: Vec2 },
     /// A queue has completed a tech.
     Researched { owner: PlayerId, tech: TechId },
     /// A queue has begun to wait for population room.

@@ -4,6 +4,7 @@
 //! match on every machine. [`Sim`] owns a match, and a [`View`] reads it.
 #![deny(clippy::float_arithmetic, clippy::iter_over_hash_type)]
 
+mod animation;
 mod command;
 mod components;
 mod diplomacy;
@@ -11,9 +12,11 @@ mod entity;
 mod event;
 mod ground;
 mod lifecycle;
+mod modifiers;
 mod player;
 mod query;
 mod random;
+mod refits;
 mod setup;
 mod sight;
 mod sim;

@@ -1,11 +1,14 @@
 //! Entities appear, move, change form and go, and the caches follow.
 
+use bartizan_rules::api::AnyModifier;
 use bartizan_rules::{Kind, KindId};
 
-use crate::components::{DropSite, Fading, Fighter, Identity, Stock, Vitality};
+use crate::components::{DropSite, Eyesight, Fading, Fighter, Identity, Stock, Vitality};
 use crate::entity::area_of;
+use crate::modifiers::Aura;
 use crate::player::Seats;
 use crate::state::Step;
+use crate::systems::animals::{Herded, Roaming};
 use crate::systems::construction::{Portal, Rising};
 use crate::{
     Doing, Entity, EntityId, Event, Fixed, Placement, PlayerId, Pose, TileRect, Vec2, fixed,
@@ -22,6 +25,23 @@ impl<'a> Step<'a> {
             self.make_known(id, Seats::ALL);
         }
         Some(id)
+    }
+
+    /// Adds to or takes from what a player starts with, as its upgrades say.
+    pub(crate) fn spawn_extras(&mut self, seat: PlayerId) {
+        for (kind, more) in self.progress(seat).into_iter().flat_map(|progress| progress.spawns()) {
+            let own = self.entities().filter(|it| it.owner == seat && it.kind.forms.entity == kind);
+            let own: Vec<_> = own.collect();
+            own.iter()
+                .rev()
+                .take(more.min(0).unsigned_abs() as usize)
+                .for_each(|it| self.remove(it));
+            let beside =
+                own.first().into_iter().flat_map(|it| self.free_spots(seat, it.kind, it.at));
+            for at in beside.take(more.max(0) as usize).collect::<Vec<_>>() {
+                self.place(Placement { kind, owner: seat, at });
+            }
+        }
     }
 
     /// Creates an entity, free and finished.
@@ -51,8 +71,15 @@ impl<'a> Step<'a> {
         let at = area_of(kind, at).map_or(at, |area| area.shape().middle());
         let id = self.globals.slots.take()?;
         self.identities.insert(id, Identity { kind: kind.id, owner, alive: true, at });
-        self.poses
-            .insert(id, Pose { facing: SOUTH, doing: Doing::Nothing, since: self.globals.clock });
+        self.poses.insert(
+            id,
+            Pose {
+                facing: SOUTH,
+                doing: Doing::Nothing,
+                since: self.globals.clock,
+                last_used: None,
+            },
+        );
         Some(id)
     }
 
@@ -76,6 +103,9 @@ impl<'a> Step<'a> {
         if let Some(health) = kind.health.as_ref().filter(|_| !self.vitalities.has(id)) {
             self.vitalities
                 .insert(id, Vitality { points: Fixed::from_num(health.max), of: health.max });
+        }
+        if let Some(health) = kind.health.as_ref().filter(|_| self.is_plan(id)) {
+            self.vitalities.insert(id, Vitality { points: Fixed::ONE, of: health.max });
         }
         let harvestable = kind.harvestable.as_ref();
         self.stocks
@@ -102,6 +132,17 @@ impl<'a> Step<'a> {
         if kind.footprint.is_none() {
             self.lifted.remove(id);
         }
+        let sight = match kind.constructable() {
+            Some(constructable) if self.sites.has(id) => Some(constructable.sight),
+            _ => kind.sight.as_ref().map(|sight| sight.range),
+        };
+        self.eyesights.remove(id);
+        self.eyesights.keep(id, sight.map(|range| Eyesight(range.to_num())));
+        let scoped = kind.modifiers.iter().any(|it| matches!(it, AnyModifier::ScopedModifier(_)));
+        self.auras.keep(id, scoped.then_some(Aura));
+        let wild = kind.wander.is_some() && entity.owner == PlayerId::NATURE;
+        self.roamings.keep(id, wild.then_some(Roaming::at(entity.at)));
+        self.herded.keep(id, kind.herdable.as_ref().map(|_| Herded));
         self.contribute(&entity, true);
         if let Some(closed) = self.restamp(id, Some(&entity)) {
             self.clear_ground(closed);
@@ -116,6 +157,9 @@ impl<'a> Step<'a> {
             return Some(entity);
         }
         self.identities.get_mut(id)?.kind = form;
+        if entity.kind.forms.jobs.contains(&form) {
+            self.change_job(&entity, form);
+        }
         self.refit(id)
     }
 
@@ -133,9 +177,12 @@ impl<'a> Step<'a> {
     /// Shows an entity doing something, facing along `direction` if that has a length.
     pub(crate) fn show(&mut self, id: EntityId, doing: Doing, direction: Vec2) {
         let clock = self.globals.clock;
+        let used =
+            (!doing.is_common()).then(|| Some((self.identities.get(id)?.kind, doing))).flatten();
         if let Some(pose) = self.poses.get_mut(id) {
             let since = if pose.doing == doing { pose.since } else { clock };
-            *pose = Pose { facing: direction.unit().unwrap_or(pose.facing), doing, since };
+            let facing = direction.unit().unwrap_or(pose.facing);
+            *pose = Pose { facing, doing, since, last_used: used.or(pose.last_used) };
         }
     }
 
@@ -152,6 +199,8 @@ impl<'a> Step<'a> {
     /// Ends an entity's life, leaving it as `remains` or removing it.
     pub(crate) fn end(&mut self, entity: &Entity<'a>, remains: Option<KindId>) {
         let held = self.holds_ground(entity);
+        let remains = remains.filter(|_| !self.inside.has(entity.id));
+        self.spill(entity);
         match remains {
             Some(remains) => self.leave_remains(entity.id, remains),
             None => self.remove(entity),
@@ -176,6 +225,7 @@ impl<'a> Step<'a> {
     pub(crate) fn remove(&mut self, entity: &Entity<'a>) {
         self.abandon_queue(entity);
         self.contribute(entity, false);
+        self.take_out(entity);
         self.restamp(entity.id, None);
         self.remove_components(entity.id);
         self.globals.slots.release(entity.id);

@@ -3,7 +3,7 @@
 use bartizan_rules::api::{Attack, Gather, Harvestable};
 use bartizan_rules::{FormationId, Kind, KindId, Progress, Rules, StanceId};
 
-use crate::components::{Quarry, Task};
+use crate::components::{Quarry, Route, Task};
 use crate::state::{Access, State};
 use crate::{Entity, EntityId, Fixed, Flight, Ground, Load, Player, PlayerId, Pose, Queue, Rally};
 use crate::{Shape, Site, Vec2};
@@ -162,6 +162,8 @@ impl<'a, A: Access> State<'a, A> {
             Task::Attack(Quarry { target, .. }) | Task::Repair { target, .. } => Some(Some(target)),
             Task::Build(work) => Some(Some(work.site)),
             Task::Gather(harvest) => Some(Some(harvest.source)),
+            Task::Trade(route) => Some(Some(route.partner)),
+            Task::Enter(target) | Task::Fetch(target) | Task::Follow(target) => Some(Some(target)),
             Task::Move(_) => Some(None),
             Task::Deliver(_) | Task::Immediate(_) => None,
         })?
@@ -176,10 +178,18 @@ impl<'a, A: Access> State<'a, A> {
             Task::Attack(Quarry { target, post: None, .. }) | Task::Repair { target, .. } => {
                 Some(self.believed(owner, target)?.at)
             }
+            Task::Trade(Route { partner: target, .. })
+            | Task::Enter(target)
+            | Task::Fetch(target)
+            | Task::Follow(target) => Some(self.believed(owner, target)?.at),
             Task::Gather(harvest) => Some(harvest.at),
             Task::Build(work) => Some(work.at),
             Task::Attack(_) | Task::Deliver(_) | Task::Immediate(_) => None,
         })
+    }
+
+    pub(crate) fn task(&self, id: EntityId) -> Option<Task> {
+        self.orders.get(id)?.0.front().copied()
     }
 
     /// Whether `id` is a site that no work has been done on.
@@ -200,7 +210,9 @@ impl<'a, A: Access> State<'a, A> {
     /// What one blow of `attack` does to `target`; `None` if it cannot be hurt by it.
     pub(crate) fn damage(&self, attack: &Attack, target: &Entity<'_>) -> Option<Fixed> {
         let health =
-            target.kind.health.as_ref().filter(|_| target.alive && !self.is_plan(target.id))?;
+            target.kind.health.as_ref().filter(|_| {
+                target.alive && !self.is_plan(target.id) && !self.inside.has(target.id)
+            })?;
         let met = attack.damage.iter().filter_map(|(kind, &damage)| {
             Some((damage - health.armour.get(kind).copied().or(health.base_armour)?).max(0))
         });

@@ -35,6 +35,10 @@ pub struct Seat {
     pub stock: Amounts,
     /// Techs that it has, completed in this order.
     pub techs: Vec<TechId>,
+    /// Whether it then has every other tech that could be researched.
+    pub all_researched: bool,
+    /// Whether its civilisation withholds no tech.
+    pub unrestricted: bool,
 }
 
 /// An entity to be created free and finished.

@@ -1,5 +1,6 @@
 //! A match: its rules and its state.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bartizan_rules::{Grants, Progress, ResourceId, Rules, StanceId, TechId};
@@ -9,6 +10,7 @@ use crate::components::Vitality;
 use crate::entity::Slots;
 use crate::ground::TileSet;
 use crate::player::Seats;
+use crate::refits::Backlog;
 use crate::sight::Memory;
 use crate::state::{Caches, Components, Globals, State, Step};
 use crate::systems::movement::{Marches, Planner};
@@ -52,8 +54,14 @@ impl Sim {
             let team =
                 setup.seats.iter().filter(|other| other.team.is_some() && other.team == seat.team);
             let allies = team.filter_map(|ally| ally.civ).collect();
+            if seat.unrestricted {
+                *progress = Progress::unrestricted(&rules);
+            }
             pay_out(player, progress.start_in_team(&rules, seat.civ, allies));
             seat.techs.iter().for_each(|&tech| pay_out(player, progress.complete(&rules, tech)));
+            while let Some(tech) = next_on_offer(progress).filter(|_| seat.all_researched) {
+                pay_out(player, progress.complete(&rules, tech));
+            }
         }
         let globals = Globals {
             tick: 0,
@@ -64,6 +72,8 @@ impl Sim {
             players,
             memory: Memory::default(),
             fogless: setup.reveal == Reveal::Everything,
+            backlog: Backlog::default(),
+            prices: BTreeMap::new(),
             planner: Planner::default(),
             marches: Marches::default(),
             population_limit: setup.population_limit,
@@ -75,6 +85,7 @@ impl Sim {
         for placement in setup.entities {
             step.set_down(placement);
         }
+        step.seats().for_each(|seat| step.spawn_extras(seat));
         for seat in step.seats() {
             step.friends(seat).iter().for_each(|ally| step.learn_ground(seat, ally));
         }
@@ -139,15 +150,13 @@ impl Sim {
                 else {
                     continue;
                 };
+                let old = progress.roster().clone();
                 pay_out(
                     &mut self.globals.players[seat.index()],
                     progress.complete(&self.rules, tech),
                 );
                 let mut step = self.step();
-                let owned: Vec<_> = step.entities().filter(|entity| entity.owner == seat).collect();
-                for entity in owned {
-                    step.refit(entity.id);
-                }
+                step.refit_upgraded(seat, &old);
                 step.share_sight();
             }
         }
@@ -173,7 +182,8 @@ impl Sim {
         for entity in &entities {
             step.stamp_again(entity);
         }
-        for entity in &entities {
+        let backlog = step.globals.backlog;
+        for entity in entities.iter().filter(|it| !backlog.holds(it.owner, it.id.index)) {
             step.refit(entity.id);
         }
         step.share_sight();
@@ -222,6 +232,15 @@ impl Sim {
             step.take_stance(&entity, stance);
         }
     }
+}
+
+/// A tech that a player could order now, and whose price does not hang on the match.
+fn next_on_offer(progress: &Progress) -> Option<TechId> {
+    let mut techs =
+        progress.roster().techs().filter(|(_, it)| !it.at.is_empty() && it.cost_per.is_empty());
+    let open = techs
+        .find(|(id, it)| it.available && !progress.has(*id) && progress.meets_all(&it.requires));
+    open.map(|(id, _)| id)
 }
 
 fn pay_out(player: &mut Player, grants: Grants) {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use bartizan_rules::{KindId, Progress, Rules, TechId};
+use bartizan_rules::{KindId, Progress, ResourceId, Rules, TechId};
 use serde::{Deserialize, Serialize};
 use specs::shred::{Fetch, FetchMut};
 use specs::storage::MaskedStorage;
@@ -15,10 +15,14 @@ use specs::{Component, DenseVecStorage, Join, Storage, World, WorldExt};
 use crate::components::*;
 use crate::diplomacy::{Relations, relations};
 use crate::entity::Slots;
+use crate::modifiers::Aura;
+use crate::refits::Backlog;
 use crate::sight::{Exposure, Light, Marks, Memory};
 use crate::space::{Index, Passage};
 use crate::stamp::Stamp;
+use crate::systems::animals::{Herded, Roaming};
 use crate::systems::construction::{Given, Lifted, Portal, Rising, Site};
+use crate::systems::containers::{Inside, Occupants};
 use crate::systems::movement::{
     Jostled, Journey, Marches, Neighbour, Planner, Post, Rest, Stride, Workshop,
 };
@@ -37,6 +41,9 @@ pub(crate) struct Globals {
     pub(crate) memory: Memory,
     /// Whether everyone sees every tile.
     pub(crate) fogless: bool,
+    pub(crate) backlog: Backlog,
+    /// How far each price at the markets is from where it started.
+    pub(crate) prices: BTreeMap<ResourceId, i64>,
     pub(crate) planner: Planner,
     pub(crate) marches: Marches,
     pub(crate) population_limit: Option<u32>,
@@ -142,6 +149,10 @@ impl<T: Component, A: Access> Column<'_, T, A> {
 
     pub(crate) fn has_slot(&self, slot: u32) -> bool {
         self.0.mask().contains(slot)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The slots that have it, in ascending order.
@@ -272,4 +283,10 @@ components! {
     flights: Flight,
     queues: Queue,
     rallies: Rally,
+    eyesights: Eyesight,
+    auras: Aura,
+    roamings: Roaming,
+    herded: Herded,
+    inside: Inside,
+    occupants: Occupants,
 }

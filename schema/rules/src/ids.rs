@@ -57,6 +57,8 @@ ids! {
     StanceId: "Stance", "stance";
     /// A formation.
     FormationId: "Formation", "formation";
+    /// A limit that some modifiers share.
+    StackingId: "Stacking", "stacking";
     /// A tech.
     TechId: "Tech", "tech";
     /// An upgrade.

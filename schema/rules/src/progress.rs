@@ -1,11 +1,11 @@
 //! What one player has researched, and the roster that follows from it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Amounts, Condition};
-use crate::{CivId, Kind, Roster, Rules, TechId, UpgradeId};
+use crate::{CivId, Kind, KindId, Roster, Rules, TechId, UpgradeId};
 
 /// A player's log of upgrades. The roster is derived from it and is not saved.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -15,6 +15,10 @@ pub struct Progress {
     kept: Vec<Kind>,
     #[serde(skip)]
     done: BTreeSet<TechId>,
+    /// Whether its civilisation withholds no tech from it.
+    unrestricted: bool,
+    #[serde(skip)]
+    spawns: BTreeMap<KindId, i32>,
     #[serde(skip)]
     roster: Roster,
 }
@@ -35,6 +39,16 @@ impl Progress {
     /// A player to whom no upgrade has happened.
     pub fn new(rules: &Rules) -> Self {
         Self { roster: rules.roster().clone(), ..Self::default() }
+    }
+
+    /// The same, for one whose civilisation is to withhold no tech.
+    pub fn unrestricted(rules: &Rules) -> Self {
+        Self { unrestricted: true, ..Self::new(rules) }
+    }
+
+    /// How many more of each entity its upgrades say that it starts with.
+    pub fn spawns(&self) -> impl Iterator<Item = (KindId, i32)> {
+        self.spawns.iter().map(|(kind, more)| (*kind, *more))
     }
 
     /// Nature, with the upgrades that the game gives it.
@@ -108,6 +122,7 @@ impl Progress {
         self.kept.retain(|kind| self.roster.kind(kind.id).is_none());
         self.kept.iter().for_each(|kind| self.roster.keep(kind.clone()));
         self.done.clear();
+        self.spawns.clear();
         let mut grants = Grants::new();
         for step in std::mem::take(&mut self.log) {
             self.take(rules, step, &mut Grants::new());
@@ -155,9 +170,14 @@ impl Progress {
                 self.roster.tech(tech).map(|tech| tech.upgrades.clone()).unwrap_or_default()
             }
         };
+        let spared = self.unrestricted && matches!(step, Step::Start { .. });
         self.log.push(step);
         for upgrade in upgrades {
-            self.roster.apply(rules, upgrade);
+            self.roster.apply_sparing(rules, upgrade, spared);
+            for (&kind, more) in rules.upgrades.get(upgrade).into_iter().flat_map(|it| &it.spawn) {
+                let count = self.spawns.entry(kind).or_default();
+                *count = count.saturating_add(*more);
+            }
             grants.extend(rules.upgrades.get(upgrade).map(|upgrade| upgrade.grant.clone()));
         }
     }

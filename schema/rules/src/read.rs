@@ -312,7 +312,9 @@ impl<'de> de::Deserializer<'de> for Itself<'de, '_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.object.having(self.api).pop() {
+        // An ability may be an override as well as itself.
+        let itself = self.object.schema().db.descends(self.object.part.object, self.api);
+        match itself.then_some(self.object).or_else(|| self.object.having(self.api).pop()) {
             Some(last) => visitor.visit_some(last),
             None => visitor.visit_none(),
         }

@@ -19,7 +19,7 @@ use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
 use crate::tree::Tree;
 use crate::{CivId, DamageTypeId, DomainId, Id, KindId, MapId, Names, Pack, ResourceId, Roster};
-use crate::{FormationId, StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
+use crate::{FormationId, StackingId, StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
 
 /// A stack of packs as typed values.
 pub struct Rules {
@@ -35,6 +35,8 @@ pub struct Rules {
     pub stances: Table<StanceId, api::Stance>,
     /// The formations.
     pub formations: Table<FormationId, api::Formation>,
+    /// The limits that modifiers share.
+    pub stackings: Table<StackingId, api::Stacking>,
     /// The civilisations.
     pub civs: Table<CivId, api::Civilisation>,
     /// The recipes for maps.
@@ -106,6 +108,7 @@ impl Rules {
         let domains = numbering.add_concrete(schema);
         let stances = numbering.add_concrete(schema);
         let formations = numbering.add_concrete(schema);
+        let stackings = numbering.add_concrete(schema);
         let civs = numbering.add_concrete(schema);
         let maps = numbering.add_concrete(schema);
         let techs = numbering.add_concrete::<TechId>(schema);
@@ -153,6 +156,7 @@ impl Rules {
             domains: table(reader, domains, errors),
             stances: table(reader, stances, errors),
             formations: table(reader, formations, errors),
+            stackings: table(reader, stackings, errors),
             civs: table(reader, civs, errors),
             maps: table(reader, maps, errors),
             upgrades: table(reader, upgrades, errors),

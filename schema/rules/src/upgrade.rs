@@ -30,12 +30,22 @@ pub(crate) struct Application<'a> {
 impl Roster {
     /// Applies an upgrade's changes. Its grant is the caller's to pay.
     pub fn apply(&mut self, rules: &Rules, upgrade: UpgradeId) {
-        // The checker tries every upgrade, so a row that fails to read here is as good as
-        // impossible; it would keep its old values.
-        let _ = self.try_apply(rules, upgrade);
+        self.apply_sparing(rules, upgrade, false);
     }
 
-    fn try_apply(&mut self, rules: &Rules, id: UpgradeId) -> Result<(), Box<Diagnostic>> {
+    /// The same. If `spared`, it disables no tech.
+    pub(crate) fn apply_sparing(&mut self, rules: &Rules, upgrade: UpgradeId, spared: bool) {
+        // The checker tries every upgrade, so a row that fails to read here is as good as
+        // impossible; it would keep its old values.
+        let _ = self.try_apply(rules, upgrade, spared);
+    }
+
+    fn try_apply(
+        &mut self,
+        rules: &Rules,
+        id: UpgradeId,
+        spared: bool,
+    ) -> Result<(), Box<Diagnostic>> {
         let Some(application) = Application::new(rules, self, id) else { return Ok(()) };
         let reader = rules.reader();
         for row in self.kinds.rows_mut() {
@@ -51,7 +61,15 @@ impl Roster {
             }
         }
         for row in self.techs.rows_mut() {
-            if let Some(tree) = application.change(&row.tree, &row.labels, None) {
+            if let Some(mut tree) = application.change(&row.tree, &row.labels, None) {
+                if spared && row.tech.available {
+                    tree.set_available(
+                        application.schema,
+                        true,
+                        application.line("disable"),
+                        application.object,
+                    );
+                }
                 *row = Arc::new(TechRow::read(reader, tree)?);
             }
         }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use bartizan_rules::{FormationId, StanceId};
+use bartizan_rules::{FormationId, ResourceId, StanceId};
 use bartizan_sim::{Action, Entity, Product, View};
 use egui::Key;
 
-use crate::client::{Aim, Client};
+use crate::client::{Aim, Aimed, Client, is_worker};
 
 pub(super) const COLUMNS: usize = 5;
 const SLOTS: usize = 15;
@@ -28,7 +28,10 @@ pub(super) enum Button {
     Formation(FormationId),
     /// Locks gates, or unlocks them.
     Lock(bool),
-    Advance,
+    /// Buys a lot, or sells one.
+    Deal(ResourceId, bool),
+    Aim(Aimed),
+    Unload,
     Stop,
     NextPage,
     Delete,
@@ -69,7 +72,7 @@ fn lay_out(wishes: &[(u32, Button)]) -> Vec<Page> {
 }
 
 fn wishes<'a>(view: &View<'a>, lead: &Entity<'a>) -> Vec<(u32, Button)> {
-    let offers = view.offers(lead).into_iter();
+    let offers = view.offers(lead).into_iter().chain(view.coming_age(lead));
     let mut wishes: Vec<_> =
         offers.map(|(product, terms)| (terms.slot, Button::Offer(product))).collect();
     let (moves, fights) = (lead.kind.movement.is_some(), view.stance(lead).is_some());
@@ -81,11 +84,25 @@ fn wishes<'a>(view: &View<'a>, lead: &Entity<'a>) -> Vec<(u32, Button)> {
         );
         wishes.splice(
             ..0,
-            moves.then_some((6, Button::Advance)).into_iter().chain([(7, Button::Stop)]),
+            moves
+                .then_some((6, Button::Aim(Aimed::Advance)))
+                .into_iter()
+                .chain([(7, Button::Stop)]),
         );
     } else if moves {
         wishes.push((if view.formation(lead).is_some() { 7 } else { 14 }, Button::Stop));
     }
+    for (column, &resource) in (0..).zip(lead.kind.exchange.iter().flat_map(|it| it.prices.keys()))
+    {
+        wishes.extend([
+            (7 + column, Button::Deal(resource, false)),
+            (12 + column, Button::Deal(resource, true)),
+        ]);
+    }
+    if moves && lead.area().is_none() && !is_worker(view, lead) {
+        wishes.extend([(10, Button::Aim(Aimed::Enter)), (9, Button::Aim(Aimed::Follow))]);
+    }
+    wishes.extend(view.occupants(lead).next().map(|_| (5, Button::Unload)));
     wishes.extend(view.is_locked(lead).map(|locked| (11, Button::Lock(!locked))));
     if view.formation(lead).is_some() {
         let formations = view.rules().formations.iter().map(|(id, _)| Button::Formation(id));
@@ -131,7 +148,11 @@ impl Client {
             Button::Lock(locked) => Action::Lock(locked),
             Button::Stop => Action::Stop,
             Button::Delete => Action::Delete,
-            Button::Advance => return self.aim = Some(Aim::Advance),
+            Button::Deal(resource, buying) => {
+                Action::Deal { resource, lots: if shift { BATCH } else { 1 }, buying }
+            }
+            Button::Unload => Action::Unload,
+            Button::Aim(order) => return self.aim = Some(Aim::Order(order)),
             Button::NextPage => return self.hud.page += 1,
         };
         let mut command = self.command(view, action, shift && button != Button::Delete);

@@ -1,13 +1,16 @@
 //! Draws the command card and its tooltips.
 
+use std::borrow::Cow;
+
+use bartizan_rules::ResourceId;
 use bartizan_rules::api::Amounts;
-use bartizan_sim::{PlayerId, Product, View};
+use bartizan_sim::{Action, Command, Entity, Product, Refusal, View};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Ui, pos2, vec2};
 
 use super::buttons::{Button, COLUMNS, KEYS};
 use super::glyph::{self, Glyph};
 use super::theme;
-use crate::client::{Aim, Client};
+use crate::client::{Aim, Aimed, Client};
 use crate::convert::colour32;
 
 const PITCH: f32 = 51.0;
@@ -17,21 +20,42 @@ const TOOLTIP_WIDTH: f32 = 280.0;
 /// What a tooltip says.
 #[derive(Default)]
 struct Help<'a> {
-    title: &'a str,
-    text: &'a str,
-    cost: Option<&'a Amounts>,
+    title: Cow<'a, str>,
+    text: Cow<'a, str>,
+    cost: Amounts,
     seconds: f32,
 }
 
-fn help<'a>(view: &View<'a>, seat: PlayerId, button: Button) -> Help<'a> {
+fn deal_help<'a>(
+    view: &View<'a>,
+    market: &Entity<'a>,
+    resource: ResourceId,
+    buying: bool,
+) -> Option<Help<'a>> {
+    let (exchange, price) = (market.kind.exchange.as_ref()?, view.price(market, resource, buying)?);
+    let name = |id| view.rules().resources.get(id).map_or("", |resource| &resource.name);
+    let (lot, goods, money) = (exchange.lot, name(resource), name(exchange.currency));
+    let paid = if buying { (exchange.currency, price.try_into().ok()?) } else { (resource, lot) };
+    Some(Help {
+        title: format!("{} {goods}", if buying { "Buy" } else { "Sell" }).into(),
+        text: format!("{lot} {goods} for {price} {money}. With Shift, five times.").into(),
+        cost: Amounts::from([paid]),
+        seconds: 0.0,
+    })
+}
+
+fn help<'a>(view: &View<'a>, lead: &Entity<'a>, button: Button) -> Help<'a> {
     let (title, text) = match button {
         Button::Offer(product) => {
-            return view.terms(seat, product).map_or_else(Help::default, |terms| Help {
-                title: terms.name,
-                text: terms.description,
-                cost: Some(terms.cost),
+            return view.terms(lead.owner, product).map_or_else(Help::default, |terms| Help {
+                title: terms.name.into(),
+                text: terms.description.into(),
+                cost: terms.price(),
                 seconds: terms.time.to_num(),
             });
+        }
+        Button::Deal(resource, buying) => {
+            return deal_help(view, lead, resource, buying).unwrap_or_default();
         }
         Button::Stance(id) => view.rules().stances.get(id).map_or(("", ""), |stance| {
             (
@@ -49,32 +73,52 @@ fn help<'a>(view: &View<'a>, seat: PlayerId, button: Button) -> Help<'a> {
         }
         Button::Lock(true) => ("Lock", "Let nobody through."),
         Button::Lock(false) => ("Unlock", "Let your side through."),
-        Button::Advance => ("Advance", "Go to a place, fighting every enemy on the way."),
+        Button::Aim(Aimed::Advance) => {
+            ("Advance", "Go to a place, fighting every enemy on the way.")
+        }
+        Button::Aim(Aimed::Enter) => {
+            ("Shelter", "Go inside something. Alt and a right-click do the same.")
+        }
+        Button::Aim(Aimed::Follow) => ("Follow", "Keep near someone."),
+        Button::Unload => ("Unload", "Let out those inside, or put down what is carried."),
         Button::Stop => ("Stop", "Drop all orders."),
         Button::NextPage => ("More", "Show the next page of buttons."),
         Button::Delete => ("Delete", "Destroy the first of the selection; with Shift, all of it."),
     };
-    Help { title, text, ..Help::default() }
+    Help { title: title.into(), text: text.into(), ..Help::default() }
 }
 
 impl Client {
     pub(super) fn show_card(&mut self, ui: &Ui, view: &View<'_>, rect: Rect) {
-        let painter = ui.painter();
+        let (painter, lead) = (ui.painter(), self.commanded(view).next());
         for (slot, button) in self.card(view).into_iter().enumerate() {
             let corner = rect.min
                 + vec2(11.0, 10.0)
                 + vec2((slot % COLUMNS) as f32, (slot / COLUMNS) as f32) * PITCH;
             let place = Rect::from_min_size(corner, vec2(SIDE, SIDE));
-            let Some(button) = button else {
+            let Some((button, lead)) = button.zip(lead) else {
                 theme::well(painter, place);
                 continue;
             };
             let response = ui.interact(place, egui::Id::unique(("card", slot)), Sense::CLICK);
-            let help = help(view, self.seat, button);
+            let help = help(view, &lead, button);
             theme::tile(painter, place, response.hovered() || self.is_lit(view, button));
-            self.show_face(ui, view, place, button, help.title);
+            self.show_face(ui, view, place, button, &help.title);
             let player = view.player(self.seat);
-            if help.cost.zip(player).is_some_and(|(cost, player)| player.lacks(cost).is_some()) {
+            if let Button::Deal(resource, buying) = button {
+                let price = view.price(&lead, resource, buying).unwrap_or_default();
+                theme::text(
+                    painter,
+                    place.right_top() + vec2(-3.0, 1.0),
+                    Align2::RIGHT_TOP,
+                    price,
+                    12.0,
+                    theme::INK,
+                );
+            }
+            if self.is_locked(view, &lead, button) {
+                painter.rect_filled(place, 2.0, Color32::from_black_alpha(160));
+            } else if player.is_some_and(|player| player.lacks(&help.cost).is_some()) {
                 painter.rect_filled(place, 2.0, Color32::from_rgba_unmultiplied(90, 10, 4, 110));
             }
             let key = if button == Button::Delete { "Del" } else { KEYS[slot].name() };
@@ -93,10 +137,17 @@ impl Client {
         }
     }
 
+    /// Whether a button is for a tech that is shown before it can be had.
+    fn is_locked(&self, view: &View<'_>, lead: &Entity<'_>, button: Button) -> bool {
+        let Button::Offer(product @ Product::Tech(_)) = button else { return false };
+        let order = Command::new([lead.id], Action::Make { product, count: 1 });
+        matches!(view.check(self.seat, &order), Err(Refusal::Requires(_) | Refusal::Unavailable))
+    }
+
     fn is_lit(&self, view: &View<'_>, button: Button) -> bool {
         match button {
             Button::Offer(Product::Kind(kind)) => self.aim == Some(Aim::Build(kind)),
-            Button::Advance => self.aim == Some(Aim::Advance),
+            Button::Aim(order) => self.aim == Some(Aim::Order(order)),
             Button::Stance(stance) => {
                 self.commanded(view).find_map(|entity| view.stance(&entity)) == Some(stance)
             }
@@ -129,7 +180,15 @@ impl Client {
                     Glyph::Unlocked
                 }
             }
-            Button::Advance => Glyph::Charge,
+            Button::Deal(resource, _) => {
+                let colour = view.rules().resources.get(resource).map(|it| colour32(it.colour));
+                theme::gem(ui.painter(), place.center(), 9.0, colour.unwrap_or(theme::INK));
+                Glyph::Blank
+            }
+            Button::Aim(Aimed::Advance) => Glyph::Charge,
+            Button::Aim(Aimed::Enter) => Glyph::Inward,
+            Button::Aim(Aimed::Follow) => Glyph::Trail,
+            Button::Unload => Glyph::Outward,
             Button::Stop => Glyph::Halt,
             Button::NextPage => Glyph::More,
             Button::Delete => Glyph::Cross,
@@ -165,20 +224,19 @@ impl Client {
         key: &str,
     ) {
         let text = painter.layout(
-            help.text.to_owned(),
+            help.text.to_string(),
             FontId::proportional(14.0),
             theme::INK,
             TOOLTIP_WIDTH - 24.0,
         );
-        let costs: Vec<_> =
-            help.cost.into_iter().flatten().filter(|(_, amount)| **amount != 0).collect();
+        let costs: Vec<_> = help.cost.iter().filter(|(_, amount)| **amount != 0).collect();
         let text_height = if help.text.is_empty() { 0.0 } else { text.size().y + 4.0 };
         let height = 40.0 + costs.len() as f32 * 20.0 + text_height;
         let rect = Rect::from_min_size(corner - vec2(0.0, height), vec2(TOOLTIP_WIDTH, height));
         theme::plate(painter, rect);
 
         let (left, right, mut y) = (rect.left() + 12.0, rect.right() - 12.0, rect.top() + 19.0);
-        theme::text(painter, pos2(left, y), Align2::LEFT_CENTER, help.title, 17.0, theme::BRASS);
+        theme::text(painter, pos2(left, y), Align2::LEFT_CENTER, &help.title, 17.0, theme::BRASS);
         theme::text(painter, pos2(right, y), Align2::RIGHT_CENTER, key, 13.0, theme::FADED);
         if help.seconds > 0.0 && !costs.is_empty() {
             theme::text(

@@ -21,6 +21,10 @@ pub(super) enum Glyph {
     Scatter,
     Square,
     Wings,
+    Inward,
+    Outward,
+    Trail,
+    Blank,
 }
 
 /// Points from -10 to 10, y downwards.
@@ -31,6 +35,7 @@ impl Glyph {
     fn drawing(self) -> (&'static [Path], &'static [Path], Color32) {
         const SHIELD: Path = &[[0, -9], [8, -7], [7, 3], [0, 10], [-7, 3], [-8, -7]];
         const CASE: Path = &[[-7, -1], [7, -1], [7, 9], [-7, 9]];
+        const DOOR: Path = &[[-1, -8], [8, -8], [8, 8], [-1, 8]];
         const POLE: Path = &[[-5, -9], [-5, 9]];
         match self {
             Self::Swords => (
@@ -65,7 +70,20 @@ impl Glyph {
                 (&[CASE], &[&[[4, 0], [4, -6], [8, -9], [12, -6], [12, -3]]], theme::BRASS)
             }
             Self::Cross => (&[], &[&[[-6, -6], [6, 6]], &[[6, -6], [-6, 6]]], theme::BAD),
-            Self::Rows | Self::Scatter | Self::Square | Self::Wings => (&[], &[], theme::INK),
+            Self::Inward => {
+                (&[&[[-3, -5], [3, 0], [-3, 5]]], &[DOOR, &[[-11, 0], [-3, 0]]], theme::INK)
+            }
+            Self::Outward => {
+                (&[&[[-6, -5], [-6, 5], [-12, 0]]], &[DOOR, &[[-6, 0], [3, 0]]], theme::INK)
+            }
+            Self::Trail => (
+                &[&[[4, -4], [10, 0], [4, 4]]],
+                &[&[[-10, 0], [-6, 0]], &[[-3, 0], [1, 0]]],
+                theme::INK,
+            ),
+            Self::Blank | Self::Rows | Self::Scatter | Self::Square | Self::Wings => {
+                (&[], &[], theme::INK)
+            }
             Self::Scroll => (
                 &[
                     &[[-7, -7], [7, -7], [7, 7], [-7, 7]],

@@ -112,9 +112,9 @@ impl Client {
         let (held, shift) = ui.input(|input| (input.pointer.primary_down(), input.modifiers.shift));
         if response.secondary_clicked() || response.drag_stopped_by(PointerButton::Secondary) {
             self.order_smart(view, at, None, shift);
-        } else if self.aim == Some(Aim::Advance) {
+        } else if matches!(self.aim, Some(Aim::Order(_))) {
             if response.clicked() {
-                self.confirm_aim(view, at, at, shift);
+                self.confirm_aim(view, (at, at), None, shift);
             }
         } else if held || response.clicked() {
             self.viewpoint.look_at(at);
@@ -149,8 +149,9 @@ impl Client {
                 .map(|at| at.round().as_usizevec2().min(glam::USizeVec2::splat(SIDE)));
             (low.y..high.y).for_each(|y| pixels[y * SIDE + low.x..y * SIDE + high.x].fill(colour));
         };
-        let known =
-            view.entities().filter(|entity| eyes.is_none_or(|seat| view.knows(seat, entity)));
+        let known = view.entities().filter(|entity| {
+            view.container(entity).is_none() && eyes.is_none_or(|seat| view.knows(seat, entity))
+        });
         let recalled =
             eyes.into_iter().flat_map(|seat| view.recollections(seat)).map(|it| it.entity);
         let known = known.chain(recalled).filter(|it| it.alive && view.flight(it).is_none());

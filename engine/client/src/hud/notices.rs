@@ -116,6 +116,22 @@ impl Notices {
                 let name = view.rules().roster().tech(tech).map_or("", |tech| &tech.name);
                 self.say(format!("{name} researched"), theme::GOOD, now);
             }
+            Event::Tribute { from, to, resource, amount } if to == seat => {
+                let name = view.rules().resources.get(resource).map_or("", |it| &it.name);
+                self.say(format!("{from} has sent you {amount} {name}"), theme::GOOD, now);
+            }
+            Event::Exhausted { owner, kind, at } if owner == seat => {
+                let name = view.kind(seat, kind).map_or("", |kind| &kind.name);
+                self.say(format!("{name} exhausted"), theme::BRASS, now);
+                self.mark(loose(at), theme::BRASS, now);
+            }
+            Event::Herded { owner, from, entity } if [owner, from].contains(&seat) => {
+                let Some(animal) = view.get(entity) else { return };
+                let (word, colour) =
+                    if owner == seat { ("found", theme::GOOD) } else { ("lost", theme::BAD) };
+                self.say(format!("{} {word}", animal.kind.name), colour, now);
+                self.mark(loose(animal.at), colour, now);
+            }
             Event::NoRoom { owner } if owner == seat => {
                 let capped = view.room(seat) >= view.population_limit();
                 self.say(

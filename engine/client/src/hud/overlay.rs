@@ -141,7 +141,7 @@ impl Client {
             Some(Aim::Build(_)) => {
                 Some("Click to build. Shift places several; a right-click cancels.")
             }
-            Some(Aim::Advance) => Some("Click where to advance. A right-click cancels."),
+            Some(Aim::Order(_)) => Some("Click where, or on what. A right-click cancels."),
             None => self
                 .hovered
                 .and_then(|id| believed(view, self.eyes(), id))

@@ -69,6 +69,13 @@ pub(super) fn of<'a>(
         ("Range", figure(&|kind| positive(kind.attacks.first()?.range))),
         ("Armour", (!armour.is_empty() && yields.is_none()).then(|| armour.join(" / "))),
         ("Speed", figure(&|kind| positive(kind.movement.as_ref()?.speed))),
+        (
+            "Inside",
+            kind.container
+                .as_ref()
+                .filter(|_| owned)
+                .map(|hold| format!("{} / {}", view.occupants(entity).count(), hold.capacity)),
+        ),
         ("Room for", figure(&|kind| Some(kind.room.as_ref()?.places as f32))),
         (
             "Carrying",

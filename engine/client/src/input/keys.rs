@@ -99,7 +99,10 @@ impl Client {
 
     pub(crate) fn idlers<'a>(&self, view: &View<'a>, sort: Idler) -> Vec<Entity<'a>> {
         let idle = view.entities().filter(|unit| {
-            self.commands(unit) && unit.kind.movement.is_some() && view.is_idle(unit)
+            self.commands(unit)
+                && unit.kind.movement.is_some()
+                && view.is_idle(unit)
+                && view.container(unit).is_none()
         });
         idle.filter(|unit| match sort {
             Idler::Worker => is_worker(view, unit),

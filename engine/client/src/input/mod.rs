@@ -7,7 +7,7 @@ mod picking;
 mod selection;
 mod viewpoint;
 
-use bartizan_sim::View;
+use bartizan_sim::{Action, View};
 use egui::Modifiers;
 
 use self::gesture::Gesture;
@@ -39,8 +39,9 @@ impl Client {
             Gesture::Click { at: from @ at, .. } | Gesture::Drag { from, to: at }
                 if self.aim.is_some() =>
             {
+                let target = self.target_at(view, at).map(|target| target.id);
                 let [from, at] = [from, at].map(|point| self.viewpoint.ground(point));
-                self.confirm_aim(view, from, at, modifiers.shift);
+                self.confirm_aim(view, (from, at), target, modifiers.shift);
             }
             Gesture::Click { at, twice } => self.select_at(view, at, twice, adding),
             Gesture::Drag { from, to } => {
@@ -49,6 +50,11 @@ impl Client {
             Gesture::RightClick(_) if self.aim.is_some() => self.aim = None,
             Gesture::RightClick(at) => {
                 let target = self.target_at(view, at);
+                // Alt asks for shelter, where a plain click would have a worker deliver or mend.
+                if let Some(shelter) = target.filter(|_| modifiers.alt) {
+                    self.send(view, self.command(view, Action::Enter(shelter.id), modifiers.shift));
+                    return;
+                }
                 self.order_smart(view, self.viewpoint.ground(at), target, modifiers.shift);
             }
             Gesture::Pull(by) => self.viewpoint.scroll(-by),

@@ -1,11 +1,11 @@
 //! Giving commands to the selection.
 
 use bartizan_rules::KindId;
-use bartizan_sim::{Action, Command, Entity, View};
+use bartizan_sim::{Action, Command, Entity, EntityId, View};
 use egui::CursorIcon;
 use glam::Vec2;
 
-use crate::client::{Aim, Client};
+use crate::client::{Aim, Aimed, Client};
 use crate::convert::exact;
 use crate::hud::theme;
 use crate::world::Flash;
@@ -23,6 +23,16 @@ impl Deed {
             Self::Work => CursorIcon::PointingHand,
             Self::Fight => CursorIcon::Crosshair,
         }
+    }
+}
+
+impl Aimed {
+    fn action(self, at: bartizan_sim::Vec2, target: Option<EntityId>) -> Option<Action> {
+        Some(match self {
+            Self::Advance => Action::Advance(at),
+            Self::Enter => Action::Enter(target?),
+            Self::Follow => Action::Follow(target?),
+        })
     }
 }
 
@@ -47,6 +57,7 @@ impl Client {
             (Action::Join(id), Deed::Work),
             (Action::Gather(id), Deed::Work),
             (Action::Repair(id), Deed::Work),
+            (Action::Trade(id), Deed::Work),
             (Action::Attack(id), Deed::Fight),
         ];
         let possible = |action| view.check(self.seat, &self.command(view, action, false)).is_ok();
@@ -93,13 +104,23 @@ impl Client {
     }
 
     /// Gives the order that was waiting for a place, or for a line `from` one. It keeps waiting if refused, or if `queued`.
-    pub(crate) fn confirm_aim(&mut self, view: &View<'_>, from: Vec2, at: Vec2, queued: bool) {
+    pub(crate) fn confirm_aim(
+        &mut self,
+        view: &View<'_>,
+        (from, at): (Vec2, Vec2),
+        target: Option<EntityId>,
+        queued: bool,
+    ) {
         let (action, colour) = match self.aim {
             Some(Aim::Build(kind)) if self.is_dragged(view, kind) => {
                 (Action::Wall { kind, from: exact(from), to: exact(at) }, theme::GOOD)
             }
             Some(Aim::Build(kind)) => (Action::Build { kind, at: exact(at) }, theme::GOOD),
-            Some(Aim::Advance) => (Action::Advance(exact(at)), theme::BAD),
+            Some(Aim::Order(order)) => match order.action(exact(at), target) {
+                Some(action @ Action::Advance(_)) => (action, theme::BAD),
+                Some(action) => (action, theme::GOOD),
+                None => return,
+            },
             None => return,
         };
         if self.send(view, self.command(view, action, queued)) {

@@ -59,7 +59,6 @@ enum Animation {
     Named(ObjectName),
     Stand,
     Walk,
-    Haul,
     Fall,
     Rise,
 }
@@ -70,7 +69,6 @@ impl Animation {
             Self::Named(name) => name.short(),
             Self::Stand => "Stand",
             Self::Walk => "Walk",
-            Self::Haul => "Haul",
             Self::Fall => "Fall",
             Self::Rise => "Rise",
         }
@@ -112,19 +110,6 @@ fn quirk(id: EntityId) -> f32 {
 fn weathered(quirk: f32) -> Vec3 {
     let [dark, brown] = [17.0, 59.0].map(|stir| (quirk * stir).fract());
     Vec3::new(1.0, 1.0 - 0.1 * brown, 1.0 - 0.12 * brown) * (1.0 - 0.14 * dark)
-}
-
-/// The animations that the rules give to what a kind is doing.
-fn animations(kind: &Kind, doing: Doing) -> Option<&[ObjectName]> {
-    Some(match doing {
-        Doing::Moving => &kind.movement.as_ref()?.animations,
-        Doing::Attacking(weapon) => &kind.attacks.get(weapon)?.animations,
-        Doing::Gathering(skill) => &kind.gathers.get(skill)?.animations,
-        Doing::Building => &kind.build.as_ref()?.animations,
-        Doing::Repairing => &kind.repair.as_ref()?.animations,
-        Doing::Decaying => &kind.decay.as_ref()?.animations,
-        _ => return None,
-    })
 }
 
 impl Client {
@@ -176,17 +161,15 @@ impl Client {
             {
                 figure.heading = loose(pose.facing).to_angle();
             }
-            let choices = animations(kind, pose.doing).unwrap_or_default();
-            let unnamed = if entity.alive { Animation::Stand } else { Animation::Fall };
+            let choices = view.get(entity.id).map_or(&[][..], |it| view.animations(&it));
             let chosen = choices.get((quirk * choices.len() as f32) as usize);
-            figure.animation = chosen.cloned().map_or(unnamed, Animation::Named);
-            let laden = || view.load(entity).is_some_and(|load| load.amount > 0);
-            if pose.doing == Doing::Moving
-                && laden()
-                && library.plays(sheet, Animation::Haul.name())
-            {
-                figure.animation = Animation::Haul;
-            }
+            let usual = match pose.doing {
+                _ if !entity.alive => Animation::Fall,
+                Doing::Moving => Animation::Walk,
+                _ => Animation::Stand,
+            };
+            let chosen = chosen.filter(|name| library.plays(sheet, name.short()));
+            figure.animation = chosen.cloned().map_or(usual, Animation::Named);
             let millis = view.clock().saturating_sub(pose.since) as f32
                 + between * view.rules().game.tick as f32;
             let seconds = millis / 1000.0;

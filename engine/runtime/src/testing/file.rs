@@ -124,6 +124,7 @@ step! {
     until "until": Table,
     set "set": Table,
     grant "grant": String,
+    find "find": String,
     at "at": Point,
     to "to": Point,
     label "as": String,

@@ -20,6 +20,13 @@ const VERBS: &[(&str, &[&str])] = &[
     ("lock", &[]),
     ("unlock", &[]),
     ("regard", &["player", "what"]),
+    ("trade", &["target"]),
+    ("buy", &["what", "count"]),
+    ("sell", &["what", "count"]),
+    ("tribute", &["player", "what", "count"]),
+    ("garrison", &["target"]),
+    ("unload", &[]),
+    ("follow", &["target"]),
     ("delete", &[]),
     ("train", &["what", "count"]),
     ("research", &["what"]),
@@ -123,6 +130,20 @@ impl Stage {
                 };
                 Action::Regard(self.seat(needed(step.player, "player")?)?, *attitude)
             }
+            ("trade", _) => Action::Trade(needed(target, "target")?),
+            ("garrison", _) => Action::Enter(needed(target, "target")?),
+            ("follow", _) => Action::Follow(needed(target, "target")?),
+            ("unload", _) => Action::Unload,
+            ("buy" | "sell", _) => Action::Deal {
+                resource: rules.find(what()?)?,
+                lots: step.count.unwrap_or(1),
+                buying: verb == "buy",
+            },
+            ("tribute", _) => Action::Tribute {
+                to: self.seat(needed(step.player, "player")?)?,
+                resource: rules.find(what()?)?,
+                amount: needed(step.count, "count")?,
+            },
             ("delete", _) => Action::Delete,
             ("train", _) => Action::Make {
                 product: Product::Kind(rules.find(what()?)?),

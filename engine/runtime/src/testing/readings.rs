@@ -43,6 +43,8 @@ enum Reading {
     Terrain(PlayerId, TerrainId),
     /// Whether each living member is in a form.
     Is(Vec<EntityId>, SubjectId),
+    /// Whether each member, living or not, shows an animation.
+    Plays(Vec<EntityId>, String),
     /// How many of a group are there as remains.
     Remains(Vec<EntityId>),
     Defeated(PlayerId),
@@ -81,6 +83,8 @@ const GAUGES: &[(&str, Gauge)] = &[
     ("speed_y", |view, entity| number(view.velocity(entity).y)),
     ("facing_x", |view, entity| number(view.pose(entity).map(|pose| pose.facing.x))),
     ("facing_y", |view, entity| number(view.pose(entity).map(|pose| pose.facing.y))),
+    ("inside", |view, entity| Found::Truth(view.container(entity).is_some())),
+    ("holds", |view, entity| count(view.occupants(entity).count())),
     ("locked", |view, entity| Found::Truth(view.is_locked(entity) == Some(true))),
     ("owner", |_, entity| count(entity.owner.0.into())),
     ("idle", |view, entity| Found::Truth(view.is_idle(entity))),
@@ -198,6 +202,13 @@ impl Reading {
                 let members = group.iter().filter_map(living);
                 members.map(|member| Found::Truth(member.kind.labels.contains(subject))).collect()
             }
+            Self::Plays(group, name) => {
+                let plays = |member| match view.animations(&member) {
+                    [] => name.eq_ignore_ascii_case("Stand"),
+                    shown => shown.iter().any(|it| it.short().eq_ignore_ascii_case(name)),
+                };
+                group.iter().filter_map(|&id| view.get(id)).map(plays).map(Found::Truth).collect()
+            }
             Self::Remains(group) => {
                 vec![count(
                     group.iter().filter_map(|&id| view.get(id)).filter(|it| !it.alive).count(),
@@ -207,8 +218,10 @@ impl Reading {
                 vec![Found::Truth(of_player(seat).is_some_and(|player| player.defeated))]
             }
             Self::Owns(seat, id) => {
+                // A state that belongs to no variant stands for that state of each.
                 let forms = view.census(*seat).filter(|(kind, _)| {
-                    [kind.id, kind.forms.plain, kind.forms.entity].contains(id)
+                    let entity = view.kind(*seat, kind.forms.entity).unwrap_or(kind);
+                    [kind.id, kind.forms.plain, entity.id, kind.as_variant(entity)].contains(id)
                 });
                 vec![count(forms.map(|(_, count)| count as usize).sum())]
             }
@@ -246,6 +259,8 @@ impl Stage {
             let group = self.labelled(subject)?.to_vec();
             if let Some(name) = what.strip_prefix("is.") {
                 return Ok(Reading::Is(group, self.session.rules().find(name)?));
+            } else if let Some(name) = what.strip_prefix("plays.") {
+                return Ok(Reading::Plays(group, name.to_owned()));
             } else if let Some((_, survey)) = SURVEYS.iter().find(|(name, _)| *name == what) {
                 return Ok(Reading::Whole(group, *survey));
             }

@@ -116,6 +116,20 @@ impl Stage {
         } else if let Some(readings) = &step.set {
             step.only("set", &["set"])?;
             self.set(readings)
+        } else if let Some(name) = &step.find {
+            step.only("find", &["find", "player", "as"])?;
+            let (seat, kind) =
+                (self.seat(step.player.unwrap_or(1))?, self.session.rules().find(name)?);
+            needed(step.label.as_ref(), "as")?;
+            let view = self.session.view();
+            let is_new = |id: &EntityId| self.labels.values().all(|group| !group.contains(id));
+            let found = view
+                .entities()
+                .filter(|it| it.owner == seat && it.alive && it.kind.forms.entity == kind);
+            let found = found.map(|entity| entity.id).filter(is_new).collect();
+            drop(view);
+            self.label(step, found);
+            Ok(())
         } else if let Some(name) = &step.grant {
             step.only("grant", &["grant", "player"])?;
             let (seat, tech) =
@@ -124,7 +138,8 @@ impl Stage {
             Ok(())
         } else {
             Err(Problem::Written(
-                "a step needs one of place, order, wait, expect, until, set and grant".to_owned(),
+                "a step needs one of place, order, wait, expect, until, set, grant and find"
+                    .to_owned(),
             ))
         }
     }

@@ -3,7 +3,7 @@
 use super::plan::Deed;
 use crate::components::{Immediate, Task};
 use crate::state::Step;
-use crate::systems::construction::LineId;
+use crate::systems::construction::Line;
 use crate::{Action, Command, EntityId, PlayerId, Refusal};
 
 impl Step<'_> {
@@ -41,6 +41,10 @@ impl Step<'_> {
                     common = Some(deed);
                 }
                 Deed::Immediate(immediate) => self.obey(&actor, immediate),
+                Deed::Deal(deal) => self.close_deal(seat, deal),
+                Deed::Tribute(to, resource, amount, cost) => {
+                    self.pay_tribute(seat, to, resource, amount, cost)
+                }
                 Deed::Enqueue(product) => self.enqueue(&actor, product),
                 Deed::Cancel(slot) => self.cancel(&actor, slot),
                 Deed::Rally(rally) => self.rallies.insert(actor.id, rally),
@@ -65,8 +69,9 @@ impl Step<'_> {
 
     /// Makes one line of several sites.
     fn line_up(&mut self, sites: &[Option<EntityId>]) {
-        let line =
-            sites.iter().flatten().next().filter(|_| sites.len() > 1).map(|&first| LineId(first));
+        let mut laid = sites.iter().flatten().filter_map(|&id| self.get(id));
+        let ends = laid.next().zip(laid.last());
+        let line = ends.map(|(first, last)| Line { first: first.id, span: last.at - first.at });
         for &id in sites.iter().flatten().filter(|_| line.is_some()) {
             self.sites.get_mut(id).into_iter().for_each(|site| site.line = line);
         }
@@ -79,7 +84,7 @@ impl Step<'_> {
         queued: bool,
     ) -> Option<()> {
         let site = self.get(site?)?;
-        self.assign(builder, self.task_at(&site)?, queued);
+        self.assign(builder, self.task_at(&self.get(builder)?, &site)?, queued);
         if site.kind.constructable()?.crew.is_none() {
             self.rising.get_mut(site.id)?.bearer = Some(builder);
         }

@@ -15,7 +15,7 @@ pub struct Terms<'a> {
     pub name: &'a str,
     /// Its line of help.
     pub description: &'a str,
-    /// Its price.
+    /// Its listed price. See [`Terms::price`].
     pub cost: &'a Amounts,
     /// Its time in seconds, at speed 1.
     pub time: Fixed,
@@ -23,12 +23,40 @@ pub struct Terms<'a> {
     pub slot: u32,
     /// Whether builders raise it, rather than a queue making it.
     pub built: bool,
+    /// How many times over that is paid now.
+    times: i32,
     at: &'a Selector,
     requires: &'a [Condition],
     available: bool,
 }
 
+impl Terms<'_> {
+    /// What it costs now.
+    pub fn price(&self) -> Amounts {
+        self.cost.iter().map(|(it, amount)| (*it, amount.saturating_mul(self.times))).collect()
+    }
+}
+
 impl<'a, A: Access> State<'a, A> {
+    /// How many of `counted` the players in the match have who are no mutual allies of `seat`.
+    fn rivals_own(&self, seat: PlayerId, counted: &Selector) -> u32 {
+        let is_rival = |&other: &PlayerId| {
+            let friendly = self.allied(seat, other) && self.allied(other, seat);
+            !counted.is_empty() && !friendly && self.player(other).is_some_and(|it| !it.defeated)
+        };
+        let kinds = self.seats().filter(is_rival).flat_map(|rival| self.census(rival));
+        kinds.filter(|(kind, _)| counted.selects(&kind.labels)).map(|(_, count)| count).sum()
+    }
+
+    /// The next age, if `maker` is where it will be researched but it cannot be yet.
+    pub fn coming_age(&self, maker: &Entity<'a>) -> Option<(Product, Terms<'a>)> {
+        let progress = self.progress(maker.owner)?;
+        let age = Product::Tech(*self.rules.game.ages.iter().find(|&&age| !progress.has(age))?);
+        let terms =
+            self.terms(maker.owner, age).filter(|it| it.available && self.makes(maker, it))?;
+        (!progress.meets_all(terms.requires)).then_some((age, terms))
+    }
+
     /// What `product` takes for a player, if it can be made at all.
     pub fn terms(&self, seat: PlayerId, product: Product) -> Option<Terms<'a>> {
         Some(match product {
@@ -39,6 +67,7 @@ impl<'a, A: Access> State<'a, A> {
                     name: &kind.name,
                     description: &kind.description,
                     cost: &made.cost,
+                    times: 1,
                     time: made.time,
                     slot: made.slot,
                     built: kind.constructable().is_some(),
@@ -54,6 +83,8 @@ impl<'a, A: Access> State<'a, A> {
                     name: &tech.name,
                     description: &tech.description,
                     cost: &tech.cost,
+                    times: self.rivals_own(seat, &tech.cost_per).min(tech.most_counted).max(1)
+                        as i32,
                     time: tech.time,
                     slot: tech.slot,
                     built: false,
@@ -128,9 +159,10 @@ impl<'a, A: Access> State<'a, A> {
     /// How many of something a player can pay for, which is at least one.
     fn affordable(&self, seat: PlayerId, terms: &Terms<'_>) -> Result<u32, Refusal> {
         let player = self.player(seat).ok_or(Refusal::NotPlaying)?;
+        let price = terms.price();
         player
-            .lacks(terms.cost)
-            .map_or(Ok(player.can_pay(terms.cost)), |lacked| Err(Refusal::TooPoor(lacked)))
+            .lacks(&price)
+            .map_or(Ok(player.can_pay(&price)), |lacked| Err(Refusal::TooPoor(lacked)))
     }
 
     /// Deals the items out, each to the shortest queue.

@@ -57,6 +57,18 @@ pub enum Action {
     Join(EntityId),
     /// Mend something; or if it is a site, help to raise it.
     Repair(EntityId),
+    /// Go back and forth between another player's trading post and one's own.
+    Trade(EntityId),
+    /// Buy or sell up to so many lots at a market.
+    Deal { resource: ResourceId, lots: u32, buying: bool },
+    /// Send resources to another player.
+    Tribute { to: PlayerId, resource: ResourceId, amount: u32 },
+    /// Go inside something.
+    Enter(EntityId),
+    /// Let out those inside, or put down an item.
+    Unload,
+    /// Keep near something.
+    Follow(EntityId),
     /// Lock gates, or unlock them.
     Lock(bool),
     /// Change how the player regards another. It takes no entities.

@@ -1,10 +1,13 @@
 //! Works out what a command would have each entity do.
 
-use bartizan_rules::Kind;
+use bartizan_rules::{Kind, ResourceId};
 
 use crate::components::{Harvest, Immediate, Quarry, Task, Work};
 use crate::state::{Access, State};
-use crate::{Action, Command, Entity, EntityId, PlayerId, Plot, Product, Rally, Refusal, Vec2};
+use crate::systems::exchange::Deal;
+use crate::{
+    Action, Command, Entity, EntityId, Fixed, PlayerId, Plot, Product, Rally, Refusal, Vec2,
+};
 
 /// The most orders that one entity may have waiting.
 const MAX_ORDERS: usize = 1000;
@@ -20,6 +23,9 @@ pub(crate) enum Deed<'a> {
     /// Go somewhere with the others who do, fighting on the way or not.
     Go(Vec2, bool),
     Immediate(Immediate),
+    Deal(Deal),
+    /// With what it costs.
+    Tribute(PlayerId, ResourceId, u32, Fixed),
     Enqueue(Product),
     Cancel(usize),
     Rally(Rally),
@@ -46,6 +52,7 @@ impl<'a, A: Access> State<'a, A> {
         ids.sort_unstable_by_key(|(_, place)| *place);
         let mut actors: Vec<_> = ids.into_iter().filter_map(|(&id, _)| self.get(id)).collect();
         actors.retain(|actor| actor.owner == seat && actor.alive && !self.flights.has(actor.id));
+        actors.retain(|actor| !self.inside.has(actor.id) || command.action == Action::Delete);
         if actors.is_empty() {
             return Err(Refusal::Nobody);
         }
@@ -95,6 +102,34 @@ impl<'a, A: Access> State<'a, A> {
                 };
                 each(&|actor| task(actor).map(Deed::Do))
             }
+            Action::Trade(id) => aimed(id, &|actor, post| self.trade_task(actor, post))?,
+            Action::Enter(id) => {
+                aimed(id, &|actor, it| self.may_enter(actor, it).then_some(Task::Enter(id)))?
+            }
+            Action::Follow(id) => aimed(id, &|actor, _| {
+                actor.kind.movement.as_ref().filter(|_| actor.id != id).map(|_| Task::Follow(id))
+            })?,
+            Action::Unload => each(&|actor| {
+                self.occupants(actor).next().map(|_| Deed::Immediate(Immediate::Unload))
+            }),
+            Action::Deal { resource, lots, buying } => {
+                let market =
+                    *actors.iter().find(|it| it.kind.exchange.is_some()).ok_or(Refusal::Unable)?;
+                vec![(market, Deed::Deal(self.deal(&market, resource, lots, buying)?))]
+            }
+            Action::Tribute { to, resource, amount } => {
+                let post =
+                    *actors.iter().find(|it| it.kind.tribute.is_some()).ok_or(Refusal::Unable)?;
+                vec![(
+                    post,
+                    Deed::Tribute(
+                        to,
+                        resource,
+                        amount,
+                        self.tribute_cost(&post, to, resource, amount)?,
+                    ),
+                )]
+            }
             Action::Lock(locked) => each(&|actor| {
                 self.is_locked(actor).map(|_| Deed::Immediate(Immediate::Lock(locked)))
             }),
@@ -143,10 +178,17 @@ impl<'a, A: Access> State<'a, A> {
         (self.build_task(actor, target))
             .or_else(|| self.gather_task(actor, target))
             .or_else(deliver)
+            .or_else(|| self.item_for(actor, target).map(|_| Task::Enter(target.id)))
+            .or_else(|| self.may_fetch(actor, target).then_some(Task::Fetch(target.id)))
+            .or_else(|| self.trade_task(actor, target))
             .or_else(|| {
                 self.repair_task(actor, target).filter(|_| target.owner != PlayerId::NATURE)
             })
             .or_else(|| self.attack_task(actor, target))
+            .or_else(|| {
+                (target.area().is_none() && self.may_enter(actor, target))
+                    .then_some(Task::Enter(target.id))
+            })
     }
 
     /// Whether an entity is the remains of something of a player's that can be laid there again.
@@ -175,7 +217,14 @@ impl<'a, A: Access> State<'a, A> {
                 .gathers
                 .iter()
                 .position(|gather| self.can_take(actor.owner, form, gather, source))?;
-            Some(Task::Gather(Harvest { source: source.id, at: source.at, form: form.id, skill }))
+            Some(Task::Gather(Harvest {
+                source: source.id,
+                at: source.at,
+                form: form.id,
+                skill,
+                admitted: false,
+                felling: 0,
+            }))
         })
     }
 
@@ -183,12 +232,18 @@ impl<'a, A: Access> State<'a, A> {
         let crewed = site.kind.constructable()?.crew.is_some();
         let open = crewed && self.allied(actor.owner, site.owner) && site.id != actor.id;
         self.builder_form(actor, site.kind).filter(|_| open)?;
-        self.task_at(site)
+        self.task_at(actor, site)
     }
 
-    pub(super) fn task_at(&self, site: &Entity<'a>) -> Option<Task> {
+    pub(super) fn task_at(&self, builder: &Entity<'a>, site: &Entity<'a>) -> Option<Task> {
         let line = self.site(site)?.line;
-        Some(Task::Build(Work { site: site.id, at: site.at, line, waited: 0 }))
+        let side = match self.task(builder.id) {
+            Some(Task::Build(work)) if work.line == line => work.side,
+            _ => line.and_then(|line| {
+                Some(line.side_of(self.get(line.first).unwrap_or(*site).at, builder.at))
+            }),
+        };
+        Some(Task::Build(Work { site: site.id, at: site.at, line, side, waited: 0 }))
     }
 
     /// The form in which `actor` can raise a `building`.

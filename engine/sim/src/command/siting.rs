@@ -71,19 +71,24 @@ impl<'a, A: Access> State<'a, A> {
     pub(crate) fn turned(&self, seat: PlayerId, kind: &'a Kind, at: Vec2) -> (&'a Kind, Vec2) {
         let snapped = |kind: &Kind, at| area_of(kind, at).map_or(at, |area| area.shape().middle());
         let named = if kind.perspective().is_some() { kind.forms.plain } else { kind.forms.entity };
-        let (named, tile) = (self.kind(seat, named).unwrap_or(kind), at.tile());
+        let named = self.kind(seat, named).unwrap_or(kind);
+        // A point on the edge of a tile, as a building's own middle is, belongs to both sides.
+        let before = at - Vec2::new(Fixed::DELTA, Fixed::DELTA);
+        let touched = TileRect { first: before.tile(), last: at.tile() };
         let is_wall =
             |tile| self.standing_on(TileRect::of(tile)).any(|it| self.replaces(seat, kind, &it));
         let turns = kind.siting.as_ref().is_some_and(|siting| !siting.replaces.is_empty());
-        let options = kind.forms.perspectives.iter().filter(|_| turns).map(|perspective| {
+        let ways = kind.forms.perspectives.iter().filter(|_| turns).rev();
+        let options = ways.flat_map(|way| touched.tiles().map(move |tile| (way, tile)));
+        let options = options.map(|(perspective, tile)| {
             let (x, y) = perspective.step;
             let along =
                 (-TURNING_REACH..=TURNING_REACH).map(|step| tile.offset(x * step, y * step));
-            (along.filter(|&tile| is_wall(tile)).count(), perspective)
+            (along.filter(|&tile| is_wall(tile)).count(), perspective, tile)
         });
-        let best = options.rev().max_by_key(|(walls, it)| (*walls, it.variant == named.id));
-        let Some((walls, variant, step)) = best.and_then(|(walls, perspective)| {
-            Some((walls, self.kind(seat, perspective.variant)?, perspective.step))
+        let best = options.max_by_key(|(walls, it, _)| (*walls, it.variant == named.id));
+        let Some((walls, variant, step, tile)) = best.and_then(|(walls, perspective, tile)| {
+            Some((walls, self.kind(seat, perspective.variant)?, perspective.step, tile))
         }) else {
             return (named, snapped(named, at));
         };
@@ -178,7 +183,8 @@ impl<'a, A: Access> State<'a, A> {
 
     /// Whether an entity has a footprint that is on the ground.
     pub(crate) fn holds_ground(&self, entity: &Entity<'_>) -> bool {
-        let aloft = self.lifted.has(entity.id) || self.flights.has(entity.id);
+        let aloft =
+            self.lifted.has(entity.id) || self.inside.has(entity.id) || self.flights.has(entity.id);
         entity.kind.footprint.is_some() && !aloft && !self.is_plan(entity.id)
     }
 

@@ -102,7 +102,8 @@ impl<'a, A: Access> State<'a, A> {
     /// Whether a player knows an entity as it is: it is in sight, or is remembered and has not
     /// changed since it was.
     pub fn knows(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
-        self.sees(seat, entity)
+        seat == PlayerId::NATURE
+            || self.sees(seat, entity)
             || self.sighting(entity).is_some_and(|it| self.has_explored_any(seat, it.area))
                 && !self.unaware_of(entity.id).has(seat)
     }
@@ -149,7 +150,7 @@ impl<'a, A: Access> State<'a, A> {
     pub(crate) fn sighting(&self, entity: &Entity<'_>) -> Option<Sighting> {
         let Entity { id, kind, owner, at, alive } = *entity;
         let lasting = kind.footprint.is_some() || kind.remembered.is_some();
-        (lasting && !self.is_plan(id) && !self.flights.has(id)).then(|| {
+        (lasting && !self.is_plan(id) && !self.flights.has(id) && !self.inside.has(id)).then(|| {
             let progress = self.sites.get(id).map(|site| (site.progress * STAGES).floor() / STAGES);
             // One that moves is remembered by its tile, which is all that the caches follow.
             let still = kind.movement.is_none() || kind.footprint.is_some();

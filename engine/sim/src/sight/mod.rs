@@ -51,6 +51,8 @@ impl<A: Access> State<'_, A> {
     pub fn sees(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
         if entity.owner == seat && entity.alive && !self.flights.has(entity.id) {
             return true;
+        } else if self.inside.has(entity.id) {
+            return false;
         } else if self.is_plan(entity.id) {
             return self.allied(entity.owner, seat);
         }

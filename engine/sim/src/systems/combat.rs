@@ -1,5 +1,7 @@
 //! Blows and missiles. All the blows of a tick land together, so two fighters can kill each other.
 
+use bartizan_rules::api::Figure;
+
 use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::components::{Blow, Quarry, Swing, Task, Vitality, millis};
@@ -30,7 +32,11 @@ impl<'a> Step<'a> {
             return self.search_for(fighter, quarry, last_known);
         }
         let target = real.filter(|it| !self.allied(fighter.owner, it.owner))?;
-        let form = self.working_forms(fighter).find(|form| self.weapon(form, &target).is_some())?;
+        // One who only defends itself keeps to its job.
+        let own = post.map(|_| fighter.kind).into_iter();
+        let form = own
+            .chain(self.working_forms(fighter))
+            .find(|form| self.weapon(form, &target).is_some())?;
         let fighter = &self.change_form(fighter.id, form.id)?;
         let strayed =
             post.is_some_and(|post| (fighter.at - post).length() >= self.pursuit(fighter));
@@ -71,17 +77,21 @@ impl<'a> Step<'a> {
         let approach = self.approach(fighter, target.shape(), attack.range, manner);
         let (clock, tick) = (self.globals.clock, u64::from(self.rules.game.tick));
         let Approach::Arrived = approach else { return Some(approach) };
+        let due = self.fighters.get(fighter.id)?.ready <= clock;
+        let reload = if due {
+            self.modified(fighter, Figure::ReloadTime, attack.reload, Some(target))
+        } else {
+            attack.reload
+        };
         let ready = &mut self.fighters.get_mut(fighter.id)?.ready;
         if clock >= *ready {
             // Timing from when it became ready keeps the pace exact, whatever the tick.
             let start = if clock - *ready < tick { *ready } else { clock };
-            *ready = start + millis(attack.reload);
+            *ready = start + millis(reload);
             let Entity { id: attacker, owner, kind, .. } = *fighter;
             let blow = Blow { target: target.id, attacker, owner, kind: kind.id, weapon };
-            self.swings.insert(
-                attacker,
-                Swing { blow, lands: start + millis(attack.windup.min(attack.reload)) },
-            );
+            self.swings
+                .insert(attacker, Swing { blow, lands: start + millis(attack.windup.min(reload)) });
             self.show(attacker, Doing::Attacking(weapon), target.at - fighter.at);
             self.poses.get_mut(attacker)?.since = clock;
         } else if self.pose(fighter)?.doing == Doing::Moving {
@@ -140,14 +150,18 @@ impl<'a> Step<'a> {
     fn land(&mut self, blow: Blow) -> Option<()> {
         let (target, attack) =
             (self.get(blow.target)?, self.kind(blow.owner, blow.kind)?.attacks.get(blow.weapon)?);
-        let points = self.hit_points(&target)? - self.damage(attack, &target)?;
+        let (attacker, damage) = (self.get(blow.attacker), self.damage(attack, &target)?);
+        let dealt = attacker
+            .map_or(damage, |it| self.modified(&it, Figure::DamageDealt, damage, Some(&target)));
+        let points = self.hit_points(&target)?
+            - self.modified(&target, Figure::DamageTaken, dealt, attacker.as_ref());
         self.caches.events.push(Event::Struck {
             owner: target.owner,
             entity: target.id,
             at: target.at,
             by: blow.owner,
         });
-        if let Some(attacker) = self.get(blow.attacker) {
+        if let Some(attacker) = attacker {
             self.expose(&attacker, target.owner);
         }
         if points > 0 {
@@ -159,6 +173,6 @@ impl<'a> Step<'a> {
             self.globals.players[blow.owner.index()].tally.kills += 1;
         }
         self.kill(&target);
-        Some(())
+        self.spoil(target.id, self.kind(blow.owner, blow.kind)?, blow.owner)
     }
 }

@@ -11,7 +11,7 @@ impl<'a> Step<'a> {
         let holds_stock = !entity.alive && entity.kind.harvestable.is_some();
         let decay = entity.kind.decay.as_ref().filter(|_| !holds_stock);
         if decay.is_some_and(|decay| self.globals.clock >= since + millis(decay.time)) {
-            self.remove(entity);
+            self.end(entity, None);
             return None;
         }
         self.drain(entity, self.per_tick(entity.kind.harvestable.as_ref()?.rot))

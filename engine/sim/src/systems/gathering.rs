@@ -1,12 +1,16 @@
 //! Taking from a source, carrying the load home, and finding the next source.
 
-use bartizan_rules::api::Gather;
+use bartizan_rules::api::{Figure, Gather};
+use bartizan_rules::{Kind, KindId};
 
 use super::movement::{Approach, Manner};
 use super::orders::Outcome;
-use crate::components::{Harvest, Stock, Task};
+use crate::components::{Harvest, Stock, Task, millis};
 use crate::state::{Access, State, Step};
-use crate::{Doing, Entity, EntityId, Fixed, Load, Shape, fixed};
+use crate::{Action, Command, Doing, Entity, EntityId, Event, Fixed, Load, PlayerId, Shape, fixed};
+
+/// One who works a field moves to another spot of it once in this many ticks.
+const STROLL_PERIOD: u64 = 400;
 
 impl<'a, A: Access> State<'a, A> {
     /// Whether `site` takes what `worker` carries.
@@ -14,13 +18,12 @@ impl<'a, A: Access> State<'a, A> {
         let Some((load, drop_site)) = self.load(worker).zip(site.kind.drop_site.as_ref()) else {
             return false;
         };
-        let mut skills =
-            worker.kind.gathers.iter().filter(|gather| gather.resource == load.resource).peekable();
+        let job = self.kind(worker.owner, load.job).unwrap_or(worker.kind);
+        let mut skills = job.gathers.iter().filter(|gather| gather.resource == load.resource);
         site.owner == worker.owner
             && site.alive
             && drop_site.accepts.contains(&load.resource)
-            && (skills.peek().is_none()
-                || skills.any(|gather| gather.drop_at.admits(&site.kind.labels)))
+            && skills.any(|gather| gather.drop_at.admits(&site.kind.labels))
     }
 
     /// Whether `source` can take `worker` besides those that come before it.
@@ -38,7 +41,7 @@ impl<'a, A: Access> State<'a, A> {
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn gather(&mut self, worker: &Entity<'a>, harvest: Harvest) -> Option<Outcome> {
+    pub(super) fn gather(&mut self, worker: &Entity<'a>, mut harvest: Harvest) -> Option<Outcome> {
         let worker = &self.change_form(worker.id, harvest.form)?;
         let gather = worker.kind.gathers.get(harvest.skill)?;
         let carried = self.load(worker).filter(|load| load.resource == gather.resource);
@@ -55,41 +58,105 @@ impl<'a> Step<'a> {
         let source = self
             .get(harvest.source)
             .filter(|source| self.can_take(worker.owner, worker.kind, gather, source));
-        let at_work = self.pose(worker)?.doing == Doing::Gathering(harvest.skill);
         // A place is asked for on setting out, not on every tick.
-        let setting_out = !at_work && !self.journeys.has(worker.id);
         let Some(source) =
-            source.filter(|source| !setting_out || self.has_place_for(worker.id, source))
+            source.filter(|it| harvest.admitted || self.has_place_for(worker.id, it))
         else {
             return self.move_on(worker, gather, harvest);
         };
+        // Game moves, and the next is looked for where the last one fell.
+        (harvest.at, harvest.admitted) = (source.at, true);
+        let felled =
+            source.kind.harvestable.as_ref().and_then(|it| source.kind.in_state(it.felled?));
         let approach = match source.kind.harvestable {
             Some(_) => self.approach(worker, workplace(&source), gather.range, Manner::Pushy),
             None => self.fight(worker, &source, Manner::Pushy)?,
         };
         match approach {
             Approach::Blocked => return self.move_on(worker, gather, harvest),
-            Approach::Arrived if source.kind.harvestable.is_some() => {
-                let factor = source.kind.labels.iter().find_map(|label| gather.factors.get(label));
-                let rate = gather.rate * factor.copied().unwrap_or(Fixed::ONE);
-                let taken = self
-                    .per_tick(rate)
-                    .min(space)
-                    .min(self.stock(&source)?.saturating_mul(gather.gain));
-                self.loads
-                    .insert(worker.id, Load { resource: gather.resource, amount: carried + taken });
-                self.show(worker.id, Doing::Gathering(harvest.skill), source.at - worker.at);
-                // Rounding up, so that the last of a source can always be taken.
-                let spare = if gather.gain == 1 { Fixed::ZERO } else { Fixed::DELTA * 128 };
-                self.drain(&source, taken / gather.gain + spare);
-            }
+            Approach::Arrived if source.kind.harvestable.is_some() => match felled {
+                Some(felled) if felled != source.kind.id => {
+                    self.show(worker.id, Doing::Gathering(harvest.skill), source.at - worker.at);
+                    harvest.felling += u64::from(self.rules.game.tick);
+                    if harvest.felling >= millis(gather.stroke) {
+                        self.change_form(source.id, felled);
+                    }
+                }
+                _ => self.take_from(worker, &source, harvest.skill, carried)?,
+            },
             _ => {}
         }
-        // Game moves, and the next is looked for where the last one fell.
-        if let Some(Task::Gather(harvest)) = self.orders.get_mut(worker.id)?.0.front_mut() {
-            harvest.at = source.at;
-        }
+        *self.orders.get_mut(worker.id)?.0.front_mut()? = Task::Gather(harvest);
         Some(Outcome::Continue)
+    }
+
+    /// One tick's work at a source, for a worker who has `carried` so much already.
+    fn take_from(
+        &mut self,
+        worker: &Entity<'a>,
+        source: &Entity<'a>,
+        skill: usize,
+        carried: Fixed,
+    ) -> Option<()> {
+        let gather = worker.kind.gathers.get(skill)?;
+        let factor = source.kind.labels.iter().find_map(|label| gather.factors.get(label));
+        let rate = gather.rate * factor.copied().unwrap_or(Fixed::ONE);
+        let rate = self.modified(worker, Figure::GatherRate, rate, Some(source));
+        let space = Fixed::from_num(gather.carry) - carried;
+        let taken =
+            self.per_tick(rate).min(space).min(self.stock(source)?.saturating_mul(gather.gain));
+        let load = Load { resource: gather.resource, amount: carried + taken, job: worker.kind.id };
+        self.loads.insert(worker.id, load);
+        let field = Some(workplace(source)).filter(|it| *it != source.shape());
+        if let Some(field) = field.filter(|_| {
+            (self.globals.tick + u64::from(worker.id.index)).is_multiple_of(STROLL_PERIOD)
+        }) {
+            let to = source.at + self.globals.random.direction() * field.radius;
+            self.stroll(worker, to);
+        }
+        match self.velocity(worker) {
+            step if field.is_some() && step.length() > 0 => {
+                self.show(worker.id, Doing::Moving, step)
+            }
+            _ => self.show(worker.id, Doing::Gathering(skill), source.at - worker.at),
+        }
+        // Rounding up, so that the last of a source can always be taken.
+        let spare = if gather.gain == 1 { Fixed::ZERO } else { Fixed::DELTA * 128 };
+        self.drain(source, taken.saturating_div(gather.gain).saturating_add(spare))
+    }
+
+    /// Drops the load of a worker that takes up `job`, unless it is that job's or is to be kept.
+    pub(crate) fn change_job(&mut self, worker: &Entity<'a>, job: KindId) -> Option<()> {
+        let load = self.load(worker).filter(|load| load.job != job)?;
+        let mut skills = self.kind(worker.owner, load.job)?.gathers.iter();
+        let kept =
+            self.kind(worker.owner, job)?.gathers.is_empty() && skills.any(|it| it.keeps_load);
+        (!kept).then(|| _ = self.loads.remove(worker.id))
+    }
+
+    /// Empties game that has just been killed, if only a hunter's kill leaves meat.
+    pub(super) fn spoil(
+        &mut self,
+        game: EntityId,
+        killer: &'a Kind,
+        owner: PlayerId,
+    ) -> Option<()> {
+        let game =
+            self.get(game).filter(|it| it.kind.harvestable.as_ref().is_some_and(|it| it.spoils))?;
+        let hunted =
+            killer.gathers.iter().any(|gather| self.can_take(owner, killer, gather, &game));
+        let plain = killer.id == killer.forms.plain && !killer.forms.jobs.is_empty();
+        (!hunted && !plain).then(|| self.drain(&game, self.stock(&game)?))?
+    }
+
+    /// Hands in so much of a worker's load, and loses the rest.
+    pub(super) fn bank(&mut self, worker: &Entity<'a>, amount: Fixed) -> Option<()> {
+        let load = self.load(worker)?;
+        self.unburden(worker);
+        let player = &mut self.globals.players[worker.owner.index()];
+        player.add(load.resource, amount);
+        player.tally.gathered = player.tally.gathered.saturating_add(amount);
+        Some(())
     }
 
     /// Takes `amount` out of a source, which is spent when it has no more.
@@ -104,6 +171,10 @@ impl<'a> Step<'a> {
                 .spent
                 .and_then(|state| source.kind.in_state(state));
             self.stocks.remove(source.id);
+            if source.alive && source.kind.constructable().is_some() {
+                let Entity { owner, kind, at, .. } = *source;
+                self.caches.events.push(Event::Exhausted { owner, kind: kind.forms.entity, at });
+            }
             self.end(source, spent);
         }
         Some(())
@@ -119,6 +190,19 @@ impl<'a> Step<'a> {
         if self.has_more_orders(worker.id) {
             return None;
         }
+        if self
+            .get(harvest.source)
+            .is_some_and(|it| gather.renews && self.is_renewable(worker.owner, &it))
+        {
+            // The load goes home first, since building would lose it.
+            if let Some(site) = self.drop_site_for(worker) {
+                return Some(Outcome::First(Task::Deliver(site)));
+            }
+            let order = Command::new([worker.id], Action::Gather(harvest.source));
+            if self.command(worker.owner, &order).is_ok() {
+                return Some(Outcome::Continue);
+            }
+        }
         let mut sources: Vec<_> = (self.touching(Shape::disc(harvest.at, gather.search), |_| true))
             .filter(|source| {
                 source.id != harvest.source && self.has_explored(worker.owner, source.at.tile())
@@ -129,7 +213,7 @@ impl<'a> Step<'a> {
         sources
             .retain(|source| source.kind.attacks.is_empty() || source.kind.harvestable.is_some());
         sources.sort_by_key(|source| {
-            let way = (source.at - harvest.at).length() + (source.at - worker.at).length() / 2;
+            let way = ((source.at - harvest.at).length(), (source.at - worker.at).length());
             (source.kind.harvestable.is_none(), way, source.id)
         });
         let next = sources.into_iter().find(|source| {
@@ -137,7 +221,13 @@ impl<'a> Step<'a> {
                 && self.can_reach(worker, workplace(source), gather.range)
         });
         Some(Outcome::Then(match next {
-            Some(next) => Task::Gather(Harvest { source: next.id, at: next.at, ..harvest }),
+            Some(next) => Task::Gather(Harvest {
+                source: next.id,
+                at: next.at,
+                admitted: true,
+                felling: 0,
+                ..harvest
+            }),
             None => Task::Deliver(self.drop_site_for(worker)?),
         }))
     }
@@ -159,10 +249,7 @@ impl<'a> Step<'a> {
             Approach::Underway => Some(Outcome::Continue),
             Approach::Blocked => None,
             Approach::Arrived => {
-                let load = self.loads.remove(worker.id)?;
-                let player = &mut self.globals.players[worker.owner.index()];
-                player.add(load.resource, load.amount);
-                player.tally.gathered = player.tally.gathered.saturating_add(load.amount);
+                self.bank(worker, self.load(worker)?.amount);
                 Some(Outcome::Done)
             }
         }
@@ -172,7 +259,16 @@ impl<'a> Step<'a> {
 /// What a worker must reach: the edge of a source, or the middle of one that is walked on.
 fn workplace(source: &Entity<'_>) -> Shape {
     match &source.kind.footprint {
-        Some(footprint) if !footprint.solid => Shape::disc(source.at, fixed!("0.4")),
+        Some(footprint)
+            if !footprint.solid
+                && source.kind.pieces.is_empty()
+                && footprint.width.min(footprint.depth) > 1 =>
+        {
+            Shape::disc(
+                source.at,
+                Fixed::from_num(footprint.width.min(footprint.depth)) / 2 - fixed!("0.7"),
+            )
+        }
         _ => source.shape(),
     }
 }

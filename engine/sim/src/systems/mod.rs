@@ -1,7 +1,10 @@
 //! One tick. Each module is one family of abilities.
 
+pub(crate) mod animals;
 mod combat;
 pub(crate) mod construction;
+pub(crate) mod containers;
+pub(crate) mod exchange;
 mod fading;
 mod gathering;
 pub(crate) mod movement;
@@ -20,6 +23,9 @@ impl<'a> Step<'a> {
     pub(crate) fn run_systems(&mut self) {
         self.globals.tick += 1;
         self.globals.clock += u64::from(self.rules.game.tick);
+        self.work_off_backlog();
+        self.roam();
+        self.for_each(|step| &step.herded, Self::herd);
         self.seek_targets();
         self.open_workshop();
         self.follow_orders();
@@ -35,7 +41,8 @@ impl<'a> Step<'a> {
         self.for_each(|step| &step.flights, Self::fly);
         self.for_each(|step| &step.swings, Self::swing);
         self.land_blows();
-        self.for_each(|step| &step.queues, Self::work_queue);
+        self.work_queues();
+        self.pay_incomes();
         self.for_each(|step| &step.fadings, Self::fade);
         self.judge_victory();
     }

@@ -1,9 +1,9 @@
 //! The life of a task: given, followed, interrupted, finished.
 
-use super::movement::Approach;
+use super::movement::{Approach, Manner};
 use crate::components::{Drill, Immediate, Orders, Task};
 use crate::state::Step;
-use crate::{Doing, Entity, EntityId, Vec2};
+use crate::{Doing, Entity, EntityId, Fixed, Vec2};
 
 /// What comes of one tick's work on a task.
 pub(super) enum Outcome {
@@ -48,10 +48,6 @@ impl<'a> Step<'a> {
         self.show(id, Doing::Nothing, Vec2::default());
     }
 
-    pub(super) fn task(&self, id: EntityId) -> Option<Task> {
-        self.orders.get(id)?.0.front().copied()
-    }
-
     /// Ends an entity's current task.
     pub(super) fn finish_task(&mut self, id: EntityId) {
         self.halt(id);
@@ -91,6 +87,10 @@ impl<'a> Step<'a> {
             },
             Task::Attack(quarry) => self.attack(entity, quarry),
             Task::Gather(harvest) => self.gather(entity, harvest),
+            Task::Trade(route) => self.trade(entity, route),
+            Task::Enter(holder) => self.enter(entity, holder),
+            Task::Fetch(item) => self.fetch(entity, item),
+            Task::Follow(leader) => self.follow(entity, leader),
             Task::Deliver(site) => self.deliver(entity, site),
             Task::Build(work) => self.build(entity, work),
             Task::Repair { target, .. } => self.repair(entity, target),
@@ -104,12 +104,28 @@ impl<'a> Step<'a> {
         Some(())
     }
 
+    /// Keeps near a friend for as long as it is there.
+    pub(super) fn follow(&mut self, entity: &Entity<'a>, leader: EntityId) -> Option<Outcome> {
+        let leader =
+            self.believed(entity.owner, leader).filter(|it| it.alive && !self.inside.has(it.id))?;
+        // It lets the leader get a little ahead before it sets out, and so does not stutter.
+        let slack = if self.journeys.has(entity.id) { Fixed::ONE } else { Fixed::ONE * 2 };
+        match self.approach(entity, leader.shape(), slack, Manner::Pushy) {
+            Approach::Arrived if self.has_more_orders(entity.id) => return None,
+            Approach::Arrived => self.show(entity.id, Doing::Nothing, Vec2::default()),
+            Approach::Underway => {}
+            Approach::Blocked => return None,
+        }
+        Some(Outcome::Continue)
+    }
+
     pub(crate) fn obey(&mut self, entity: &Entity<'a>, immediate: Immediate) {
         match immediate {
             Immediate::Stop => self.stop(entity.id),
             Immediate::Stance(stance) => self.take_stance(entity, stance),
             Immediate::Formation(formation) => self.drills.insert(entity.id, Drill(formation)),
             Immediate::Lock(locked) => drop(self.lock(entity, locked)),
+            Immediate::Unload => self.unload(entity, entity.kind.treasury.is_none()),
             Immediate::Delete => {
                 self.refund_site(entity);
                 self.kill(entity);

@@ -1,18 +1,23 @@
 //! Queues of units and techs.
 
+use bartizan_rules::api::Figure;
 use bartizan_rules::{Kind, KindId};
 
 use crate::components::Task;
 use crate::state::Step;
-use crate::{Entity, Event, Fixed, Placement, PlayerId, Product, Queued, Shape, Vec2};
+use crate::{
+    Entity, EntityId, Event, Fixed, MAX_PLAYERS, Placement, PlayerId, Product, Queued, Rally,
+    Shape, Vec2,
+};
 
 impl<'a> Step<'a> {
     /// Pays for an item and queues it.
     pub(crate) fn enqueue(&mut self, maker: &Entity<'a>, product: Product) {
         let Some(terms) = self.terms(maker.owner, product) else { return };
-        self.globals.players[maker.owner.index()].pay(terms.cost);
+        let paid = terms.price();
+        self.globals.players[maker.owner.index()].pay(&paid);
         let mut queue = self.queues.remove(maker.id).unwrap_or_default();
-        queue.items.push_back(Queued { product, paid: terms.cost.clone() });
+        queue.items.push_back(Queued { product, paid });
         self.queues.insert(maker.id, queue);
     }
 
@@ -40,19 +45,34 @@ impl<'a> Step<'a> {
         Some(item)
     }
 
-    pub(super) fn work_queue(&mut self, maker: &Entity<'a>) -> Option<()> {
+    pub(super) fn work_queues(&mut self) {
+        // By seat: the places that are neither taken nor held. It is counted when first needed.
+        let mut free = [None; MAX_PLAYERS + 1];
+        let mut turn = std::mem::take(&mut self.caches.turn);
+        turn.extend(self.queues.iter().filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        for id in turn.drain(..) {
+            if let Some(maker) = self.get(id) {
+                self.work_queue(&maker, &mut free[maker.owner.index()]);
+            }
+        }
+        self.caches.turn = turn;
+    }
+
+    fn work_queue(&mut self, maker: &Entity<'a>, free: &mut Option<i64>) -> Option<()> {
         let owner = maker.owner;
-        let queue = self.queues.get(maker.id)?;
-        let (product, reserved) = (queue.items.front()?.product, queue.reserved);
+        let product = self.queues.get(maker.id)?.items.front()?.product;
         let Some(terms) = self.terms(owner, product) else {
             // A reload has taken it out of the rules.
             self.cancel(maker, 0);
             return None;
         };
-        if reserved.is_none() {
-            self.reserve(maker, product)?;
-        }
-        let work = self.per_tick(maker.kind.create.as_ref()?.speed);
+        self.reserve(maker, product, free)?;
+        let work = self.per_tick(self.modified(
+            maker,
+            Figure::CreateSpeed,
+            maker.kind.create.as_ref()?.speed,
+            None,
+        ));
         let queue = self.queues.get_mut(maker.id)?;
         queue.worked = (queue.worked + work).min(terms.time);
         if queue.worked < terms.time {
@@ -69,16 +89,33 @@ impl<'a> Step<'a> {
         self.dequeue(maker, 0).map(drop)
     }
 
-    /// Holds room for the first item, so that two makers cannot both take the last place.
-    fn reserve(&mut self, maker: &Entity<'a>, product: Product) -> Option<()> {
+    /// Holds room for the first item, so that two makers cannot both take the last place; or
+    /// gives it up, if there is no longer room for all.
+    fn reserve(
+        &mut self,
+        maker: &Entity<'a>,
+        product: Product,
+        free: &mut Option<i64>,
+    ) -> Option<()> {
         let places = match product {
             Product::Kind(kind) => {
                 self.kind(maker.owner, kind)?.population.as_ref().map_or(0, |p| p.places)
             }
             Product::Tech(_) => 0,
         };
-        let fits = places == 0 || self.places_taken(maker.owner) + places <= self.room(maker.owner);
-        let queue = self.queues.get_mut(maker.id)?;
+        if places == 0 {
+            return Some(());
+        }
+        let count =
+            || i64::from(self.room(maker.owner)) - i64::from(self.places_taken(maker.owner));
+        let (free, queue) = (free.get_or_insert_with(count), self.queues.get_mut(maker.id)?);
+        *free += i64::from(queue.reserved.unwrap_or(0));
+        let fits = i64::from(places) <= *free;
+        if fits {
+            *free -= i64::from(places);
+        } else if maker.kind.create.as_ref()?.restarts {
+            queue.worked = Fixed::ZERO;
+        }
         if !fits && !queue.stalled {
             self.caches.events.push(Event::NoRoom { owner: maker.owner });
         }
@@ -86,6 +123,7 @@ impl<'a> Step<'a> {
         fits.then_some(())
     }
 
+    /// The places that are taken, or held for units under way.
     fn places_taken(&self, owner: PlayerId) -> u32 {
         let held = self.queues.iter().filter_map(|(slot, queue)| {
             queue.reserved.filter(|_| self.in_slot(slot).is_some_and(|maker| maker.owner == owner))
@@ -96,25 +134,46 @@ impl<'a> Step<'a> {
     /// Puts a finished unit beside its maker and sends it to the rally point.
     fn turn_out(&mut self, maker: &Entity<'a>, kind: KindId) -> Option<()> {
         let (owner, rally) = (maker.owner, self.rally(maker));
-        let front = maker.at + Vec2::new(Fixed::from_num(-2), Fixed::from_num(16));
-        let at = self.spot_beside(
-            maker,
-            self.kind(owner, kind)?,
-            rally.map_or(front, |rally| rally.at),
-        )?;
+        let stays = rally.is_some_and(|it| it.target == Some(maker.id)) && self.has_vacancy(maker);
+        let rally = rally.filter(|rally| rally.target != Some(maker.id));
+        let beside = || self.spot_beside(maker, self.kind(owner, kind)?, rally.map(|it| it.at));
+        let at = if stays { maker.at } else { beside()? };
         let unit = self.place(Placement { kind, owner, at })?;
         self.globals.players[owner.index()].tally.trained += 1;
         self.caches.events.push(Event::Made { owner, entity: unit.id, kind });
-        if let Some(rally) = rally {
-            let target = rally.target.and_then(|target| self.get(target));
-            let task = target.and_then(|target| self.suited_task(&unit, &target));
-            self.assign(unit.id, task.unwrap_or(Task::walk(rally.at)), false);
+        if stays {
+            self.put_in(&unit, maker);
+        } else if let Some(rally) = rally {
+            self.send_to_rally(unit.id, rally);
         }
         Some(())
     }
 
-    /// Open ground next to `maker`, on the side facing `towards`, and clear of bodies if any is.
-    fn spot_beside(&self, maker: &Entity<'a>, kind: &Kind, towards: Vec2) -> Option<Vec2> {
+    pub(super) fn send_to_rally(&mut self, id: EntityId, rally: Rally) -> Option<()> {
+        let unit = self.get(id).filter(|unit| unit.kind.movement.is_some())?;
+        let target = rally.target.and_then(|target| self.believed(unit.owner, target));
+        let task = target.and_then(|target| {
+            let friend = target.alive
+                && target.kind.movement.is_some()
+                && self.allied(unit.owner, target.owner);
+            (self.suited_task(&unit, &target))
+                .or(self.may_enter(&unit, &target).then_some(Task::Enter(target.id)))
+                .or(friend.then_some(Task::Follow(target.id)))
+        });
+        self.assign(id, task.unwrap_or(Task::walk(rally.at)), false);
+        Some(())
+    }
+
+    /// Open ground next to `maker`, on the side facing `towards` or else the viewer, and clear of
+    /// bodies if any is.
+    pub(super) fn spot_beside(
+        &self,
+        maker: &Entity<'a>,
+        kind: &Kind,
+        towards: Option<Vec2>,
+    ) -> Option<Vec2> {
+        let towards =
+            towards.unwrap_or(maker.at + Vec2::new(Fixed::from_num(-12), Fixed::from_num(16)));
         let shape = maker.shape();
         let tiles = shape.grown(Fixed::ONE + kind.radius()).tiles().tiles();
         let quarters = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
@@ -122,7 +181,9 @@ impl<'a> Step<'a> {
         let spots = tiles.flat_map(|tile| quarters.map(|quarter| tile.middle() + quarter)).filter(
             |&spot| {
                 let gap = shape.gap(Shape::point(spot));
-                gap > 0 && gap < Fixed::ONE + kind.radius() && self.is_open(maker.owner, kind, spot)
+                gap > 0
+                    && gap < Fixed::ONE.max(kind.radius() * 2)
+                    && self.is_open(maker.owner, kind, spot)
             },
         );
         spots.min_by_key(|&spot| {

@@ -6,7 +6,7 @@ use bartizan_rules::api::Stance;
 use super::movement::TOUCH;
 use crate::components::{Quarry, Task};
 use crate::state::Step;
-use crate::{Entity, EntityId, Fixed};
+use crate::{Entity, EntityId, Fixed, PlayerId};
 
 /// Each fighter looks round once in this many milliseconds, and not all on the same tick.
 const SCAN_PERIOD: u32 = 512;
@@ -84,7 +84,7 @@ impl<'a> Step<'a> {
         None
     }
 
-    fn can_get_at(&mut self, fighter: &Entity<'a>, target: &Entity<'a>) -> bool {
+    pub(super) fn can_get_at(&mut self, fighter: &Entity<'a>, target: &Entity<'a>) -> bool {
         let weapon = self.working_forms(fighter).find_map(|form| self.weapon(form, target));
         weapon.is_some_and(|(_, attack)| self.can_reach(fighter, target.shape(), attack.range))
     }
@@ -93,18 +93,32 @@ impl<'a> Step<'a> {
     pub(super) fn strike_back(&mut self, victim: &Entity<'a>, attacker: EntityId) -> Option<()> {
         let attacker =
             self.get(attacker).filter(|attacker| !self.allied(victim.owner, attacker.owner))?;
+        if self.flee(victim, &attacker).is_some() {
+            return Some(());
+        }
+        let wild = attacker.owner == PlayerId::NATURE
+            && victim.kind.flee.as_ref().is_some_and(|it| it.fights_wild);
+        let at_work = match self.task(victim.id) {
+            Some(Task::Gather(harvest)) => harvest.source != attacker.id,
+            task => matches!(task, Some(Task::Build(_) | Task::Deliver(_) | Task::Repair { .. })),
+        };
+        let free = self.is_free_to_fight(victim) || wild && at_work && self.may_fight(victim);
         self.working_forms(victim).find_map(|form| self.weapon(form, &attacker))?;
         let able = self.pursuit(victim) > 0 && self.can_get_at(victim, &attacker)
             || self.is_in_reach(victim, &attacker);
-        (able && self.is_free_to_fight(victim)).then(|| self.choose(victim, &attacker))?
+        (able && free).then(|| self.choose(victim, &attacker))?
+    }
+
+    pub(super) fn may_fight(&self, fighter: &Entity<'a>) -> bool {
+        self.stance_of(fighter).is_some_and(|stance| stance.fights) && !self.inside.has(fighter.id)
     }
 
     /// It is idle or advancing, or has yet to come to grips with a fighter of its own choosing.
     fn is_free_to_fight(&self, fighter: &Entity<'a>) -> bool {
-        self.stance_of(fighter).is_some_and(|stance| stance.fights)
+        self.may_fight(fighter)
             && match self.task(fighter.id) {
                 None => true,
-                Some(Task::Move(trip)) => trip.fights,
+                Some(Task::Move(trip)) => trip.fights || fighter.owner == PlayerId::NATURE,
                 Some(Task::Attack(Quarry { target, post: Some(_), .. })) => {
                     self.get(target).is_none_or(|target| {
                         harmlessness(&target) > 1 || !self.is_in_reach(fighter, &target)
@@ -114,7 +128,7 @@ impl<'a> Step<'a> {
             }
     }
 
-    fn choose(&mut self, fighter: &Entity<'a>, chosen: &Entity<'a>) -> Option<()> {
+    pub(super) fn choose(&mut self, fighter: &Entity<'a>, chosen: &Entity<'a>) -> Option<()> {
         let (target, last_known) = (chosen.id, Some(chosen.at));
         match self.orders.get_mut(fighter.id).and_then(|orders| orders.0.front_mut()) {
             Some(Task::Attack(quarry)) => (quarry.target, quarry.last_known) = (target, last_known),

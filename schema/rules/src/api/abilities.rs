@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::building::*;
 use super::dealings::*;
-use super::{Amounts, Condition, Fixed, ObjectName, Selector};
+use super::{Amounts, AnyModifier, Condition, Fixed, ObjectName, Selector};
 use crate::{DamageTypeId, DomainId, FormationId, KindId, ResourceId, StanceId, SubjectId, TechId};
 
 /// Derives what every mirror of an API object needs.
@@ -103,6 +103,16 @@ mirrors! {
         pub remembered: Option<Remembered>,
         #[serde(rename = "Countdown")]
         pub countdown: Option<Countdown>,
+        #[serde(rename = "Idle")]
+        pub idle: Option<Idle>,
+        #[serde(rename = "Income")]
+        pub income: Option<Income>,
+        #[serde(rename = "Item")]
+        pub item: Option<Item>,
+        #[serde(rename = "Flee")]
+        pub flee: Option<Flee>,
+        #[serde(rename = "Modifier")]
+        pub modifiers: Vec<AnyModifier>,
         #[serde(rename = "Piece")]
         pub pieces: Vec<Piece>,
     }
@@ -117,6 +127,29 @@ mirrors! {
     pub struct Decay {
         pub animations: Vec<ObjectName>,
         pub time: Fixed,
+        pub fall_time: Fixed,
+        pub lying: Vec<ObjectName>,
+    }
+
+    pub struct Idle {
+        pub animations: Vec<ObjectName>,
+    }
+
+    pub struct CommonAnimationOverride {
+        pub moving: Vec<ObjectName>,
+        pub idling: Vec<ObjectName>,
+        pub dying: Vec<ObjectName>,
+        pub decaying: Vec<ObjectName>,
+    }
+
+    pub struct CarryAnimationOverride {
+        pub carry_threshold: Fixed,
+        pub carry_moving: Vec<ObjectName>,
+        pub carry_idling: Vec<ObjectName>,
+    }
+
+    pub struct Income {
+        pub rates: BTreeMap<ResourceId, Fixed>,
     }
 
     pub struct Collision {
@@ -147,6 +180,8 @@ mirrors! {
     }
 
     pub struct Attack {
+        #[serde(rename = "CommonAnimationOverride")]
+        pub common: Option<CommonAnimationOverride>,
         pub animations: Vec<ObjectName>,
         pub damage: BTreeMap<DamageTypeId, i32>,
         pub range: Fixed,
@@ -183,9 +218,15 @@ mirrors! {
         pub rot: Fixed,
         pub workers: Option<u32>,
         pub spent: Option<SubjectId>,
+        pub felled: Option<SubjectId>,
+        pub spoils: bool,
     }
 
     pub struct Gather {
+        #[serde(rename = "CommonAnimationOverride")]
+        pub common: Option<CommonAnimationOverride>,
+        #[serde(rename = "CarryAnimationOverride")]
+        pub carrying: Option<CarryAnimationOverride>,
         pub animations: Vec<ObjectName>,
         pub resource: ResourceId,
         pub targets: Selector,
@@ -195,6 +236,9 @@ mirrors! {
         pub carry: i32,
         pub range: Fixed,
         pub search: Fixed,
+        pub stroke: Fixed,
+        pub keeps_load: bool,
+        pub renews: bool,
         pub drop_at: Selector,
     }
 
@@ -218,6 +262,7 @@ mirrors! {
 
     pub struct Create {
         pub queue: u32,
+        pub restarts: bool,
         pub speed: Fixed,
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
-use super::{Creatable, Fixed, ObjectName, Selector};
+use super::{CommonAnimationOverride, Creatable, Fixed, ObjectName, Selector};
 use crate::{SubjectId, TerrainId};
 
 mirrors! {
@@ -29,6 +29,8 @@ mirrors! {
     }
 
     pub struct Build {
+        #[serde(rename = "CommonAnimationOverride")]
+        pub common: Option<CommonAnimationOverride>,
         pub animations: Vec<ObjectName>,
         pub speed: Fixed,
         pub range: Fixed,
@@ -37,6 +39,8 @@ mirrors! {
     }
 
     pub struct Repair {
+        #[serde(rename = "CommonAnimationOverride")]
+        pub common: Option<CommonAnimationOverride>,
         pub animations: Vec<ObjectName>,
         pub targets: Selector,
         pub rate: Fixed,

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
-use super::{Amounts, Fixed, ObjectName, Selector};
+use super::{
+    Amounts, CarryAnimationOverride, CommonAnimationOverride, Fixed, ObjectName, Selector,
+};
 use crate::{ResourceId, SubjectId};
 
 mirrors! {
@@ -40,12 +42,22 @@ mirrors! {
     }
 
     pub struct Container {
+        #[serde(rename = "CarryAnimationOverride")]
+        pub carrying: Option<CarryAnimationOverride>,
+        pub banks: bool,
         pub capacity: i32,
         pub admits: Selector,
         pub heal: Fixed,
     }
 
+    pub struct Item {
+        #[serde(rename = "CarryAnimationOverride")]
+        pub carrying: Option<CarryAnimationOverride>,
+    }
+
     pub struct Carry {
+        #[serde(rename = "CarryAnimationOverride")]
+        pub animation: Option<CarryAnimationOverride>,
         pub items: Selector,
         pub carrying: Option<SubjectId>,
     }
@@ -55,9 +67,16 @@ mirrors! {
     }
 
     pub struct Trade {
+        #[serde(rename = "CommonAnimationOverride")]
+        pub common: Option<CommonAnimationOverride>,
+        #[serde(rename = "CarryAnimationOverride")]
+        pub carrying: Option<CarryAnimationOverride>,
         pub posts: Selector,
         pub resource: ResourceId,
         pub rate: Fixed,
+        pub free_distance: Fixed,
+        pub base_share: Fixed,
+        pub bonus: Fixed,
         pub loaded: Option<SubjectId>,
     }
 
@@ -65,6 +84,7 @@ mirrors! {
         pub currency: ResourceId,
         pub prices: Amounts,
         pub lot: i32,
+        pub most_lots: u32,
         pub step: i32,
         pub floor: i32,
         pub ceiling: i32,
@@ -80,7 +100,21 @@ mirrors! {
     }
 
     pub struct Wander {
+        pub step: Fixed,
+        pub range: Fixed,
+        pub rest_least: Fixed,
+        pub rest_most: Fixed,
+        pub hunt_least: Fixed,
+        pub hunt_most: Fixed,
         pub preys: bool,
+        pub notices: Option<Fixed>,
+        pub prefers: Selector,
+        pub spares: Selector,
+    }
+
+    pub struct Flee {
+        pub distance: Fixed,
+        pub fights_wild: bool,
     }
 
     pub struct Transform {

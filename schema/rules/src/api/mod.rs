@@ -11,6 +11,7 @@ mod building;
 mod dealings;
 mod game;
 pub mod media;
+mod modifiers;
 mod outline;
 mod values;
 
@@ -18,6 +19,7 @@ pub use abilities::*;
 pub use building::*;
 pub use dealings::*;
 pub use game::*;
+pub use modifiers::*;
 pub use outline::Outline;
 pub use values::*;
 
@@ -25,7 +27,7 @@ pub use values::*;
 pub const VERSION: semver::Version = semver::Version::new(1, 0, 0);
 
 /// The abilities of which an entity can use several. Of any other, the last one counts.
-pub(crate) const SEVERAL: &[&str] = &["Attack", "Gather", "Piece"];
+pub(crate) const SEVERAL: &[&str] = &["Attack", "Gather", "Modifier", "Piece"];
 
 /// The namespace that all the API's files share.
 pub(crate) const NAMESPACE: &str = "api";
@@ -40,6 +42,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("production.nyan", include_str!("../../api/production.nyan")),
     ("building.nyan", include_str!("../../api/building.nyan")),
     ("dealings.nyan", include_str!("../../api/dealings.nyan")),
+    ("modifiers.nyan", include_str!("../../api/modifiers.nyan")),
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),

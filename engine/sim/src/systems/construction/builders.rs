@@ -1,6 +1,6 @@
 //! Builders: at work on a site, and what they turn to next.
 
-use bartizan_rules::api::Build;
+use bartizan_rules::api::{Build, Figure};
 
 use super::sites::Start;
 use crate::command::site_area;
@@ -37,7 +37,8 @@ impl<'a> Step<'a> {
                     Doing::Building,
                     site.shape().nearest(builder.at) - builder.at,
                 );
-                self.caches.efforts.push((site.id, build.speed));
+                let speed = self.modified(builder, Figure::BuildSpeed, build.speed, Some(&site));
+                self.caches.efforts.push((site.id, speed));
                 return Some(Outcome::Continue);
             }
             Approach::Arrived => match self.begin(&site)? {
@@ -80,10 +81,10 @@ impl<'a> Step<'a> {
         let own_yield =
             self.gather_task(builder, &built).filter(|_| self.has_place_for(builder.id, &built));
         (own_yield.or_else(|| self.nearest_source(builder, &built)))
+            .or_else(|| self.next_in_line(builder, build, work))
             .or_else(|| {
                 self.next_site(builder, build, |site| (site.at - work.at).length() <= build.search)
             })
-            .or_else(|| self.next_in_line(builder, build, work))
     }
 
     fn nearest_source(&mut self, builder: &Entity<'a>, store: &Entity<'a>) -> Option<Task> {

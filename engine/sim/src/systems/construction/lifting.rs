@@ -32,7 +32,9 @@ impl<'a> Step<'a> {
         let rings = (0..=if tries > 0 { SEARCH } else { 0 }).flat_map(|it| at.tile().ring(it));
         let areas = rings.map(|tile| site_area(kind, at + (tile.corner() - at.tile().corner())));
         let mut clear = areas.filter(|&area| {
-            self.check_ground(kind, area).is_ok() && self.check_free(owner, kind, area).is_ok()
+            self.check_ground(kind, area).is_ok()
+                && self.check_free(owner, kind, area).is_ok()
+                && !self.standing_on(area).any(|it| self.is_plan(it.id) && self.sees(owner, &it))
         });
         let Some(middle) = clear.next().map(|area| area.shape().middle()) else {
             self.lifted.insert(id, Lifted(0));
@@ -44,6 +46,7 @@ impl<'a> Step<'a> {
             self.lifted.remove(id);
             let building = self.refit(id)?;
             self.clear_site(&building);
+            self.withdraw_plans(&building, building.tiles());
             return self.stand_finished(&building);
         }
         self.lifted.insert(id, Lifted(tries.saturating_sub(1)));

@@ -12,4 +12,4 @@ pub(crate) use self::contributions::Given;
 pub(crate) use self::gates::Portal;
 pub(crate) use self::lifting::Lifted;
 pub use self::sites::Site;
-pub(crate) use self::sites::{LineId, Rising};
+pub(crate) use self::sites::{Line, Rising};

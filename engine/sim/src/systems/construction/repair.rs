@@ -1,6 +1,6 @@
 //! Mending, a whole hit point at a time, each paid for as it is done.
 
-use bartizan_rules::api::Repair;
+use bartizan_rules::api::{Figure, Repair};
 use bartizan_rules::{Kind, ResourceId};
 
 use crate::components::{Task, Vitality};
@@ -84,7 +84,11 @@ impl<'a> Step<'a> {
     }
 
     fn next_to_mend(&mut self, worker: &Entity<'a>, mended: &Entity<'a>) -> Option<Task> {
-        let repair = worker.kind.repair.as_ref().filter(|_| !self.has_more_orders(worker.id))?;
+        let repair = worker
+            .kind
+            .repair
+            .as_ref()
+            .filter(|it| it.search > 0 && !self.has_more_orders(worker.id))?;
         let near =
             self.touching(mended.shape().grown(repair.search), |owner| owner == worker.owner);
         let mut hurt: Vec<_> =
@@ -113,6 +117,7 @@ impl<'a> Step<'a> {
         let (repair, max) = (worker.kind.repair.as_ref()?, target.kind.health.as_ref()?.max);
         let factor = target.kind.labels.iter().find_map(|label| repair.factors.get(label));
         let rate = repair.rate * factor.copied().unwrap_or(Fixed::ONE);
+        let rate = self.modified(&worker, Figure::RepairRate, rate, Some(&target));
         let work = self.per_tick(rate.saturating_mul(repair.crew.share(crew)));
         let Task::Repair { done, .. } = self.orders.get_mut(worker.id)?.0.front_mut()? else {
             return None;

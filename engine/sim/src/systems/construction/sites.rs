@@ -5,7 +5,7 @@ use bartizan_rules::{KindId, TerrainId};
 use serde::{Deserialize, Serialize};
 
 use crate::command::{is_in_the_way, site_area};
-use crate::components::{Millis, Task, Vitality};
+use crate::components::{Millis, Stock, Task, Vitality};
 use crate::state::Step;
 use crate::{Entity, EntityId, Event, Fixed, PlayerId, Product, Refusal, TileRect, Vec2};
 
@@ -22,14 +22,28 @@ pub struct Site {
     /// Whether work has started. Until then it holds no ground, and only its side sees it.
     pub begun: bool,
     paid: Amounts,
-    pub(crate) line: Option<LineId>,
+    /// What it will yield, as the rules stood when it was laid.
+    yields: Option<i32>,
+    pub(crate) line: Option<Line>,
     /// When others were first told to get off it.
     cleared: Option<Millis>,
 }
 
-/// What the sites of one dragged line share: the id of the first.
+/// What the sites of one dragged line share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct LineId(pub(crate) EntityId);
+pub(crate) struct Line {
+    pub(crate) first: EntityId,
+    /// From the first to the last.
+    pub(crate) span: Vec2,
+}
+
+impl Line {
+    /// The way across the line, at its point `on`, that leads to the side that `at` is on.
+    pub(crate) fn side_of(self, on: Vec2, at: Vec2) -> Vec2 {
+        let across = Vec2::new(-self.span.y, self.span.x);
+        if across.dot(at - on) < 0 { across * Fixed::NEG_ONE } else { across }
+    }
+}
 
 /// Marks a site that changes with no builder at it: it rises alone, or hangs on the one worker who
 /// was sent to begin it.
@@ -47,20 +61,18 @@ pub(super) enum Start {
 }
 
 impl<'a> Step<'a> {
-    /// Pays for a site and lays it, at one hit point.
+    /// Pays for a site and lays it.
     pub(crate) fn lay_site(&mut self, owner: PlayerId, kind: KindId, at: Vec2) -> Option<EntityId> {
         let paid = self.terms(owner, Product::Kind(kind))?.cost.clone();
         let variant = self.pick_variant(owner, self.kind(owner, kind)?);
-        let form = self.site_form(owner, variant);
+        let (form, yields) =
+            (self.site_form(owner, variant), variant.harvestable.as_ref().map(|it| it.amount));
         let id = self.create(form, owner, at)?;
         self.globals.players[owner.index()].pay(&paid);
         self.sites.insert(
             id,
-            Site { progress: Fixed::ZERO, begun: false, paid, line: None, cleared: None },
+            Site { progress: Fixed::ZERO, begun: false, paid, yields, line: None, cleared: None },
         );
-        if let Some(health) = &form.health {
-            self.vitalities.insert(id, Vitality { points: Fixed::ONE, of: health.max });
-        }
         let site = self.refit(id)?;
         self.clear_site(&site);
         self.rejoin(&site);
@@ -71,9 +83,14 @@ impl<'a> Step<'a> {
     /// the building holds its ground.
     pub(crate) fn clear_site(&mut self, building: &Entity<'a>) -> Option<()> {
         let (area, holds) = (building.area()?, self.holds_ground(building));
+        // What it replaces goes only where it will close the ground itself, so no gap is left.
+        let finished = self.kind(building.owner, building.kind.forms.plain)?;
+        let mut closed = self.closed_by(&Entity { kind: finished, ..*building });
+        closed.extend(closed.is_empty().then_some(area));
         let covered = |other: &Entity<'a>| match other.alive {
             true => {
-                self.replaces(building.owner, building.kind, other) && other.tiles().overlaps(area)
+                self.replaces(building.owner, building.kind, other)
+                    && closed.iter().any(|&area| other.tiles().overlaps(area))
             }
             false => {
                 let whole = self.kind(other.owner, other.kind.forms.plain).unwrap_or(other.kind);
@@ -105,6 +122,13 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// Pays back the plans on ground that `building` has just taken, bar those that it may share with.
+    pub(super) fn withdraw_plans(&mut self, building: &Entity<'a>, area: TileRect) {
+        let plans = self.standing_on(area).filter(|other| self.is_plan(other.id));
+        let rivals = plans.filter(|other| !self.replaces(building.owner, building.kind, other));
+        rivals.collect::<Vec<_>>().iter().for_each(|rival| self.withdraw(rival));
+    }
+
     /// Takes a site's ground, if it can be taken. Every other plan that overlaps it is paid back.
     pub(super) fn begin(&mut self, site: &Entity<'a>) -> Option<Start> {
         let area = site_area(site.kind, site.at);
@@ -114,9 +138,7 @@ impl<'a> Step<'a> {
             return Some(Start::Crowded);
         }
         self.sites.get_mut(site.id)?.begun = true;
-        let rivals: Vec<_> =
-            self.standing_on(area).filter(|other| self.is_plan(other.id)).collect();
-        rivals.iter().for_each(|rival| self.withdraw(rival));
+        self.withdraw_plans(site, area);
         let site = self.refit(site.id)?;
         self.clear_site(&site);
         self.show_stage(&site, Fixed::ZERO);
@@ -201,7 +223,9 @@ impl<'a> Step<'a> {
             self.restamp(id, Some(entity));
             return self.show_stage(entity, after);
         }
-        self.sites.remove(id);
+        if let Some(amount) = self.sites.remove(id)?.yields {
+            self.stocks.insert(id, Stock(Fixed::from_num(amount)));
+        }
         self.identities.get_mut(id)?.kind = entity.kind.forms.plain;
         let built = self.refit(id)?;
         self.globals.players[built.owner.index()].tally.built += 1;

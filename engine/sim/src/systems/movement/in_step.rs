@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use bartizan_rules::api::Formation;
+use bartizan_rules::api::{Figure, Formation};
 use serde::{Deserialize, Serialize};
 
 use super::following::Aim;
@@ -253,7 +253,10 @@ impl Step<'_> {
         for entity in drawn.stations.keys().filter_map(|&id| self.get(id)) {
             let journey = self.journeys.get(entity.id).filter(|journey| journey.march == Some(id));
             if journey.is_some() || drawn.left.is_none() {
-                speed = entity.kind.movement.as_ref().map_or(speed, |own| own.speed.min(speed));
+                let own = entity.kind.movement.as_ref().map(|it| it.speed);
+                speed = own.map_or(speed, |own| {
+                    self.modified(&entity, Figure::MoveSpeed, own, None).min(speed)
+                });
             }
             let waited_for =
                 |left: &Fixed| drawn.left.is_none_or(|mean| *left < mean + drawn.reach);

@@ -18,6 +18,7 @@ mod posts;
 mod striding;
 
 use bartizan_path::Grid;
+use bartizan_rules::api::Figure;
 
 pub(crate) use self::crowd::Neighbour;
 pub(crate) use self::jostling::Jostled;
@@ -33,6 +34,9 @@ use crate::{Entity, EntityId, Fixed, PlayerId, Shape, Vec2, fixed};
 
 /// Bodies this close count as touching.
 pub(super) const TOUCH: Fixed = fixed!("0.1");
+
+/// No modifier makes a walker faster than the rules could.
+const FASTEST: Fixed = fixed!("50");
 
 pub(super) enum Approach {
     Arrived,
@@ -120,6 +124,14 @@ impl<'a> Step<'a> {
             })
     }
 
+    /// Has one who works on open ground stroll to a point of it, without leaving off work.
+    pub(super) fn stroll(&mut self, entity: &Entity<'a>, to: Vec2) -> Option<()> {
+        let walker = self.walker(entity)?;
+        let ticks = (to - walker.at).length().to_bits() / self.per_tick(walker.speed).to_bits() + 1;
+        self.stride(&walker, to, ticks.try_into().ok()?);
+        Some(())
+    }
+
     /// Stops an entity where it is.
     pub(crate) fn halt(&mut self, id: EntityId) {
         self.journeys.remove(id);
@@ -137,7 +149,9 @@ impl<'a> Step<'a> {
 
     fn walker(&mut self, entity: &Entity<'a>) -> Option<Walker> {
         let Entity { id, kind, owner, at, .. } = *entity;
-        let speed = kind.movement.as_ref()?.speed;
+        let speed = self
+            .modified(entity, Figure::MoveSpeed, kind.movement.as_ref()?.speed, None)
+            .min(FASTEST);
         let gait = self.gait(owner, kind);
         let layer = self.caches.passage.layer(self.rules, &self.globals.ground, gait);
         let (radius, tier) = (girth(kind), Tier::of(kind));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Approach, Errand, Manner, TOUCH, Walker};
+use crate::components::Task;
 use crate::state::Step;
 use crate::{Entity, EntityId, Fixed, Shape, TileRect, Vec2, fixed};
 
@@ -10,6 +11,9 @@ use crate::{Entity, EntityId, Fixed, Shape, TileRect, Vec2, fixed};
 const NEAR: Fixed = fixed!("3");
 /// How much further than the nearest spot it goes for a free one, besides the building's size.
 const FURTHER: Fixed = fixed!("1");
+
+/// Open ground of no more tiles than this is no place to be left in.
+const NOOK: usize = 24;
 
 /// The spot that a worker has taken at a building; `None` if it found none and crowds in.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -37,9 +41,15 @@ impl<'a> Step<'a> {
         let spot = match chosen.filter(|post| post.building == target.id) {
             Some(post) => post.at,
             None => {
-                let fits =
-                    gap <= range + TOUCH && !on_it && self.is_free(&walker, worker.at, target.id);
-                let at = if fits { Some(worker.at) } else { self.free_post(&walker, target, area) };
+                let fits = gap <= range + TOUCH
+                    && !on_it
+                    && self.is_free(&walker, worker.at, target.id)
+                    && !self.is_cut_off(worker, worker.at, area, target.kind.joins.is_some());
+                let at = if fits {
+                    Some(worker.at)
+                } else {
+                    self.free_post(worker, &walker, target, area)
+                };
                 let at = at.or_else(|| self.way_off(worker, area).filter(|_| on_it));
                 self.posts.insert(worker.id, Post { building: target.id, at });
                 at
@@ -78,18 +88,21 @@ impl<'a> Step<'a> {
 
     fn free_post(
         &mut self,
+        worker: &Entity<'a>,
         walker: &Walker,
         building: &Entity<'a>,
         area: TileRect,
     ) -> Option<Vec2> {
         // The far side of a wall is a long way round, or soon will be.
-        let one_sided = building.kind.joins.is_some() && !area.contains(walker.at.tile());
+        let wall = building.kind.joins.is_some();
+        let one_sided = wall && !area.contains(walker.at.tile()) && self.side(worker).is_none();
         let (shape, middle) = (area.shape(), area.shape().middle());
         let outward = walker.at - shape.nearest(walker.at);
         let spots = ring_round(area, walker.radius).filter(|&spot| {
             (!one_sided || (spot - shape.nearest(spot)).dot(outward) > 0)
                 && self.grid(walker).admits(spot)
                 && self.is_free(walker, spot, building.id)
+                && !self.is_cut_off(worker, spot, area, wall)
         });
         let on_plan =
             |spot: Vec2| self.standing_on(TileRect::of(spot.tile())).any(|it| self.is_plan(it.id));
@@ -116,7 +129,35 @@ impl<'a> Step<'a> {
             true => (spot - at).length(),
             false => (spot - at).length() + fixed!("0.3"),
         };
-        spots.min_by_key(|&spot| (cost(spot), spot))
+        spots.min_by_key(|&spot| (self.is_cut_off(entity, spot, area, false), cost(spot), spot))
+    }
+
+    /// The way across the line that a builder is raising, to the side that it keeps to.
+    fn side(&self, builder: &Entity<'a>) -> Option<Vec2> {
+        self.orders.get(builder.id)?.0.iter().take(2).find_map(|task| match task {
+            Task::Build(work) => work.side,
+            _ => None,
+        })
+    }
+
+    /// Whether closing `area` would leave one who stands at `spot` on the wrong side of its line,
+    /// or shut in a nook. With a `wall`, that may be just what is wanted.
+    fn is_cut_off(&self, entity: &Entity<'a>, spot: Vec2, area: TileRect, wall: bool) -> bool {
+        if let Some(side) = self.side(entity) {
+            return (spot - area.shape().nearest(spot)).dot(side) <= 0;
+        }
+        let (mut nook, mut next) = (vec![spot.tile()], 0);
+        while let Some(&tile) = nook.get(next).filter(|_| nook.len() <= NOOK && !wall) {
+            for side in tile.sides() {
+                let open = !area.contains(side) && !nook.contains(&side);
+                nook.extend(
+                    (open && self.is_open(entity.owner, entity.kind, side.middle()))
+                        .then_some(side),
+                );
+            }
+            next += 1;
+        }
+        next == nook.len()
     }
 }
 
