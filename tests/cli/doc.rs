@@ -1,6 +1,6 @@
 //! `bartizan doc`, and the pages that must keep up with the command.
 
-use crate::check::manual;
+use crate::check::{blocks, manual};
 use crate::support::Scratch;
 
 #[test]
@@ -33,5 +33,16 @@ fn the_manual_names_every_command() {
     assert!(commands.contains(&"check"));
     for command in commands.into_iter().filter(|&command| command != "help") {
         assert!(manual.contains(&format!("`{command} ")), "docs/commands.md lacks `{command}`");
+    }
+}
+
+#[test]
+fn the_rules_in_the_chapters_on_play_are_sound() {
+    for page in ["economy"] {
+        for rules in blocks(&manual(page), "nyan") {
+            let scratch = Scratch::new();
+            scratch.write_mod("m", "marches", rules);
+            scratch.run(&["check", "m", "--deny", "warnings"]).succeeds();
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod architecture;
 mod bench;
 mod check;
+mod civilisations;
 mod convert;
 mod doc;
 mod eval;

@@ -31,7 +31,11 @@ fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
             Some(keys) => set(keys),
             None if line.member == "name" => text(&title(&object.name)),
             None if is_number(&line.value) => required.then(|| "1".to_owned())?,
-            None if line.value.starts_with('"') || line.member == "sprite" => return None,
+            None if line.value.starts_with('"')
+                || ["sprite", "scaffolds"].contains(&&*line.member) =>
+            {
+                return None;
+            }
             None => line.value.clone(),
         };
         Some(Line { value, ..line.clone() })

@@ -260,7 +260,10 @@ fn differences(rules: &Rules, direct: &Direct<'_>, unit: &Unit, kind: &Kind) -> 
     real("carry", kind.gathers.first().map(|gather| whole(gather.carry)), unit.carry.into());
     real(
         "room",
-        kind.room.as_ref().map(|room| whole(room.places as i32)),
+        kind.room
+            .as_ref()
+            .filter(|room| room.early || !is_foundation)
+            .map(|room| whole(room.places as i32)),
         unit.storage.first().map_or(0.0, |first| first.amount),
     );
     real("search", attack.and_then(|attack| attack.search), unit.work.search);

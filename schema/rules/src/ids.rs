@@ -136,6 +136,11 @@ impl<I: Id, T> Table<I, T> {
         self.iter().next().map(|(id, _)| id)
     }
 
+    pub(crate) fn into_rows(self) -> impl Iterator<Item = (I, T)> {
+        let rows = self.rows.into_iter().enumerate();
+        rows.filter_map(|(index, row)| Some((I::from_index(index), row?)))
+    }
+
     pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.rows.iter_mut().flatten()
     }

@@ -55,6 +55,7 @@ impl Progress {
     pub fn nature(rules: &Rules) -> Self {
         let mut nature = Self::new(rules);
         nature.take(rules, Step::Nature, &mut Grants::new());
+        nature.roster.settle(rules);
         nature
     }
 
@@ -130,6 +131,7 @@ impl Progress {
         if let Some(Step::Start { .. }) = self.log.first() {
             self.sweep(rules, &mut grants);
         }
+        self.roster.settle(rules);
         grants
     }
 
@@ -137,6 +139,7 @@ impl Progress {
         let mut grants = Grants::new();
         self.take(rules, step, &mut grants);
         self.sweep(rules, &mut grants);
+        self.roster.settle(rules);
         grants
     }
 
@@ -173,7 +176,7 @@ impl Progress {
         let spared = self.unrestricted && matches!(step, Step::Start { .. });
         self.log.push(step);
         for upgrade in upgrades {
-            self.roster.apply_sparing(rules, upgrade, spared);
+            self.roster.apply(rules, upgrade, spared);
             for (&kind, more) in rules.upgrades.get(upgrade).into_iter().flat_map(|it| &it.spawn) {
                 let count = self.spawns.entry(kind).or_default();
                 *count = count.saturating_add(*more);

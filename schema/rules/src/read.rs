@@ -138,16 +138,19 @@ impl<'a> Object<'a> {
     /// What it has that descends from `api`. Incomplete parts are a lint's business.
     fn having(self, api: ObjectId) -> Vec<Object<'a>> {
         let schema = self.schema();
-        let mut parts: Vec<&Part> = match self.held {
-            Some(parts) => parts.iter().map(|part| &**part).collect(),
-            None => schema.held(self.part.object).iter().map(|&o| &**schema.part(o)).collect(),
-        };
-        parts.retain(|part| {
+        let fits = |part: &&Arc<Part>| {
             schema.db.descends(part.object, api)
                 && schema.db.target(part.object).is_none()
                 && part.missing().next().is_none()
-        });
-        parts.into_iter().map(|part| self.walk.into(part)).collect()
+        };
+        let inner = |part: &'a Arc<Part>| self.walk.into(part);
+        match self.held {
+            Some(parts) => parts.iter().filter(fits).map(inner).collect(),
+            None => {
+                let held = schema.held(self.part.object).into_iter();
+                held.map(|object| schema.part(object)).filter(fits).map(inner).collect()
+            }
+        }
     }
 
     /// The line that last changed `member`.

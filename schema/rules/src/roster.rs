@@ -17,6 +17,9 @@ pub struct Roster {
     pub(crate) kinds: Table<KindId, Arc<KindRow>>,
     pub(crate) techs: Table<TechId, Arc<TechRow>>,
     pub(crate) player: Option<Arc<PlayerRow>>,
+    /// The values and labels of the kinds that upgrades have changed since they were last read.
+    /// One tech may change a kind many times, and reading is the dear part.
+    pub(crate) drafts: Table<KindId, (Tree, Vec<SubjectId>)>,
 }
 
 pub(crate) struct KindRow {
@@ -39,7 +42,7 @@ pub(crate) struct PlayerRow {
 
 /// What selects the thing that `tree` describes: `itself`, and its types and `forms` with their
 /// ancestors.
-fn labels(
+pub(crate) fn labels(
     reader: Reader<'_>,
     tree: &Tree,
     itself: ObjectId,

@@ -6,7 +6,7 @@ use bartizan_nyan::{Diagnostic, ObjectId, Span};
 
 use crate::api::Upgrade;
 use crate::forms::Origin;
-use crate::roster::{KindRow, PlayerRow, TechRow};
+use crate::roster::{KindRow, PlayerRow, TechRow, labels};
 use crate::schema::Schema;
 use crate::tree::Tree;
 use crate::{Roster, Rules, SubjectId, UpgradeId};
@@ -28,13 +28,20 @@ pub(crate) struct Application<'a> {
 }
 
 impl Roster {
-    /// Applies an upgrade's changes. Its grant is the caller's to pay.
-    pub fn apply(&mut self, rules: &Rules, upgrade: UpgradeId) {
-        self.apply_sparing(rules, upgrade, false);
+    /// Reads the kinds that upgrades have changed.
+    pub(crate) fn settle(&mut self, rules: &Rules) {
+        for (id, (tree, _)) in std::mem::take(&mut self.drafts).into_rows() {
+            let old = self.kinds.get(id).and_then(|row| Some((&row.kind, row.source.as_ref()?.0)));
+            let new = old.and_then(|(kind, origin)| {
+                KindRow::read(rules.reader(), id, kind.forms.clone(), origin, tree).ok()
+            });
+            new.into_iter().for_each(|row| self.kinds.insert(id, Arc::new(row)));
+        }
     }
 
-    /// The same. If `spared`, it disables no tech.
-    pub(crate) fn apply_sparing(&mut self, rules: &Rules, upgrade: UpgradeId, spared: bool) {
+    /// Applies an upgrade's changes; those to kinds show once the roster is settled. Its grant is the
+    /// caller's to pay. If `spared`, it disables no tech.
+    pub(crate) fn apply(&mut self, rules: &Rules, upgrade: UpgradeId, spared: bool) {
         // The checker tries every upgrade, so a row that fails to read here is as good as
         // impossible; it would keep its old values.
         let _ = self.try_apply(rules, upgrade, spared);
@@ -48,16 +55,13 @@ impl Roster {
     ) -> Result<(), Box<Diagnostic>> {
         let Some(application) = Application::new(rules, self, id) else { return Ok(()) };
         let reader = rules.reader();
-        for row in self.kinds.rows_mut() {
+        for (id, row) in self.kinds.iter() {
             let Some((origin, tree)) = &row.source else { continue };
-            if let Some(tree) = application.change(tree, &row.kind.labels, Some(*origin)) {
-                *row = Arc::new(KindRow::read(
-                    reader,
-                    row.kind.id,
-                    row.kind.forms.clone(),
-                    *origin,
-                    tree,
-                )?);
+            let draft = self.drafts.get(id).map(|(tree, labels)| (tree, labels));
+            let (tree, old) = draft.unwrap_or((tree, &row.kind.labels));
+            if let Some(tree) = application.change(tree, old, Some(*origin)) {
+                let labels = labels(reader, &tree, origin.entity, [origin.variant, origin.state]);
+                self.drafts.insert(id, (tree, labels));
             }
         }
         for row in self.techs.rows_mut() {
@@ -88,7 +92,12 @@ impl<'a> Application<'a> {
         let model = upgrade.becomes.into_iter().flat_map(|model| {
             roster.kinds.iter().filter(move |(_, row)| row.kind.forms.entity == model)
         });
-        let mut model: Vec<_> = model.filter_map(|(_, row)| row.source.clone()).collect();
+        let mut model: Vec<_> = model
+            .filter_map(|(id, row)| {
+                let (origin, tree) = row.source.as_ref()?;
+                Some((*origin, roster.drafts.get(id).map_or(tree, |draft| &draft.0).clone()))
+            })
+            .collect();
         model.sort_by_key(|(origin, _)| (origin.variant, origin.state));
         Some(Self { schema: rules.schema(), upgrade, object, model })
     }

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use bartizan_rules::Rules;
-use bartizan_sim::{Action, Command, EntityId, Fixed, Ground, Placement, PlayerId, Random, Reveal};
-use bartizan_sim::{Seat, Setup, Sim, Tile, TileRect, Vec2};
+use bartizan_sim::{Action, Command, EntityId, Fixed, Ground, Placement, PlayerId, Random};
+use bartizan_sim::{Sim, Tile, TileRect, Vec2};
 
-use super::Figures;
+use super::{Figures, begin};
 use crate::cli::packs::Packs;
 
 const SOLDIERS: usize = 5000;
@@ -116,16 +116,7 @@ fn set_up(
     muster: Muster,
     start: Vec2,
 ) -> Result<(Sim, Vec<EntityId>)> {
-    let setup = Setup {
-        seed: 1,
-        ground: ground.clone(),
-        seats: vec![Seat::default()],
-        entities: Vec::new(),
-        population_limit: None,
-        victory: false,
-        reveal: Reveal::Ground,
-    };
-    let (mut sim, kind) = (Sim::new(rules.clone(), setup)?, rules.find("Swordsman")?);
+    let (mut sim, kind) = (begin(rules, ground.clone(), 1)?, rules.find("Swordsman")?);
     let (view, mut random) = (sim.view(), Random::new(1, "places"));
     let soldier = view.kind(OWNER, kind).context("the game has no swordsman")?;
     let spots: Vec<Vec2> = match muster {

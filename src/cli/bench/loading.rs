@@ -24,10 +24,8 @@ pub(super) fn load(lines: usize) -> Result<Figures> {
 /// What `check` does, from finding the packs to the last lint. A dat is converted first,
 /// which is not timed.
 pub(super) fn check(bench: &Bench) -> Result<Figures> {
-    let (mut packs, converted, mut lines) = (bench.packs.clone(), tempfile::tempdir()?, 0);
-    for pack in packs.iter_mut().filter(|pack| bartizan_converter::is_source(pack)) {
-        *pack = bartizan_converter::convert_into(pack, converted.path())?;
-    }
+    let (folder, mut lines) = (tempfile::tempdir()?, 0);
+    let packs = bench.converted(folder.path())?;
     let mut figures = measure(|| {
         let rules = Packs::new(packs.clone()).rules()?;
         let files = rules.packs().iter().flat_map(|pack| pack.rule_files());

@@ -2,16 +2,22 @@
 
 mod crowds;
 mod loading;
+mod research;
 mod routes;
 mod synthetic;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use bartizan_rules::Rules;
+use bartizan_sim::{Ground, Reveal, Seat, Setup, Sim};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::{Map, Value, json};
+
+use super::packs::Packs;
 
 const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
@@ -50,6 +56,7 @@ const BENCHMARKS: &[Benchmark] = &[
         about: "Order 5,000 soldiers to an island that they cannot reach",
         run: |_| crowds::island(),
     },
+    Benchmark { name: "techs", about: "Complete every tech of the packs", run: research::techs },
 ];
 
 /// How many times a piece of work is timed.
@@ -110,6 +117,20 @@ impl Bench {
         Ok(())
     }
 
+    /// The packs, with any dat among them converted into `folder`.
+    fn converted(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let packs = self.packs.iter().map(|pack| match bartizan_converter::is_source(pack) {
+            true => Ok(bartizan_converter::convert_into(pack, folder)?),
+            false => Ok(pack.clone()),
+        });
+        packs.collect()
+    }
+
+    fn rules(&self) -> Result<Arc<Rules>> {
+        let folder = tempfile::tempdir()?;
+        Packs::new(self.converted(folder.path())?).rules()
+    }
+
     fn here(&self, benchmark: &Benchmark) -> Result<Map<String, Value>> {
         if cfg!(debug_assertions) {
             eprintln!("warning: this is a debug build; time a release build instead");
@@ -149,6 +170,25 @@ fn measure<T>(mut work: impl FnMut() -> Result<T>) -> Result<Figures> {
     }
     times.sort_by(f64::total_cmp);
     Ok([("seconds", times[RUNS / 2])].into_iter().chain(peak.map(|it| ("peak_mib", it))).collect())
+}
+
+/// A match on plain ground with nothing on it.
+fn field(rules: &Arc<Rules>, side: u32, players: usize) -> Result<Sim> {
+    let ground = Ground::new(side, rules.ground().context("the game has no terrain")?)?;
+    begin(rules, ground, players)
+}
+
+fn begin(rules: &Arc<Rules>, ground: Ground, players: usize) -> Result<Sim> {
+    let setup = Setup {
+        seed: 1,
+        ground,
+        seats: vec![Seat { civ: rules.civs.first(), ..Seat::default() }; players],
+        entities: Vec::new(),
+        population_limit: None,
+        victory: false,
+        reveal: Reveal::Ground,
+    };
+    Ok(Sim::new(rules.clone(), setup)?)
 }
 
 fn peak_mib() -> Option<f64> {

@@ -2,6 +2,7 @@
 
 mod building;
 mod chaos;
+mod economy;
 mod forms;
 mod reload;
 mod walking;

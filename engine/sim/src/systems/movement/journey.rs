@@ -199,6 +199,8 @@ impl<'a> Step<'a> {
         }
         let crawling = (to - walker.at).length_squared() * 25 < urge.length * urge.length;
         if crawling && stalled > SETTLE {
+            // The side that it has been trying may be a wedge between a body and a wall.
+            journey.hand = -journey.hand;
             journey.step = self.stride(walker, walker.at, ticks + (DOZE - 1) * period);
             self.show(walker.id, Doing::Nothing, Vec2::default());
         } else {
