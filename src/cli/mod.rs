@@ -12,6 +12,7 @@ mod bench;
 mod check;
 mod convert;
 mod doc;
+mod duel;
 mod eval;
 mod files;
 mod fmt;
@@ -48,6 +49,7 @@ enum Command {
     New(new::New),
     Fmt(fmt::Fmt),
     Doc(doc::Doc),
+    Duel(duel::Duel),
     Bench(bench::Bench),
 }
 
@@ -64,6 +66,7 @@ impl Cli {
             Command::New(command) => command.run(),
             Command::Fmt(command) => command.run(),
             Command::Doc(command) => command.run(),
+            Command::Duel(command) => command.run(),
             Command::Bench(command) => command.run(),
         }
     }

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bartizan_runtime::{Clock, Session, Watcher};
+use bartizan_sim::Event;
 
 use super::packs::fail;
+use super::printable;
 use super::skirmish::{SkirmishArgs, Summary, is_over, screenshot};
 
 /// Where a match with no `--seconds` and no winner is called off: six hours of game time.
@@ -49,7 +51,7 @@ impl Run {
             keep_real_time(&mut session, &watcher, end);
         }
         while !is_over(&session, end) {
-            session.tick();
+            tick(&mut session);
         }
         let summary = Summary::of(&session);
         match self.json {
@@ -57,6 +59,19 @@ impl Run {
             false => say!("{summary}")?,
         }
         self.screenshot.map_or(Ok(()), |path| screenshot(&session, &path))
+    }
+}
+
+/// Plays a tick, and warns of each player's first chain of reactions that is cut short.
+fn tick(session: &mut Session) {
+    let cut = session.tick().iter().find_map(|event| match *event {
+        Event::ChainCut { owner, kind, .. } => Some((owner, kind)),
+        _ => None,
+    });
+    let is_first = |owner| session.view().player(owner).is_some_and(|it| it.tally.cut_chains == 1);
+    if let Some((_, kind)) = cut.filter(|(owner, _)| is_first(*owner)) {
+        let name = printable(session.rules().names().of(kind));
+        eprintln!("warning: a chain of reactions outgrew its limit at `{name}`, and was cut short");
     }
 }
 
@@ -78,7 +93,7 @@ fn keep_real_time(session: &mut Session, watcher: &Watcher, end: f64) {
         let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
         for _ in 0..clock.advance(passed, &session.rules().game) {
             if !is_over(session, end) {
-                session.tick();
+                tick(session);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Map, Value, json};
 
-use crate::support::{Scratch, test_data};
+use crate::support::{Scratch, repository, test_data};
 
 fn converted(dat: &str) -> Option<Scratch> {
     let (dat, scratch) = (test_data(&format!("data/dat/{dat}"))?, Scratch::new());
@@ -267,4 +267,19 @@ fn the_supplied_building_tests_pass_on_converted_aok() {
 #[test]
 fn the_supplied_economy_tests_pass_on_converted_aok() {
     assert!(accepted("economy").is_none_or(|count| count >= 7));
+}
+
+#[test]
+fn the_supplied_combat_tests_pass_on_converted_aok() {
+    assert!(accepted("combat").is_none_or(|count| count >= 5));
+}
+
+#[test]
+fn our_own_rule_tests_pass_on_converted_aok() {
+    let Some(scratch) = converted("aok.dat") else { return };
+    for file in fs::read_dir(repository("tests/aok")).unwrap() {
+        let file = file.unwrap().path().display().to_string();
+        let printed = scratch.run(&["test", "game", "--json", "--file", &file]).succeeds().json();
+        assert!(printed["passed"].as_u64() > Some(20), "{file}");
+    }
 }

@@ -2,10 +2,10 @@
 
 use super::Translator;
 use super::genie::{action, class, resource, unit};
-use super::names::{armour_name, class_tag, domain_name, resource_name, tag};
-use super::sheet::{Draft, Part, Sheet, summed, tidy};
-use crate::dat::{ArmourId, Combat, Cost, Storage, Unit, UnitId};
-use crate::document::{reference, set};
+use super::names::{armour_name, class_tag, domain_name, resource_name};
+use super::sheet::{Draft, Part, Sheet, summed};
+use crate::dat::{ArmourId, Cost, Storage, Unit};
+use crate::document::{reference, set, text};
 
 /// The dat's base armour for nearly everything, which the prelude's `Armoured` has.
 const USUAL_BASE_ARMOUR: i16 = 1000;
@@ -34,7 +34,10 @@ impl<'a> Translator<'a> {
             (unit.sight > 0.0 || unit.training.is_some())
                 .then(|| self.draft("Eyes", "Sight").number("range", unit.sight)),
             self.attack(unit),
+            self.siege_aim(unit),
             self.missile(unit),
+            self.brittleness(unit),
+            unit.is_of(&[class::CLIFF]).then(|| self.draft("Drop", "Cliff")),
             self.harvestable(unit).filter(|_| !self.is_game(unit)),
             self.population(unit),
             self.queue(unit),
@@ -150,79 +153,6 @@ impl<'a> Translator<'a> {
         Some(self.draft("Place", "Rank").number("block", block as u8))
     }
 
-    /// A reference to a record that can be shot: a missile, and an entity in its own right.
-    pub(super) fn projectile(&self, id: UnitId) -> Option<String> {
-        self.source.units.get(&id)?.flight?;
-        self.subject(id).filter(|_| self.source.families.entity_of(id) == id)
-    }
-
-    /// The time into its attack graphic at which a blow lands.
-    fn windup(&self, combat: &Combat) -> f32 {
-        let Some(graphic) = self.source.dat.graphic(combat.graphic) else { return 0.0 };
-        // A hand weapon has no frame of its own, and lands half way through.
-        let by_hand = combat.frame_delay <= 0 && combat.missile.is_none();
-        tidy(
-            if by_hand { f32::from(graphic.frames / 2) } else { f32::from(combat.frame_delay) }
-                * graphic.frame_time,
-        )
-    }
-
-    fn attack(&self, unit: &Unit) -> Option<Draft<'a>> {
-        const SOLDIER: u8 = 4;
-        let combat = unit.combat.as_ref().filter(|_| unit.flight.is_none())?;
-        // A packed trebuchet has no attack, but a range at which to unpack.
-        if combat.attacks.is_empty() && !(combat.range > 0.0 && unit.is_of(class::TREBUCHETS)) {
-            return None;
-        }
-        let missile = |id| self.projectile(id);
-        let training = unit.training.as_ref();
-        let (first, extra) =
-            (combat.missile.and_then(missile), training.and_then(|t| missile(t.second_missile?)));
-        // The counts include the first missile, even for a Town Center, which has none.
-        let lacking = f32::from(u8::from(first.is_none() && extra.is_some()));
-        let (shots, most) = training.map_or((1.0, 1.0), |t| {
-            (t.missiles.round().max(1.0), f32::from(t.most_missiles).max(1.0))
-        });
-        let splashed: &[&str] = match combat.blast_level {
-            _ if combat.blast_radius <= 0.0 => &[],
-            0 => &["Thing"],
-            1 => &["Land", "Ship", "Structure", "Tree"],
-            2 => &["Land", "Ship", "Structure"],
-            _ => &[],
-        };
-        let draft = (self.draft("Weapon", "Attack").table("damage", armour_table(&combat.attacks)))
-            .number("range", combat.range)
-            .number("min_range", combat.min_range)
-            .number("reload", combat.reload)
-            .number("windup", self.windup(combat))
-            .maybe("missile", first.clone().or(extra.clone()))
-            .number("shots", shots - lacking)
-            .number("most_shots", most - lacking)
-            .maybe("extra_missile", extra)
-            .number("accuracy", combat.accuracy)
-            .number("scatter", combat.dispersion)
-            .number("splash", combat.blast_radius)
-            .set("splash_hits", splashed.iter().map(|name| tag(name)))
-            .number("turn", unit.rotation)
-            .flag("seeks", unit.combat_level == SOLDIER || self.source.has_footprint(unit))
-            .number("search", unit.work.search);
-        Some(draft)
-    }
-
-    fn missile(&self, unit: &Unit) -> Option<Draft<'a>> {
-        let (flight, combat) = (unit.flight?, unit.combat.as_ref()?);
-        let draft = self
-            .draft("Flight", "Missile")
-            .number("speed", unit.speed)
-            .number("arc", flight.arc.abs());
-        Some(
-            draft
-                .table("damage", armour_table(&combat.attacks))
-                .flag("leads", flight.leads)
-                .flag("pierces", flight.pierces),
-        )
-    }
-
     /// Whether a unit must be killed before it is gathered.
     pub(super) fn is_game(&self, unit: &Unit) -> bool {
         unit.combat.is_some() && unit.speed > 0.0 && unit.hit_points > 0
@@ -280,47 +210,6 @@ impl<'a> Translator<'a> {
         )
     }
 
-    fn container(&self, unit: &Unit) -> Option<Draft<'a>> {
-        let bits = ["Civilian", "Foot", "Mounted", "Clergy"].into_iter().zip(0..);
-        let admitted: Vec<&str> = match &unit.building {
-            Some(building) => bits
-                .filter(|(_, bit)| building.garrison_mask >> bit & 1 == 1)
-                .map(|(name, _)| name)
-                .collect(),
-            None if unit.is_of(&[class::TRANSPORT]) => vec!["Land"],
-            None => vec!["Civilian", "Foot"],
-        };
-        let draft = (unit.garrison > 0)
-            .then(|| self.draft("Hold", "Container").number("capacity", unit.garrison))?;
-        let heal = unit.building.as_ref().map_or(0.0, |building| building.heal_rate);
-        let fortress =
-            unit.is_of(&[class::TOWER]) || self.source.families.root(unit.id) == unit::CASTLE;
-        let draft = draft.set("admits", admitted.into_iter().map(tag)).flag("banks", !fortress);
-        Some(draft.number("heal", heal))
-    }
-
-    fn convertible(&self, unit: &Unit) -> Option<Draft<'a>> {
-        let source = &self.source;
-        let immune = unit.is_of(class::UNCONVERTIBLE)
-            || unit::UNCONVERTIBLE.contains(&source.families.root(unit.id));
-        unit.training
-            .as_ref()
-            .filter(|training| !training.hero && !immune && !source.is_wild(unit.id))?;
-        let draft = self.draft("Mind", "Convertible");
-        if !source.has_footprint(unit) {
-            return Some(draft);
-        }
-        // The dat gives a building's rounds outright, and the API as more than a unit's.
-        let usual =
-            source.dat.tasks.iter().flatten().find(|task| task.action == action::CONVERT)?.values;
-        let [least, most, chance] =
-            resource::BUILDING_CONVERSION.map(|id| source.resource(id).unwrap_or(0.0));
-        let draft = draft
-            .number("chance", chance.round())
-            .number("least_rounds", (least - usual[0]).round());
-        Some(draft.number("most_rounds", (most - usual[1]).round()))
-    }
-
     fn unlock(&self, unit: &Unit) -> Option<Draft<'a>> {
         let tech = self.tech(unit.building.as_ref()?.tech?)?;
         Some(self.draft("Milestone", "Unlock").value("tech", tech))
@@ -334,6 +223,7 @@ impl<'a> Translator<'a> {
         let unpacked = families.sibling(unit.id, Some("Unpacked"))?;
         let draft = self
             .draft("Packing", "Transform")
+            .value("name", text(if unpacked == unit.id { "Pack" } else { "Unpack" }))
             .maybe("to", self.state_of(unpacked).filter(|_| unpacked != unit.id));
         Some(draft.number("time", unit.training.as_ref()?.time).number("speed", unit.work.rate))
     }

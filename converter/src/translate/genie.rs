@@ -32,6 +32,8 @@ pub(super) mod class {
     pub(crate) const TRADE_CART: u16 = 19;
     pub(crate) const TRANSPORT: u16 = 20;
     pub(crate) const WALL: u16 = 27;
+    pub(crate) const CLIFF: u16 = 34;
+    pub(crate) const PETARD: u16 = 35;
     pub(crate) const GATE: u16 = 39;
     pub(crate) const RELIC: u16 = 42;
     pub(crate) const MONK_WITH_RELIC: u16 = 43;
@@ -43,7 +45,7 @@ pub(super) mod class {
         &[12, 47, 57],
         &[6, 45, 46, 50, 56],
         &[0, 23, 36, 44, 55],
-        &[2, 13, 18, TRADE_CART, TRANSPORT, 35, MONK_WITH_RELIC, 51, 53, 59],
+        &[2, 13, 18, TRADE_CART, TRANSPORT, PETARD, MONK_WITH_RELIC, 51, 53, 59],
     ];
     pub(crate) const WARSHIP: u16 = 22;
     /// Walls, gates and farms, which no monk can convert.
@@ -78,17 +80,21 @@ pub(super) mod resource {
 pub(super) mod unit {
     use crate::dat::UnitId;
 
+    pub(crate) const RAM: UnitId = UnitId(35);
     pub(crate) const BOAR: UnitId = UnitId(48);
     pub(crate) const CASTLE: UnitId = UnitId(82);
     pub(crate) const VILLAGER: UnitId = UnitId(83);
     pub(crate) const MARKET: UnitId = UnitId(84);
+    pub(crate) const TOWN_CENTER: UnitId = UnitId(109);
+    pub(crate) const BOMBARD_TOWER: UnitId = UnitId(236);
+    pub(crate) const DEMOLITION_SHIP: UnitId = UnitId(527);
     pub(crate) const BERSERK: UnitId = UnitId(692);
     /// Demolition ships, fire ships and cannon galleons, with their blocks of a formation. Other
     /// warships go in the third.
     pub(crate) const FLEET_BLOCKS: [(UnitId, usize); 3] =
-        [(UnitId(527), 1), (UnitId(529), 2), (UnitId(420), 4)];
+        [(DEMOLITION_SHIP, 1), (UnitId(529), 2), (UnitId(420), 4)];
     /// The Town Center, Castle, Monastery and Wonder.
-    pub(crate) const UNCONVERTIBLE: [UnitId; 4] = [UnitId(109), CASTLE, UnitId(104), UnitId(276)];
+    pub(crate) const UNCONVERTIBLE: [UnitId; 4] = [TOWN_CENTER, CASTLE, UnitId(104), UnitId(276)];
 }
 
 /// The terrains that a farm goes through besides the one that the dat gives it.

@@ -15,6 +15,7 @@ mod sheet;
 mod source;
 mod stand_ins;
 mod techs;
+mod weapons;
 mod words;
 mod work;
 mod world;

@@ -14,7 +14,8 @@ use crate::document::{free_name, reference};
 
 /// The names of abilities, forms and the prelude's bases, which an entity or a tech must not
 /// hide or be hidden by.
-const TAKEN: &str = "Unit Armoured Bazaar Reliquary Marvel Food Wood Stone Gold Pierce Melee Size Mouth \
+const TAKEN: &str = "Unit Armoured Hauling Felled FromAbove Piety Blast Wrecking Exploding \
+    Bazaar Reliquary Marvel Food Wood Stone Gold Pierce Melee Size Mouth \
     Mind Body Ground Legs Eyes Weapon Flight Training Queue Beds Store Stock Hands Hammer Hold Corpse \
     Rubble Stump Carcass Foundation Open Unpacked Carrying Loaded Male Female Enough True False None Object";
 

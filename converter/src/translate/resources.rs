@@ -127,7 +127,7 @@ impl Translator<'_> {
             27 => ("Permission", self.having("Convert"), permit(&["Clergy"])),
             28 => ("Permission", self.having("Convert"), permit(&["Building", "Siege"])),
             87 => ("Permission", self.having("Convert"), permit(&["Ship"])),
-            35 => ("Zeal", self.having("Convert"), change("Convert", "recharge")),
+            35 => ("Zeal", self.having("Gauge"), change("Gauge", "regain")),
             176 | 177 if how == code::ADD => (
                 "Zeal",
                 self.having("Convert"),

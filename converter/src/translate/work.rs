@@ -7,11 +7,13 @@ use super::genie::{action, class, resource, unit};
 use super::names::{class_tag, resource_name, tag};
 use super::sheet::{Draft, tidy};
 use crate::dat::{Layout, ResourceId, Task, Unit};
+use crate::document::text;
 
 /// Ships and trebuchets are mended at this share of a building's pace.
 const MOBILE_REPAIR: f32 = 0.25;
 /// How long a villager runs from a soldier.
 const FLIGHT_SECONDS: f32 = 2.0;
+const FULL_FAITH: f32 = 100.0;
 const SPARED_BY_WOLVES: [&str; 6] = ["Siege", "Clergy", "TradeCart", "King", "Scout", "Livestock"];
 
 impl<'a> Translator<'a> {
@@ -40,7 +42,10 @@ impl<'a> Translator<'a> {
                 let draft = self
                     .draft("Healing", "Heal")
                     .set("targets", ["Civilian", "Foot", "Mounted", "Clergy"].map(tag));
-                draft.number("rate", tidy(work.rate * task.values[0])).number("search", work.search)
+                draft
+                    .number("rate", tidy(work.rate * task.values[0]))
+                    .number("range", task.range)
+                    .number("search", work.search)
             }),
             task(action::CONVERT).zip(unit.combat.as_ref()).map(|(task, combat)| {
                 (self
@@ -51,7 +56,16 @@ impl<'a> Translator<'a> {
                 .number("chance", combat.accuracy)
                 .number("least_rounds", task.values[0].round())
                 .number("most_rounds", task.values[1].round())
-                .number("recharge", rule(resource::FAITH_RECHARGE))
+                .table("cost", [("Piety".to_owned(), FULL_FAITH)])
+            }),
+            task(action::CONVERT).map(|_| {
+                let draft =
+                    self.draft("Faith", "Gauge").value("of", "Piety").number("max", FULL_FAITH);
+                draft.number("regain", rule(resource::FAITH_RECHARGE))
+            }),
+            (line == unit::TOWN_CENTER).then(|| {
+                let draft = self.draft("Alarm", "Bell").value("name", text("Town bell"));
+                draft.number("slot", 14.0).set("calls", [tag("Villager")])
             }),
             task(action::PICK_UP).map(|_| {
                 self.draft("Bearing", "Carry")

@@ -158,9 +158,9 @@ impl Translator<'_> {
             }
         });
         if let Some((game, gaia)) = objects.first_mut().zip(dat.civs.first()) {
+            let own = game.nested.len();
             self.differences(gaia, false).into_iter().for_each(|upgrade| game.nest(upgrade));
-            let upgrades = set(game
-                .nested
+            let upgrades = set(game.nested[own..]
                 .iter()
                 .map(|upgrade| reference(format_args!("game.{}.{}", game.name, upgrade.name))));
             *game = game

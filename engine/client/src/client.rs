@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bartizan_rules::{Checked, KindId};
+use bartizan_rules::{ActiveId, Checked, KindId};
 use bartizan_runtime::{Clock, Session};
 use bartizan_sim::{Command, Entity, EntityId, PlayerId, View};
 use glam::Vec2;
@@ -26,6 +26,11 @@ pub(crate) enum Aimed {
     Advance,
     Enter,
     Follow,
+    Patrol,
+    Guard,
+    Bombard,
+    Land,
+    Use(ActiveId),
 }
 
 pub(crate) struct Client {

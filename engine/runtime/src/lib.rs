@@ -1,12 +1,14 @@
 //! A Bartizan match in progress: its players, its clock, reloading, saving, and rule tests.
 
 mod clock;
+mod duel;
 mod save;
 mod session;
 pub mod testing;
 mod watcher;
 
 pub use clock::Clock;
+pub use duel::{Army, Duel, DuelError, Fight};
 pub use save::SaveError;
 pub use session::{Session, Skirmish, SkirmishError};
 pub use watcher::{WatchError, Watcher};

@@ -4,10 +4,12 @@
 use std::collections::VecDeque;
 
 use bartizan_rules::api::Amounts;
-use bartizan_rules::{FormationId, KindId, ResourceId, StanceId, TechId};
+use bartizan_rules::{ActiveId, FormationId, KindId, ResourceId, StanceId, TechId};
 use serde::{Deserialize, Serialize};
 
 use crate::systems::construction::Line;
+use crate::systems::conversion::Sermon;
+use crate::systems::effects::Spell;
 use crate::systems::movement::MarchId;
 use crate::{EntityId, Fixed, PlayerId, Vec2};
 
@@ -56,8 +58,20 @@ pub enum Doing {
     Building,
     /// `Repair`.
     Repairing,
-    /// `Trade`, for the moment of loading.
+    /// `Heal`.
+    Healing,
+    /// `Convert`.
+    Converting,
+    /// One of its `casts`.
+    Casting(usize),
+    /// `Transform`.
+    Transforming,
+    /// `Trade`, `Carry` or `Container`, each for the moment of taking something on.
     Trading,
+    /// See [`Doing::Trading`].
+    Carrying,
+    /// See [`Doing::Trading`].
+    Holding,
     /// `Decay`.
     Decaying,
 }
@@ -92,8 +106,9 @@ pub struct Load {
     pub resource: ResourceId,
     /// How much.
     pub amount: Fixed,
-    /// The form in which it was taken up.
+    /// The form in which it was taken up, and with which of that form's `gathers`.
     pub(crate) job: KindId,
+    pub(crate) skill: Option<usize>,
 }
 
 /// How far an entity sees, in whole tiles, as of when it was last refitted.
@@ -111,7 +126,16 @@ pub(crate) struct Orders(pub(crate) VecDeque<Task>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Task {
     Move(Trip),
+    /// A trip that is put last again once it has been made.
+    Patrol(Trip),
     Attack(Quarry),
+    Bombard(Vec2),
+    Guard(EntityId),
+    Heal(EntityId),
+    Convert(Sermon),
+    Cast(Spell),
+    /// With the seconds of work that have been done.
+    Transform(Fixed),
     Gather(Harvest),
     Deliver(EntityId),
     Trade(Route),
@@ -158,6 +182,8 @@ pub(crate) enum Immediate {
     Formation(FormationId),
     Lock(bool),
     Unload,
+    Ring,
+    Cast(ActiveId),
     Delete,
 }
 
@@ -173,6 +199,13 @@ pub(crate) struct Trip {
 impl Task {
     pub(crate) fn repair(target: EntityId) -> Self {
         Self::Repair { target, done: Fixed::ZERO }
+    }
+
+    pub(crate) fn trip(self) -> Option<Trip> {
+        match self {
+            Self::Move(trip) | Self::Patrol(trip) => Some(trip),
+            _ => None,
+        }
     }
 
     /// To go somewhere alone, and fight nobody.
@@ -216,12 +249,15 @@ pub(crate) struct Fighter {
 pub(crate) struct Swing {
     pub(crate) blow: Blow,
     pub(crate) lands: Millis,
+    /// Where it is aimed, should its target be gone.
+    pub(crate) at: Vec2,
 }
 
 /// It names its weapon and not its damage, which is worked out on impact.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Blow {
-    pub(crate) target: EntityId,
+    /// `None` if it is aimed at the ground.
+    pub(crate) target: Option<EntityId>,
     pub(crate) attacker: EntityId,
     pub(crate) owner: PlayerId,
     pub(crate) kind: KindId,
@@ -236,6 +272,8 @@ pub struct Flight {
     /// Where it will land.
     pub to: Vec2,
     pub(crate) blow: Blow,
+    /// Whether it does its own damage, and not its weapon's.
+    pub(crate) extra: bool,
 }
 
 /// What a maker is working on, and what waits. An idle one has none.

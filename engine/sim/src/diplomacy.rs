@@ -1,5 +1,6 @@
 //! How players regard one another. The two directions are independent.
 
+use bartizan_rules::api::{Ability, DiplomaticStance};
 use serde::{Deserialize, Serialize};
 
 use crate::player::Seats;
@@ -58,6 +59,30 @@ impl<A: Access> State<'_, A> {
     /// Whether `a` attacks `b` on sight. Nature starts no fights, and is left alone.
     pub fn hostile(&self, a: PlayerId, b: PlayerId) -> bool {
         self.relations(a).enemies.has(b)
+    }
+
+    /// How `a` regards the things of `b`.
+    pub(crate) fn standing(&self, a: PlayerId, b: PlayerId) -> DiplomaticStance {
+        match b {
+            _ if a == b => DiplomaticStance::Own,
+            _ if self.allied(a, b) => DiplomaticStance::Allied,
+            _ if self.hostile(a, b) => DiplomaticStance::Hostile,
+            _ => DiplomaticStance::Neutral,
+        }
+    }
+
+    /// Whether an ability of `owner`'s may deal with the things of `other`: by its own stances if it
+    /// has any, or else as is `usual`.
+    #[inline]
+    pub(crate) fn permits(
+        &self,
+        ability: &Ability,
+        owner: PlayerId,
+        other: PlayerId,
+        usual: bool,
+    ) -> bool {
+        let own = ability.diplomacy.as_ref();
+        own.map_or(usual, |own| own.stances.contains(&self.standing(owner, other)))
     }
 
     pub(crate) fn friends(&self, seat: PlayerId) -> Seats {

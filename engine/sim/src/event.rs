@@ -35,6 +35,12 @@ pub enum Event {
     Struck { owner: PlayerId, entity: EntityId, at: Vec2, by: PlayerId },
     /// Something of `owner`'s has been killed or deleted.
     Died { owner: PlayerId, entity: EntityId, at: Vec2 },
+    /// Something of `from`'s has been won over by `owner`.
+    Captured { owner: PlayerId, from: PlayerId, entity: EntityId, at: Vec2 },
+    /// A bell has called its people in, or has sent them back.
+    Rung { owner: PlayerId, entity: EntityId, calling: bool },
+    /// A chain of reactions has outgrown its limit, at one of a `kind`. The rules are at fault.
+    ChainCut { owner: PlayerId, kind: KindId, at: Vec2 },
     /// A player is out of the match.
     Defeated { player: PlayerId },
 }

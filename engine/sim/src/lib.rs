@@ -7,6 +7,7 @@
 mod animation;
 mod command;
 mod components;
+mod conditions;
 mod diplomacy;
 mod entity;
 mod event;
@@ -27,7 +28,7 @@ mod state;
 mod systems;
 
 pub use bartizan_path::{Fixed, Shape, Tile, TileRect, Vec2, fixed};
-pub use command::{Action, Command, Plot, Refusal, Terms};
+pub use command::{Action, Command, Mark, Plot, Refusal, Terms};
 pub use components::{Doing, Flight, Load, Pose, Product, Queue, Queued, Rally};
 pub use diplomacy::Attitude;
 pub use entity::{Entity, EntityId, MAX_ENTITIES};

@@ -1,15 +1,18 @@
 //! Entities appear, move, change form and go, and the caches follow.
 
-use bartizan_rules::api::AnyModifier;
+use bartizan_rules::api::{AnyModifier, Trigger};
 use bartizan_rules::{Kind, KindId};
 
 use crate::components::{DropSite, Eyesight, Fading, Fighter, Identity, Stock, Vitality};
+use crate::conditions::Brink;
 use crate::entity::area_of;
 use crate::modifiers::Aura;
 use crate::player::Seats;
 use crate::state::Step;
 use crate::systems::animals::{Herded, Roaming};
 use crate::systems::construction::{Portal, Rising};
+use crate::systems::effects::Regrowing;
+use crate::systems::healing::Healer;
 use crate::{
     Doing, Entity, EntityId, Event, Fixed, Placement, PlayerId, Pose, TileRect, Vec2, fixed,
 };
@@ -62,6 +65,7 @@ impl<'a> Step<'a> {
             self.clear_site(&entity);
         }
         self.stand_finished(&entity);
+        self.react(&entity, Trigger::Completion, None, Fixed::ZERO);
         self.get(id)
     }
 
@@ -98,7 +102,7 @@ impl<'a> Step<'a> {
 
     /// Brings an entity's components and the caches into line with what its kind is now.
     pub(crate) fn refit(&mut self, id: EntityId) -> Option<Entity<'a>> {
-        let entity @ Entity { kind, alive, .. } = self.get(id)?;
+        let entity @ Entity { kind, alive, .. } = self.get(id).filter(|_| !self.flights.has(id))?;
         // Hit points outlast a state that has no `Health`, so leaving it does not heal.
         if let Some(health) = kind.health.as_ref().filter(|_| !self.vitalities.has(id)) {
             self.vitalities
@@ -114,8 +118,8 @@ impl<'a> Step<'a> {
             kind.decay.is_some() || harvestable.is_some_and(|harvestable| harvestable.rot > 0);
         self.fadings.keep(id, fades.then_some(Fading(self.globals.clock)));
         self.drop_sites.keep(id, kind.drop_site.as_ref().map(|_| DropSite));
-        let weapon =
-            self.working_forms(&entity).find_map(|form| form.attacks.first()).filter(|_| alive);
+        let forms = self.working_forms(&entity).chain(self.other_form(&entity));
+        let weapon = forms.filter(|_| alive).find_map(|form| form.attacks.first());
         self.fighters.keep(id, weapon.map(|weapon| Fighter { stance: weapon.stance, ready: 0 }));
         if let Some(unlock) =
             kind.unlock.as_ref().filter(|_| alive && entity.owner != PlayerId::NATURE)
@@ -143,6 +147,14 @@ impl<'a> Step<'a> {
         let wild = kind.wander.is_some() && entity.owner == PlayerId::NATURE;
         self.roamings.keep(id, wild.then_some(Roaming::at(entity.at)));
         self.herded.keep(id, kind.herdable.as_ref().map(|_| Herded));
+        self.brinks.keep(id, kind.cliff.as_ref().map(|_| Brink));
+        self.healers.keep(id, kind.heal.as_ref().map(|_| Healer));
+        self.regrowing.keep(id, kind.regenerate.as_ref().filter(|_| alive).map(|_| Regrowing));
+        self.refit_gauges(&entity);
+        self.refit_timers(&entity);
+        if kind.container.is_none() && kind.treasury.is_none() && self.occupants.has(id) {
+            self.unload(&entity, false);
+        }
         self.contribute(&entity, true);
         if let Some(closed) = self.restamp(id, Some(&entity)) {
             self.clear_ground(closed);
@@ -167,7 +179,7 @@ impl<'a> Step<'a> {
         if let Some(identity) = self.identities.get_mut(entity.id) {
             identity.at = at;
         }
-        if at.tile() == entity.at.tile() && entity.area().is_none() || self.flights.has(entity.id) {
+        if at.tile() == entity.at.tile() && entity.area().is_none() {
             self.caches.index.shift(entity.id.index, at);
         } else {
             self.restamp(entity.id, Some(&Entity { at, ..*entity }));
@@ -177,16 +189,23 @@ impl<'a> Step<'a> {
     /// Shows an entity doing something, facing along `direction` if that has a length.
     pub(crate) fn show(&mut self, id: EntityId, doing: Doing, direction: Vec2) {
         let clock = self.globals.clock;
-        let used =
-            (!doing.is_common()).then(|| Some((self.identities.get(id)?.kind, doing))).flatten();
         if let Some(pose) = self.poses.get_mut(id) {
             let since = if pose.doing == doing { pose.since } else { clock };
-            let facing = direction.unit().unwrap_or(pose.facing);
-            *pose = Pose { facing, doing, since, last_used: used.or(pose.last_used) };
+            *pose = Pose { facing: direction.unit().unwrap_or(pose.facing), doing, since, ..*pose };
+        }
+        if !doing.is_common() {
+            self.note_use(id, doing);
         }
     }
 
-    pub(crate) fn kill(&mut self, entity: &Entity<'a>) {
+    /// Notes that an entity has used an ability, for the sake of its animation overrides.
+    pub(crate) fn note_use(&mut self, id: EntityId, doing: Doing) -> Option<()> {
+        self.poses.get_mut(id)?.last_used = Some((self.identities.get(id)?.kind, doing));
+        Some(())
+    }
+
+    pub(crate) fn kill(&mut self, entity: &Entity<'a>, killer: Option<&Entity<'a>>) {
+        self.react(entity, Trigger::Death, killer, Fixed::ZERO);
         self.caches.events.push(Event::Died {
             owner: entity.owner,
             entity: entity.id,
@@ -218,6 +237,9 @@ impl<'a> Step<'a> {
         self.sites.remove(id);
         self.loads.remove(id);
         self.fadings.remove(id);
+        self.afflictions.remove(id);
+        self.grudges.remove(id);
+        self.sheltering.remove(id);
         self.show(id, Doing::Decaying, Vec2::default());
         self.refit(id);
     }
@@ -227,8 +249,13 @@ impl<'a> Step<'a> {
         self.contribute(entity, false);
         self.take_out(entity);
         self.restamp(entity.id, None);
-        self.remove_components(entity.id);
-        self.globals.slots.release(entity.id);
+        self.forget(entity.id);
+    }
+
+    /// Frees the slot of what has nothing in the caches.
+    pub(crate) fn forget(&mut self, id: EntityId) {
+        self.remove_components(id);
+        self.globals.slots.release(id);
     }
 
     /// Moves every walker off ground that has just closed.

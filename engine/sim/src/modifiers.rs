@@ -1,6 +1,6 @@
 //! Figures as modifiers leave them. Nothing is stored: they are worked out when they are used.
 
-use bartizan_rules::api::{AnyModifier, DiplomaticStance, Figure, Modifier, ScopedModifier};
+use bartizan_rules::api::{AnyModifier, Figure, Modifier, ScopedModifier};
 use serde::{Deserialize, Serialize};
 
 use crate::state::{Access, State};
@@ -23,46 +23,46 @@ impl<'a, A: Access> State<'a, A> {
         base: Fixed,
         other: Option<&Entity<'a>>,
     ) -> Fixed {
-        if entity.kind.modifiers.is_empty() && self.auras.is_empty() {
-            return base;
-        }
+        let plain = entity.kind.modifiers.is_empty()
+            && self.auras.is_empty()
+            && !self.afflictions.has(entity.id)
+            && self.rules.game.modifiers.iter().all(|modifier| modifier.of != figure);
+        if plain { base } else { self.stack(base, self.modifiers_of(entity, figure, other)) }
+    }
+
+    fn modifiers_of(
+        &self,
+        entity: &Entity<'a>,
+        figure: Figure,
+        other: Option<&Entity<'a>>,
+    ) -> Vec<&Modifier> {
         let holds = |modifier: &Modifier, owner: PlayerId| {
-            let hurt = |(points, max): (Fixed, i32)| points <= modifier.health * i64::from(max);
-            let health = self.hit_points(entity).zip(entity.kind.health.as_ref().map(|it| it.max));
             modifier.of == figure
                 && (modifier.against.is_empty()
                     || other.is_some_and(|it| modifier.against.selects(&it.kind.labels)))
-                && health.is_none_or(hurt)
-                && self
-                    .progress(owner)
-                    .is_some_and(|progress| progress.meets_all(&modifier.requires))
+                && self.all_hold(&modifier.requires, owner, Some(entity), other)
         };
         let own = entity.kind.modifiers.iter().filter_map(|any| match any {
-            AnyModifier::Modifier(modifier) => holds(modifier, entity.owner).then_some(modifier),
+            AnyModifier::Modifier(modifier) => Some(modifier),
             AnyModifier::ScopedModifier(_) => None,
         });
-        let sources = self.auras.iter().filter_map(|(slot, _)| self.in_slot(slot));
-        let scoped = sources.flat_map(|source| {
-            source.kind.modifiers.iter().filter_map(move |any| match any {
+        let own = own.chain(&self.rules.game.modifiers).chain(self.lent_modifiers(entity.id));
+        let mut counted: Vec<&Modifier> = own.filter(|it| holds(it, entity.owner)).collect();
+        for source in self.auras.iter().filter_map(|(slot, _)| self.in_slot(slot)) {
+            counted.extend(source.kind.modifiers.iter().filter_map(|any| match any {
                 AnyModifier::ScopedModifier(scoped) if scoped.modifier.of == figure => {
                     let counts = self.reaches(scoped, &source, entity)
                         && holds(&scoped.modifier, source.owner);
                     counts.then_some(&scoped.modifier)
                 }
                 _ => None,
-            })
-        });
-        self.stack(base, own.chain(scoped).collect())
+            }));
+        }
+        counted
     }
 
     fn reaches(&self, scoped: &ScopedModifier, source: &Entity<'a>, entity: &Entity<'a>) -> bool {
-        let stance = match entity.owner {
-            owner if owner == source.owner => DiplomaticStance::Own,
-            owner if self.allied(source.owner, owner) => DiplomaticStance::Allied,
-            owner if self.hostile(source.owner, owner) => DiplomaticStance::Hostile,
-            _ => DiplomaticStance::Neutral,
-        };
-        scoped.stances.contains(&stance)
+        scoped.stances.contains(&self.standing(source.owner, entity.owner))
             && scoped.to.admits(&entity.kind.labels)
             && scoped.range.is_none_or(|range| {
                 !self.inside.has(source.id) && source.shape().gap(entity.shape()) <= range

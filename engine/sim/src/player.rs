@@ -115,6 +115,7 @@ pub struct Player {
 
 /// Running totals.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Tally {
     /// Resources brought to drop sites.
     pub gathered: Fixed,
@@ -126,6 +127,8 @@ pub struct Tally {
     pub techs: u32,
     /// Other players' entities killed.
     pub kills: u32,
+    /// Chains of its entities' reactions that have been cut short.
+    pub cut_chains: u32,
 }
 
 impl Player {

@@ -1,12 +1,14 @@
 //! Questions about a match, which the systems and everyone outside ask alike.
 
-use bartizan_rules::api::{Attack, Gather, Harvestable};
+use bartizan_rules::api::{Gather, Harvestable};
 use bartizan_rules::{FormationId, Kind, KindId, Progress, Rules, StanceId};
 
 use crate::components::{Quarry, Route, Task};
 use crate::state::{Access, State};
+use crate::systems::conversion::Sermon;
+use crate::systems::effects::Spell;
 use crate::{Entity, EntityId, Fixed, Flight, Ground, Load, Player, PlayerId, Pose, Queue, Rally};
-use crate::{Shape, Site, Vec2};
+use crate::{Mark, Shape, Site, Vec2};
 
 impl<'a, A: Access> State<'a, A> {
     /// The rules in force.
@@ -163,9 +165,15 @@ impl<'a, A: Access> State<'a, A> {
             Task::Build(work) => Some(Some(work.site)),
             Task::Gather(harvest) => Some(Some(harvest.source)),
             Task::Trade(route) => Some(Some(route.partner)),
-            Task::Enter(target) | Task::Fetch(target) | Task::Follow(target) => Some(Some(target)),
-            Task::Move(_) => Some(None),
-            Task::Deliver(_) | Task::Immediate(_) => None,
+            Task::Enter(target)
+            | Task::Fetch(target)
+            | Task::Follow(target)
+            | Task::Guard(target)
+            | Task::Heal(target)
+            | Task::Convert(Sermon { target, .. })
+            | Task::Cast(Spell { mark: Mark::Entity(target), .. }) => Some(Some(target)),
+            Task::Move(_) | Task::Patrol(_) | Task::Bombard(_) | Task::Cast(_) => Some(None),
+            Task::Deliver(_) | Task::Transform(_) | Task::Immediate(_) => None,
         })?
     }
 
@@ -174,17 +182,26 @@ impl<'a, A: Access> State<'a, A> {
         let owner = entity.owner;
         let tasks = self.orders.get(entity.id).into_iter().flat_map(|orders| &orders.0);
         tasks.filter_map(move |task| match *task {
-            Task::Move(trip) => Some(trip.to),
+            Task::Move(trip) | Task::Patrol(trip) => Some(trip.to),
+            Task::Bombard(at) | Task::Cast(Spell { mark: Mark::Point(at), .. }) => Some(at),
             Task::Attack(Quarry { target, post: None, .. }) | Task::Repair { target, .. } => {
                 Some(self.believed(owner, target)?.at)
             }
             Task::Trade(Route { partner: target, .. })
             | Task::Enter(target)
             | Task::Fetch(target)
+            | Task::Guard(target)
+            | Task::Heal(target)
+            | Task::Convert(Sermon { target, .. })
+            | Task::Cast(Spell { mark: Mark::Entity(target), .. })
             | Task::Follow(target) => Some(self.believed(owner, target)?.at),
             Task::Gather(harvest) => Some(harvest.at),
             Task::Build(work) => Some(work.at),
-            Task::Attack(_) | Task::Deliver(_) | Task::Immediate(_) => None,
+            Task::Attack(_)
+            | Task::Deliver(_)
+            | Task::Cast(_)
+            | Task::Transform(_)
+            | Task::Immediate(_) => None,
         })
     }
 
@@ -207,30 +224,6 @@ impl<'a, A: Access> State<'a, A> {
             .filter_map(move |form| self.kind(owner, form))
     }
 
-    /// What one blow of `attack` does to `target`; `None` if it cannot be hurt by it.
-    pub(crate) fn damage(&self, attack: &Attack, target: &Entity<'_>) -> Option<Fixed> {
-        let health =
-            target.kind.health.as_ref().filter(|_| {
-                target.alive && !self.is_plan(target.id) && !self.inside.has(target.id)
-            })?;
-        let met = attack.damage.iter().filter_map(|(kind, &damage)| {
-            Some((damage - health.armour.get(kind).copied().or(health.base_armour)?).max(0))
-        });
-        let sum = met
-            .reduce(i32::saturating_add)
-            .filter(|_| attack.shots > 0 && attack.targets.admits(&target.kind.labels))?;
-        Some(Fixed::from_num(sum).max(self.rules.game.damage_floor))
-    }
-
-    /// The first of a kind's weapons that can hurt `target`.
-    pub(crate) fn weapon(
-        &self,
-        kind: &'a Kind,
-        target: &Entity<'_>,
-    ) -> Option<(usize, &'a Attack)> {
-        kind.attacks.iter().enumerate().find(|(_, attack)| self.damage(attack, target).is_some())
-    }
-
     /// What `source` yields: now, or else once it has been killed.
     pub fn yields(&self, source: &Entity<'a>) -> Option<&'a Harvestable> {
         let dead = || self.kind(source.owner, source.kind.dead().filter(|_| source.alive)?);
@@ -245,9 +238,13 @@ impl<'a, A: Access> State<'a, A> {
         gather: &Gather,
         source: &Entity<'a>,
     ) -> bool {
-        self.yields(source).is_some_and(|yields| yields.resource == gather.resource)
+        let Some(yields) = self.yields(source) else { return false };
+        let usual = source.owner == owner || source.owner == PlayerId::NATURE || !source.alive;
+        let shared = yields.traits.diplomacy.is_some();
+        yields.resource == gather.resource
             && gather.targets.admits(&source.kind.labels)
-            && (source.owner == owner || source.owner == PlayerId::NATURE || !source.alive)
-            && (source.kind.harvestable.is_some() || self.weapon(worker, source).is_some())
+            && self.permits(&gather.traits, owner, source.owner, usual || shared)
+            && self.permits(&yields.traits, source.owner, owner, true)
+            && (source.kind.harvestable.is_some() || self.weapon(owner, worker, source).is_some())
     }
 }

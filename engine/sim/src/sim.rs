@@ -94,7 +94,7 @@ impl Sim {
         }
         step.share_sight();
         drop(step);
-        sim.complete_techs();
+        sim.settle();
         Ok(sim)
     }
 
@@ -131,15 +131,42 @@ impl Sim {
     /// laid or joined.
     pub fn command(&mut self, seat: PlayerId, command: &Command) -> Result<Vec<EntityId>, Refusal> {
         let outcome = self.step().command(seat, command);
-        self.complete_techs();
+        self.settle();
         outcome
     }
 
     /// Plays one tick, and adds to `events` what has happened since the last.
     pub fn tick(&mut self, events: &mut Vec<Event>) {
         self.step().run_systems();
-        self.complete_techs();
+        self.settle();
         events.append(&mut self.caches.events);
+    }
+
+    /// Does what has come due and cannot be done amid the systems, and whatever that leads to.
+    fn settle(&mut self) {
+        let is_settled =
+            |it: &Caches| it.chain.is_over() && it.captures.is_empty() && it.researched.is_empty();
+        while !is_settled(&self.caches) {
+            self.step().play_reactions();
+            for (id, owner) in std::mem::take(&mut self.caches.captures) {
+                self.capture(id, owner);
+            }
+            self.complete_techs();
+        }
+        self.caches.chain.rest();
+    }
+
+    fn capture(&mut self, id: EntityId, owner: PlayerId) -> Option<()> {
+        let view = self.view();
+        let entity =
+            view.get(id).filter(|it| it.alive && it.owner != owner && view.site(it).is_none())?;
+        let (from, at, forms) = (entity.owner, entity.at, &entity.kind.forms);
+        let kind = if forms.jobs.contains(&entity.kind.id) { forms.plain } else { entity.kind.id };
+        drop(view);
+        let [new, old] = self.progress.get_disjoint_mut([owner.index(), from.index()]).ok()?;
+        let kind = new.capture(&self.rules, old, kind);
+        self.caches.events.push(Event::Captured { owner, from, entity: id, at });
+        self.step().change_hands(id, owner, kind)
     }
 
     /// Completes the techs that queues and entities have earned, and any that those lead to.
@@ -177,7 +204,7 @@ impl Sim {
         let old = std::mem::replace(&mut self.caches, Caches::new(&self.globals));
         self.caches.events = old.events;
         let mut step = self.step();
-        let entities: Vec<_> = step.entities().collect();
+        let entities: Vec<_> = step.entities().filter(|it| !step.flights.has(it.id)).collect();
         // All are stamped before any is refitted, so that nobody is seen to arrive.
         for entity in &entities {
             step.stamp_again(entity);
@@ -188,20 +215,20 @@ impl Sim {
         }
         step.share_sight();
         drop(step);
-        self.complete_techs();
+        self.settle();
     }
 
     /// Creates an entity free and finished, whether or not it is available or has room.
     pub fn place(&mut self, placement: Placement) -> Option<EntityId> {
         let id = self.step().set_down(placement);
-        self.complete_techs();
+        self.settle();
         id
     }
 
     /// Completes a tech for a player, free, whatever it requires.
     pub fn grant(&mut self, seat: PlayerId, tech: TechId) {
         self.caches.researched.push((seat, tech));
-        self.complete_techs();
+        self.settle();
     }
 
     /// Sets a stockpile.
@@ -216,13 +243,16 @@ impl Sim {
         let mut step = self.step();
         let Some(entity) = step.get(id).filter(|entity| entity.alive) else { return };
         match &entity.kind.health {
-            Some(_) if points <= 0 => step.kill(&entity),
+            Some(_) if points <= 0 => step.kill(&entity, None),
             Some(health) => {
                 let points = points.min(Fixed::from_num(health.max));
                 step.vitalities.insert(id, Vitality { points, of: health.max });
+                step.evict_if_falling(&entity);
             }
             None => {}
         }
+        drop(step);
+        self.settle();
     }
 
     /// Sets a fighter's stance, whoever owns it.

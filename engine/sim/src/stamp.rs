@@ -51,8 +51,7 @@ impl Step<'_> {
 
     fn stamp_of(&self, entity: &Entity<'_>) -> Stamp {
         let Entity { id, kind, owner, at, alive } = *entity;
-        let present = !self.flights.has(id);
-        let standing = present && !self.is_plan(id) && !self.inside.has(id);
+        let standing = !self.is_plan(id) && !self.inside.has(id);
         let core = if self.sites.has(id) { entity.tiles() } else { TileRect::of(at.tile()) };
         let sight = self.eyesights.get(id).map(|eyesight| Disc { core, radius: eyesight.0 });
         let sight = sight.filter(|_| alive && standing && owner != PlayerId::NATURE);
@@ -60,7 +59,7 @@ impl Step<'_> {
             owner: Some(owner),
             ground: if self.holds_ground(entity) { self.covers(entity) } else { Vec::new() },
             sight,
-            counted: (alive && present).then_some(kind.id),
+            counted: alive.then_some(kind.id),
             sighting: self.sighting(entity).map(Box::new),
         }
     }
@@ -72,7 +71,7 @@ impl Step<'_> {
         old: &Stamp,
         new: Stamp,
     ) -> Option<TileRect> {
-        let listed = entity.filter(|_| !self.flights.has(id) && !self.inside.has(id));
+        let listed = entity.filter(|_| !self.inside.has(id));
         let listing = listed.map(|entity| (entity.at, self.presence(entity)));
         self.caches.index.set(id.index, listing);
         let same_owner = old.owner == new.owner;

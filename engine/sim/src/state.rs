@@ -13,6 +13,7 @@ use specs::storage::MaskedStorage;
 use specs::{Component, DenseVecStorage, Join, Storage, World, WorldExt};
 
 use crate::components::*;
+use crate::conditions::Brink;
 use crate::diplomacy::{Relations, relations};
 use crate::entity::Slots;
 use crate::modifiers::Aura;
@@ -21,8 +22,12 @@ use crate::sight::{Exposure, Light, Marks, Memory};
 use crate::space::{Index, Passage};
 use crate::stamp::Stamp;
 use crate::systems::animals::{Herded, Roaming};
+use crate::systems::bell::{Ringing, Sheltering};
+use crate::systems::combat::{Grudge, Hit, Impact, Pierced};
 use crate::systems::construction::{Given, Lifted, Portal, Rising, Site};
 use crate::systems::containers::{Inside, Occupants};
+use crate::systems::effects::{Afflictions, Chain, Cooldowns, Levels, Regrowing, Ticking};
+use crate::systems::healing::Healer;
 use crate::systems::movement::{
     Jostled, Journey, Marches, Neighbour, Planner, Post, Rest, Stride, Workshop,
 };
@@ -67,7 +72,11 @@ pub(crate) struct Caches {
     pub(crate) turn: Vec<EntityId>,
     pub(crate) workshop: Workshop,
     pub(crate) near: Vec<Neighbour>,
-    pub(crate) blows: Vec<Blow>,
+    pub(crate) impacts: Vec<Impact>,
+    pub(crate) hits: Vec<Hit>,
+    pub(crate) chain: Chain,
+    /// Each entity that has been won over, with its owner to be.
+    pub(crate) captures: Vec<(EntityId, PlayerId)>,
     pub(crate) efforts: Vec<(EntityId, Fixed)>,
     /// Each target with one who is mending it.
     pub(crate) menders: Vec<(EntityId, EntityId)>,
@@ -89,7 +98,10 @@ impl Caches {
             workshop: Workshop::default(),
             near: Vec::new(),
             turn: Vec::new(),
-            blows: Vec::new(),
+            impacts: Vec::new(),
+            hits: Vec::new(),
+            chain: Chain::default(),
+            captures: Vec::new(),
             efforts: Vec::new(),
             menders: Vec::new(),
             researched: Vec::new(),
@@ -289,4 +301,15 @@ components! {
     herded: Herded,
     inside: Inside,
     occupants: Occupants,
+    ringing: Ringing,
+    sheltering: Sheltering,
+    pierced: Pierced,
+    grudges: Grudge,
+    brinks: Brink,
+    levels: Levels,
+    regrowing: Regrowing,
+    afflictions: Afflictions,
+    cooldowns: Cooldowns,
+    ticking: Ticking,
+    healers: Healer,
 }

@@ -2,6 +2,7 @@
 
 use bartizan_nyan::{ObjectId, Value};
 
+use crate::part::Part;
 use crate::schema::Schema;
 use crate::tree::Tree;
 
@@ -69,10 +70,16 @@ pub(crate) fn unfold(schema: &Schema, entity: ObjectId) -> Option<Vec<Vec<(Origi
 
 /// The states that a form's abilities can put it in.
 pub(crate) fn named_states(schema: &Schema, tree: &Tree) -> Vec<ObjectId> {
-    let values = tree.parts.iter().flat_map(|part| &part.values);
+    let effects = schema.api("Shift").map(|it| tree.within(schema, it)).unwrap_or_default();
+    let values = tree.parts.iter().chain(effects.iter().filter(|it| is_for_its_user(schema, it)));
+    let values = values.flat_map(|part| &part.values);
     let named = values.filter_map(|(_, value)| match value {
         Some(Value::Object(object)) if schema.is(*object, "State") => Some(*object),
         _ => None,
     });
     named.collect()
+}
+
+fn is_for_its_user(schema: &Schema, effect: &Part) -> bool {
+    effect.objects(&schema.db, "on").any(|party| schema.is(party, "User"))
 }

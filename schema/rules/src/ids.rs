@@ -49,6 +49,10 @@ ids! {
     ResourceId: "Resource", "resource";
     /// A type of damage and armour.
     DamageTypeId: "DamageType", "damage type";
+    /// A quantity that entities have some of.
+    AttributeId: "Attribute", "attribute";
+    /// An ability that is used with a button.
+    ActiveId: "ActiveAbility", "ability";
     /// A terrain.
     TerrainId: "Terrain", "terrain";
     /// A set of terrains.
@@ -67,6 +71,27 @@ ids! {
     CivId: "Civilisation", "civilisation";
     /// A recipe for maps.
     MapId: "Map", "map";
+}
+
+impl KindId {
+    /// The bits from here up tell a frozen copy of a kind from the kind itself.
+    const COPY_SHIFT: u32 = 20;
+    /// How many frozen copies one player can have.
+    pub(crate) const MOST_COPIES: usize = (u32::MAX >> Self::COPY_SHIFT) as usize;
+
+    /// The kind that this is a frozen copy of; or else itself.
+    pub fn thawed(self) -> Self {
+        Self(self.0 & ((1 << Self::COPY_SHIFT) - 1))
+    }
+
+    /// Which of its owner's frozen copies it is in.
+    pub(crate) fn copy(self) -> Option<usize> {
+        (self.0 as usize >> Self::COPY_SHIFT).checked_sub(1)
+    }
+
+    pub(crate) fn in_copy(self, copy: usize) -> Self {
+        Self(self.thawed().0 | (copy as u32 + 1) << Self::COPY_SHIFT)
+    }
 }
 
 /// The full name behind every id of a match.

@@ -7,6 +7,7 @@ pub mod api;
 mod bounds;
 mod card;
 mod forms;
+mod frozen;
 mod ids;
 mod kind;
 mod lint;

@@ -13,6 +13,8 @@ pub struct Progress {
     log: Vec<Step>,
     /// The last definitions of kinds that were deleted from the rules during the match.
     kept: Vec<Kind>,
+    /// What each of its roster's frozen copies is of, and the log that it was frozen with.
+    captives: Vec<(KindId, Vec<Step>)>,
     #[serde(skip)]
     done: BTreeSet<TechId>,
     /// Whether its civilisation withholds no tech from it.
@@ -25,7 +27,7 @@ pub struct Progress {
 
 /// The log names where upgrades come from and not the upgrades, so that one added to a
 /// finished tech takes effect on a reload.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum Step {
     Nature,
     Start { civ: Option<CivId>, allies: BTreeSet<CivId> },
@@ -90,17 +92,53 @@ impl Progress {
         self.done.contains(&tech)
     }
 
-    /// Whether a condition holds for the player.
+    /// Whether a condition holds for the player, whatever stands on the map.
     pub fn meets(&self, condition: &Condition) -> bool {
+        self.weigh(condition, &|_| None) == Some(true)
+    }
+
+    /// Whether a condition holds, given what `facts` says of those that are about the map. `None` if
+    /// it hangs on one that `facts` cannot tell.
+    pub fn weigh(
+        &self,
+        condition: &Condition,
+        facts: &impl Fn(&Condition) -> Option<bool>,
+    ) -> Option<bool> {
+        let at_least = |count: usize, of: &[Condition]| {
+            let (mut met, mut unknown) = (0, 0);
+            for verdict in of.iter().map(|one| self.weigh(one, facts)) {
+                met += usize::from(verdict == Some(true));
+                unknown += usize::from(verdict.is_none());
+            }
+            (met >= count || met + unknown < count).then_some(met >= count)
+        };
         match condition {
-            Condition::Tech(tech) => self.has(*tech),
-            Condition::Civilisation(id) => {
-                matches!(self.log.first(), Some(Step::Start { civ, .. }) if *civ == Some(*id))
-            }
-            Condition::AtLeast(some) => {
-                some.of.iter().filter(|one| self.meets(one)).count() >= some.count as usize
-            }
+            Condition::Tech(tech) => Some(self.has(*tech)),
+            Condition::Civilisation(id) => Some(self.civ() == Some(*id)),
+            Condition::AtLeast(some) => at_least(some.count as usize, &some.of),
+            Condition::AllOf(all) => at_least(all.of.len(), &all.of),
+            Condition::NoneOf(none) => at_least(1, &none.of).map(|any| !any),
+            _ => facts(condition),
         }
+    }
+
+    /// Takes in an entity of the kind `id` from another player, and gives the kind that it is to be:
+    /// a frozen copy, if it is `Convertible`. Beyond 4,095 different ones, nothing more is frozen.
+    pub fn capture(&mut self, rules: &Rules, from: &Self, id: KindId) -> KindId {
+        let Some(kind) = from.roster.kind(id).filter(|kind| kind.convertible.is_some()) else {
+            return id.thawed();
+        };
+        let earlier = id.copy().and_then(|copy| from.captives.get(copy));
+        let captive = earlier.cloned().unwrap_or((kind.forms.plain.thawed(), from.log.clone()));
+        let copy = self.captives.iter().position(|known| *known == captive);
+        let copy = copy.unwrap_or(self.captives.len());
+        if copy >= KindId::MOST_COPIES {
+            return id.thawed();
+        } else if copy == self.captives.len() {
+            self.captives.push(captive);
+            self.roster.add_copy(rules, &from.roster, kind.forms.plain);
+        }
+        id.in_copy(copy)
     }
 
     /// Whether all of `conditions` hold.
@@ -132,6 +170,18 @@ impl Progress {
             self.sweep(rules, &mut grants);
         }
         self.roster.settle(rules);
+        let mut former = Self::new(rules);
+        for (kind, log) in &self.captives {
+            // Captives mostly come from one log at later and later points.
+            if !log.starts_with(&former.log) {
+                former = Self::new(rules);
+            }
+            for step in &log[former.log.len()..] {
+                former.take(rules, step.clone(), &mut Grants::new());
+            }
+            former.roster.settle(rules);
+            self.roster.add_copy(rules, &former.roster, *kind);
+        }
         grants
     }
 

@@ -6,7 +6,7 @@
 //! | Type | Gets |
 //! |---|---|
 //! | `Vec<T>` | everything it has that descends from that API object |
-//! | `Option<T>` | the last of those |
+//! | `Option<T>` | of an entity, the last of those; of an ability, itself if that is a second parent |
 //! | a struct | the members it inherits from that API object, as a group |
 //! | an id or `ObjectName` | its own |
 //!
@@ -25,8 +25,8 @@ use serde::forward_to_deserialize_any;
 
 use crate::api::Fixed;
 use crate::part::Part;
-use crate::schema::Schema;
-use crate::tree::Tree;
+use crate::schema::{Schema, in_api};
+use crate::tree::{Tree, current};
 
 /// How deep objects may contain one another, by nesting or by naming.
 const MAX_DEPTH: u32 = 16;
@@ -77,7 +77,7 @@ impl Reader<'_> {
         self,
         object: ObjectId,
     ) -> std::result::Result<T, Box<Diagnostic>> {
-        self.read(self.schema.part(object), None)
+        self.read(self.schema.part(object), None, &[])
     }
 
     /// Reads an object as forms and upgrades have left it.
@@ -85,17 +85,27 @@ impl Reader<'_> {
         self,
         tree: &Tree,
     ) -> std::result::Result<T, Box<Diagnostic>> {
-        self.read(&tree.own, Some(&tree.parts))
+        self.read(&tree.own, Some(&tree.parts), &tree.inner)
     }
 
     fn read<T: DeserializeOwned>(
         self,
         part: &Part,
         held: Option<&[Arc<Part>]>,
+        inner: &[Arc<Part>],
     ) -> std::result::Result<T, Box<Diagnostic>> {
-        let walk = Walk { reader: self, budget: &Cell::new(MAX_OBJECTS), depth: 0, source: 0 };
+        let db = &self.schema.db;
+        let lineage = held.into_iter().flatten().flat_map(|part| db.order(part.object));
+        let ancestors = &lineage.copied().filter(|&it| in_api(db.span(it))).collect::<Vec<_>>();
+        let walk = Walk {
+            reader: self,
+            inner,
+            ancestors,
+            budget: &Cell::new(MAX_OBJECTS),
+            depth: 0,
+            source: 0,
+        };
         T::deserialize(Object { walk, part, held }).map_err(|error| {
-            let db = &self.schema.db;
             let place = db.place(error.span.unwrap_or(db.span(part.object)));
             Box::new(Diagnostic::error(error.code, place, error.message))
         })
@@ -106,6 +116,9 @@ impl Reader<'_> {
 #[derive(Clone, Copy)]
 struct Walk<'a> {
     reader: Reader<'a>,
+    inner: &'a [Arc<Part>],
+    /// The API objects that the outermost object's parts descend from. Most are not among them.
+    ancestors: &'a [ObjectId],
     budget: &'a Cell<u32>,
     depth: u32,
     /// The rule file that the path being read starts from.
@@ -145,10 +158,14 @@ impl<'a> Object<'a> {
         };
         let inner = |part: &'a Arc<Part>| self.walk.into(part);
         match self.held {
+            Some(_) if !self.walk.ancestors.contains(&api) => Vec::new(),
             Some(parts) => parts.iter().filter(fits).map(inner).collect(),
             None => {
-                let held = schema.held(self.part.object).into_iter();
-                held.map(|object| schema.part(object)).filter(fits).map(inner).collect()
+                let held = schema.held_by(self.part).into_iter();
+                held.map(|object| current(schema, self.walk.inner, object))
+                    .filter(fits)
+                    .map(inner)
+                    .collect()
             }
         }
     }
@@ -185,7 +202,11 @@ impl<'de> de::Deserializer<'de> for Object<'de> {
                 self.name()
             ));
         }
-        let most = if name == "AtLeast" { MAX_CONDITIONS } else { MAX_OBJECTS };
+        let most = if ["AtLeast", "AllOf", "NoneOf"].contains(&name) {
+            MAX_CONDITIONS
+        } else {
+            MAX_OBJECTS
+        };
         let Some(left) = self.walk.budget.get().checked_sub(MAX_OBJECTS / most) else {
             return fail(format_args!("this is made of more than {most} objects"));
         };
@@ -315,9 +336,12 @@ impl<'de> de::Deserializer<'de> for Itself<'de, '_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // An ability may be an override as well as itself.
-        let itself = self.object.schema().db.descends(self.object.part.object, self.api);
-        match itself.then_some(self.object).or_else(|| self.object.having(self.api).pop()) {
+        let Self { object, api, .. } = self;
+        let last = match object.held {
+            Some(_) => object.having(api).pop(),
+            None => object.schema().db.descends(object.part.object, api).then_some(object),
+        };
+        match last {
             Some(last) => visitor.visit_some(last),
             None => visitor.visit_none(),
         }

@@ -6,6 +6,7 @@ use bartizan_nyan::{Diagnostic, ObjectId};
 
 use crate::api::{Fixed, GameEntity, Player, Tech};
 use crate::forms::Origin;
+use crate::frozen::Frozen;
 use crate::kind::{Forms, Kind};
 use crate::read::Reader;
 use crate::tree::Tree;
@@ -17,6 +18,7 @@ pub struct Roster {
     pub(crate) kinds: Table<KindId, Arc<KindRow>>,
     pub(crate) techs: Table<TechId, Arc<TechRow>>,
     pub(crate) player: Option<Arc<PlayerRow>>,
+    pub(crate) copies: Vec<Frozen>,
     /// The values and labels of the kinds that upgrades have changed since they were last read.
     /// One tech may change a kind many times, and reading is the dear part.
     pub(crate) drafts: Table<KindId, (Tree, Vec<SubjectId>)>,
@@ -98,7 +100,14 @@ impl KindRow {
 impl Roster {
     /// The kind `id`, unless the rules have stopped defining it.
     pub fn kind(&self, id: KindId) -> Option<&Kind> {
-        self.kinds.get(id).map(|row| &row.kind)
+        self.row(id).map(|row| &row.kind)
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, id: KindId) -> Option<&Arc<KindRow>> {
+        self.kinds
+            .get(id)
+            .or_else(|| self.copies.get(id.copy()?)?.row(id).or(self.kinds.get(id.thawed())))
     }
 
     /// Every kind, in id order.

@@ -18,6 +18,7 @@ use crate::read::{Numbers, Reader};
 use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
 use crate::tree::Tree;
+use crate::{ActiveId, AttributeId};
 use crate::{CivId, DamageTypeId, DomainId, Id, KindId, MapId, Names, Pack, ResourceId, Roster};
 use crate::{FormationId, StackingId, StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
 
@@ -27,6 +28,8 @@ pub struct Rules {
     pub game: api::Game,
     /// The resources, in the order that the interface shows them.
     pub resources: Table<ResourceId, api::Resource>,
+    /// The attributes, hit points among them.
+    pub attributes: Table<AttributeId, api::Attribute>,
     /// The terrains.
     pub terrains: Table<TerrainId, api::Terrain>,
     /// The sets of terrains that things cross or stand on.
@@ -104,6 +107,8 @@ impl Rules {
         numbering.add_all::<SubjectId>(schema, schema.family(SubjectId::API));
         numbering.add_concrete::<DamageTypeId>(schema);
         let resources = numbering.add_concrete(schema);
+        numbering.add_all::<ActiveId>(schema, schema.family(ActiveId::API));
+        let attributes = numbering.add_concrete(schema);
         let terrains = numbering.add_concrete(schema);
         let domains = numbering.add_concrete(schema);
         let stances = numbering.add_concrete(schema);
@@ -152,6 +157,7 @@ impl Rules {
         let game = schema.concrete("Game").last().or(schema.api("Game"))?;
         Some(Self {
             resources: table(reader, resources, errors),
+            attributes: table(reader, attributes, errors),
             terrains: table(reader, terrains, errors),
             domains: table(reader, domains, errors),
             stances: table(reader, stances, errors),

@@ -11,7 +11,7 @@ use crate::bounds::Bounds;
 use crate::part::Part;
 
 /// Members that say which other objects something has. They never become fields.
-const LISTS: [&str; 2] = ["abilities", "upgrades"];
+const LISTS: [&str; 3] = ["abilities", "upgrades", "effects"];
 const WITHOUT: &str = "without";
 const ALIASES: &str = "aliases";
 
@@ -119,8 +119,12 @@ impl Schema {
     /// Everything that `object` has: nested or listed, less what it does without.
     /// What it nests itself it never does without, so it can swap an inherited ability.
     pub(crate) fn held(&self, object: ObjectId) -> Vec<ObjectId> {
-        let part = self.part(object);
-        let mut held = self.nested(object);
+        self.held_by(self.part(object))
+    }
+
+    /// The same, with the lists as `part` has them now.
+    pub(crate) fn held_by(&self, part: &Part) -> Vec<ObjectId> {
+        let (object, mut held) = (part.object, self.nested(part.object));
         for listed in self.listed(part) {
             if !held.contains(&listed) {
                 held.push(listed);

@@ -14,6 +14,8 @@ pub(crate) struct Tree {
     pub(crate) own: Arc<Part>,
     /// Shared with the source and with other trees until something changes them.
     pub(crate) parts: Vec<Arc<Part>>,
+    /// What has been changed of the effects and modifiers that lie within those parts.
+    pub(crate) inner: Vec<Arc<Part>>,
     /// What its forms do without, which no upgrade may then add.
     barred: Vec<ObjectId>,
 }
@@ -25,6 +27,7 @@ impl Tree {
         Self {
             own: schema.part(object).clone(),
             parts: held.map(|part| schema.part(part).clone()).collect(),
+            inner: Vec::new(),
             barred: Vec::new(),
         }
     }
@@ -63,10 +66,37 @@ impl Tree {
                     lines.iter().for_each(|line| part.act(schema, line, layer));
                 }
             }
+            if schema.is(target, "Effect") || schema.is(target, "Modifier") {
+                for mut part in self.within(schema, target) {
+                    lines.iter().for_each(|line| Arc::make_mut(&mut part).act(schema, line, layer));
+                    self.inner.retain(|old| old.object != part.object);
+                    self.inner.push(part);
+                }
+            }
             if !Arc::ptr_eq(&before, &self.own) {
                 self.follow_lists(schema, &before);
             }
         }
+    }
+
+    /// The effects of its abilities, and the modifiers of those, that descend from `ancestor`.
+    pub(crate) fn within(&self, schema: &Schema, ancestor: ObjectId) -> Vec<Arc<Part>> {
+        let holders = self.parts.iter().filter(|part| schema.is(part.object, "EffectAbility"));
+        let mut objects: Vec<_> = holders.flat_map(|part| schema.held_by(part)).collect();
+        objects.extend(objects.clone().into_iter().flat_map(|effect| schema.nested(effect)));
+        objects.retain(|&object| schema.db.descends(object, ancestor));
+        objects.sort_unstable();
+        objects.dedup();
+        objects.into_iter().map(|object| current(schema, &self.inner, object).clone()).collect()
+    }
+
+    /// Whether nothing has acted on it since it was cloned from `other`.
+    pub(crate) fn is_still(&self, other: &Self) -> bool {
+        let parts = |tree: &Self| {
+            let all = std::iter::once(&tree.own).chain(&tree.parts).chain(&tree.inner);
+            all.map(Arc::as_ptr).collect::<Vec<_>>()
+        };
+        parts(self) == parts(other)
     }
 
     /// This entity with `other`'s current values and parts, bar its availability. The result
@@ -149,4 +179,13 @@ impl Tree {
         own.changes.extend(lines.map(|(_, line)| Change { member, line: line.span, by: form }));
         Some(())
     }
+}
+
+/// The values of `object`: its own among `changed`, or else the source's.
+pub(crate) fn current<'a>(
+    schema: &'a Schema,
+    changed: &'a [Arc<Part>],
+    object: ObjectId,
+) -> &'a Arc<Part> {
+    changed.iter().find(|part| part.object == object).unwrap_or_else(|| schema.part(object))
 }

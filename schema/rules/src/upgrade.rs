@@ -30,13 +30,16 @@ pub(crate) struct Application<'a> {
 impl Roster {
     /// Reads the kinds that upgrades have changed.
     pub(crate) fn settle(&mut self, rules: &Rules) {
+        let mut changed = Vec::new();
         for (id, (tree, _)) in std::mem::take(&mut self.drafts).into_rows() {
+            changed.push(id);
             let old = self.kinds.get(id).and_then(|row| Some((&row.kind, row.source.as_ref()?.0)));
             let new = old.and_then(|(kind, origin)| {
                 KindRow::read(rules.reader(), id, kind.forms.clone(), origin, tree).ok()
             });
             new.into_iter().for_each(|row| self.kinds.insert(id, Arc::new(row)));
         }
+        self.refresh_copies(rules, &changed);
     }
 
     /// Applies an upgrade's changes; those to kinds show once the roster is settled. Its grant is the
@@ -59,7 +62,8 @@ impl Roster {
             let Some((origin, tree)) = &row.source else { continue };
             let draft = self.drafts.get(id).map(|(tree, labels)| (tree, labels));
             let (tree, old) = draft.unwrap_or((tree, &row.kind.labels));
-            if let Some(tree) = application.change(tree, old, Some(*origin)) {
+            let changed = application.change(tree, old, Some(*origin));
+            if let Some(tree) = changed.filter(|changed| !changed.is_still(tree)) {
                 let labels = labels(reader, &tree, origin.entity, [origin.variant, origin.state]);
                 self.drafts.insert(id, (tree, labels));
             }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use bartizan_rules::{FormationId, ResourceId, StanceId};
-use bartizan_sim::{Action, Entity, Product, View};
+use bartizan_rules::api;
+use bartizan_rules::{ActiveId, FormationId, ResourceId, StanceId};
+use bartizan_sim::{Action, Entity, Mark, Product, View};
 use egui::Key;
 
 use crate::client::{Aim, Aimed, Client, is_worker};
@@ -32,6 +33,8 @@ pub(super) enum Button {
     Deal(ResourceId, bool),
     Aim(Aimed),
     Unload,
+    /// An active ability that is aimed at nothing.
+    Use(ActiveId),
     Stop,
     NextPage,
     Delete,
@@ -102,7 +105,18 @@ fn wishes<'a>(view: &View<'a>, lead: &Entity<'a>) -> Vec<(u32, Button)> {
     if moves && lead.area().is_none() && !is_worker(view, lead) {
         wishes.extend([(10, Button::Aim(Aimed::Enter)), (9, Button::Aim(Aimed::Follow))]);
     }
-    wishes.extend(view.occupants(lead).next().map(|_| (5, Button::Unload)));
+    if moves && fights && !is_worker(view, lead) {
+        wishes.extend([(8, Button::Aim(Aimed::Patrol)), (5, Button::Aim(Aimed::Guard))]);
+    }
+    let splashes = lead.kind.attacks.iter().any(|it| it.splash > 0 && it.missile.is_some());
+    wishes.extend(splashes.then_some((0, Button::Aim(Aimed::Bombard))));
+    let lands = moves && lead.kind.container.is_some();
+    let unload = if lands { Button::Aim(Aimed::Land) } else { Button::Unload };
+    wishes.extend(view.occupants(lead).next().map(|_| (5, unload)));
+    wishes.extend(lead.kind.actives().map(|(active, aim)| match aim {
+        api::Aim::AtNothing => (active.slot, Button::Use(active.id)),
+        _ => (active.slot, Button::Aim(Aimed::Use(active.id))),
+    }));
     wishes.extend(view.is_locked(lead).map(|locked| (11, Button::Lock(!locked))));
     if view.formation(lead).is_some() {
         let formations = view.rules().formations.iter().map(|(id, _)| Button::Formation(id));
@@ -151,7 +165,8 @@ impl Client {
             Button::Deal(resource, buying) => {
                 Action::Deal { resource, lots: if shift { BATCH } else { 1 }, buying }
             }
-            Button::Unload => Action::Unload,
+            Button::Unload => Action::Unload(None),
+            Button::Use(ability) => Action::Use(ability, Mark::Nothing),
             Button::Aim(order) => return self.aim = Some(Aim::Order(order)),
             Button::NextPage => return self.hud.page += 1,
         };

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use bartizan_rules::ResourceId;
-use bartizan_rules::api::Amounts;
+use bartizan_rules::api::{Amounts, AnyAttribute};
+use bartizan_rules::{ActiveId, ResourceId};
 use bartizan_sim::{Action, Command, Entity, Product, Refusal, View};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Ui, pos2, vec2};
 
@@ -44,6 +44,33 @@ fn deal_help<'a>(
     })
 }
 
+fn active_help<'a>(view: &View<'a>, user: &Entity<'a>, id: ActiveId) -> Option<Help<'a>> {
+    let (rules, (active, _)) = (view.rules(), user.kind.actives().find(|(it, _)| it.id == id)?);
+    let cast = user.kind.casts.iter().find(|cast| cast.active.id == id);
+    let costs =
+        cast.into_iter().flat_map(|cast| &cast.cost).map(|(&attribute, amount)| match attribute {
+            AnyAttribute::HitPoints => format!(" Takes {amount} hit points."),
+            AnyAttribute::Attribute(id) => {
+                format!(" Takes {amount} {}.", rules.attributes.get(id).map_or("", |it| &it.name))
+            }
+        });
+    let title = match &active.name[..] {
+        _ if cast.is_none() && view.is_ringing(user) => "All clear",
+        "" => rules.names().of(id).rsplit('.').next()?,
+        name => name,
+    };
+    Some(Help {
+        title: title.into(),
+        text: costs
+            .fold(active.description.clone(), |text, cost| text + &cost)
+            .trim()
+            .to_owned()
+            .into(),
+        cost: cast.map(|cast| cast.price.clone()).unwrap_or_default(),
+        seconds: 0.0,
+    })
+}
+
 fn help<'a>(view: &View<'a>, lead: &Entity<'a>, button: Button) -> Help<'a> {
     let (title, text) = match button {
         Button::Offer(product) => {
@@ -80,6 +107,19 @@ fn help<'a>(view: &View<'a>, lead: &Entity<'a>, button: Button) -> Help<'a> {
             ("Shelter", "Go inside something. Alt and a right-click do the same.")
         }
         Button::Aim(Aimed::Follow) => ("Follow", "Keep near someone."),
+        Button::Aim(Aimed::Patrol) => {
+            ("Patrol", "Go back and forth, fighting every enemy on the way.")
+        }
+        Button::Aim(Aimed::Guard) => {
+            ("Guard", "Keep near someone, and fight whoever attacks them.")
+        }
+        Button::Aim(Aimed::Bombard) => ("Bombard", "Shoot at a place again and again."),
+        Button::Aim(Aimed::Land) => {
+            ("Unload", "Go as near to a place as can be, and let everyone out.")
+        }
+        Button::Use(id) | Button::Aim(Aimed::Use(id)) => {
+            return active_help(view, lead, id).unwrap_or_default();
+        }
         Button::Unload => ("Unload", "Let out those inside, or put down what is carried."),
         Button::Stop => ("Stop", "Drop all orders."),
         Button::NextPage => ("More", "Show the next page of buttons."),
@@ -137,8 +177,11 @@ impl Client {
         }
     }
 
-    /// Whether a button is for a tech that is shown before it can be had.
+    /// Whether a button is for an ability that is cooling down, or a tech that cannot be had yet.
     fn is_locked(&self, view: &View<'_>, lead: &Entity<'_>, button: Button) -> bool {
+        if let Button::Use(id) | Button::Aim(Aimed::Use(id)) = button {
+            return view.cooldown(lead, id) > 0;
+        }
         let Button::Offer(product @ Product::Tech(_)) = button else { return false };
         let order = Command::new([lead.id], Action::Make { product, count: 1 });
         matches!(view.check(self.seat, &order), Err(Refusal::Requires(_) | Refusal::Unavailable))
@@ -164,7 +207,9 @@ impl Client {
             Button::Stance(id) => match view.rules().stances.get(id) {
                 Some(stance) if !stance.fights => Glyph::Truce,
                 Some(stance) if stance.pursuit == 0 => Glyph::Post,
-                Some(stance) if stance.pursuit < view.ground().side() => Glyph::Shield,
+                Some(stance) if stance.pursuit.min(stance.leash) < view.ground().side() => {
+                    Glyph::Shield
+                }
                 _ => Glyph::Swords,
             },
             Button::Formation(id) => match view.rules().formations.get(id) {
@@ -188,7 +233,11 @@ impl Client {
             Button::Aim(Aimed::Advance) => Glyph::Charge,
             Button::Aim(Aimed::Enter) => Glyph::Inward,
             Button::Aim(Aimed::Follow) => Glyph::Trail,
-            Button::Unload => Glyph::Outward,
+            Button::Aim(Aimed::Patrol) => Glyph::Shuttle,
+            Button::Aim(Aimed::Guard) => Glyph::Ward,
+            Button::Aim(Aimed::Bombard) => Glyph::Sights,
+            Button::Use(_) | Button::Aim(Aimed::Use(_)) => Glyph::Spark,
+            Button::Unload | Button::Aim(Aimed::Land) => Glyph::Outward,
             Button::Stop => Glyph::Halt,
             Button::NextPage => Glyph::More,
             Button::Delete => Glyph::Cross,

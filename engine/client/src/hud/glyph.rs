@@ -24,6 +24,10 @@ pub(super) enum Glyph {
     Inward,
     Outward,
     Trail,
+    Shuttle,
+    Ward,
+    Sights,
+    Spark,
     Blank,
 }
 
@@ -80,6 +84,26 @@ impl Glyph {
                 &[&[[4, -4], [10, 0], [4, 4]]],
                 &[&[[-10, 0], [-6, 0]], &[[-3, 0], [1, 0]]],
                 theme::INK,
+            ),
+            Self::Shuttle => (
+                &[&[[5, -8], [10, -4], [5, 0]], &[[-5, 0], [-5, 8], [-10, 4]]],
+                &[&[[-8, -4], [5, -4]], &[[-5, 4], [8, 4]]],
+                theme::BRASS,
+            ),
+            Self::Ward => (&[SHIELD], &[], theme::BRASS),
+            Self::Sights => (
+                &[],
+                &[
+                    &[[0, -7], [7, 0], [0, 7], [-7, 0], [0, -7]],
+                    &[[-10, 0], [10, 0]],
+                    &[[0, -10], [0, 10]],
+                ],
+                theme::BRASS,
+            ),
+            Self::Spark => (
+                &[&[[0, -10], [3, 0], [0, 10], [-3, 0]], &[[-10, 0], [0, -3], [10, 0], [0, 3]]],
+                &[],
+                theme::BRASS,
             ),
             Self::Blank | Self::Rows | Self::Scatter | Self::Square | Self::Wings => {
                 (&[], &[], theme::INK)

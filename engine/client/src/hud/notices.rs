@@ -132,6 +132,25 @@ impl Notices {
                 self.say(format!("{} {word}", animal.kind.name), colour, now);
                 self.mark(loose(animal.at), colour, now);
             }
+            Event::Captured { owner, from, entity, at } if [owner, from].contains(&seat) => {
+                let name = view.get(entity).map_or("", |entity| &entity.kind.name);
+                let (word, colour) = if owner == seat {
+                    ("won over", theme::GOOD)
+                } else {
+                    ("lost to the enemy", theme::BAD)
+                };
+                self.say(format!("{name} {word}"), colour, now);
+                self.mark(loose(at), colour, now);
+            }
+            Event::ChainCut { kind, at, .. } => {
+                let name = view.rules().names().of(kind);
+                self.say(
+                    format!("warning: a chain of reactions was cut short at {name}"),
+                    theme::BAD,
+                    now,
+                );
+                self.mark(loose(at), theme::BAD, now);
+            }
             Event::NoRoom { owner } if owner == seat => {
                 let capped = view.room(seat) >= view.population_limit();
                 self.say(

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use bartizan_rules::api::AnyAttribute;
 use bartizan_rules::{DamageTypeId, Kind, Rules};
 use bartizan_sim::{Entity, Fixed, View};
+
+use super::notices::capitalised;
 
 /// The types of damage that most units have armour against. The others are bonuses against a
 /// few, which would only crowd the panel.
@@ -82,7 +85,13 @@ pub(super) fn of<'a>(
             load.map(|load| format!("{} {}", load.amount.to_num::<i32>(), resource(load.resource))),
         ),
     ];
-    rows.into_iter().filter_map(|(caption, value)| Some((caption.to_owned(), value?))).collect()
+    let gauges = kind.gauges.iter().filter(|_| in_sight).filter_map(|gauge| {
+        let (now, most) = view.level(entity, AnyAttribute::Attribute(gauge.of))?;
+        let caption = capitalised(&rules.attributes.get(gauge.of)?.name);
+        Some((caption, format!("{} / {}", now.to_num::<i32>(), most.to_num::<i32>())))
+    });
+    let rows = rows.into_iter().filter_map(|(caption, value)| Some((caption.to_owned(), value?)));
+    gauges.chain(rows).collect()
 }
 
 #[cfg(test)]

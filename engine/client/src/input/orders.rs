@@ -1,7 +1,7 @@
 //! Giving commands to the selection.
 
 use bartizan_rules::KindId;
-use bartizan_sim::{Action, Command, Entity, EntityId, View};
+use bartizan_sim::{Action, Command, Entity, EntityId, Mark, View};
 use egui::CursorIcon;
 use glam::Vec2;
 
@@ -32,6 +32,13 @@ impl Aimed {
             Self::Advance => Action::Advance(at),
             Self::Enter => Action::Enter(target?),
             Self::Follow => Action::Follow(target?),
+            Self::Patrol => Action::Patrol(at),
+            Self::Guard => Action::Guard(target?),
+            Self::Bombard => Action::Bombard(at),
+            Self::Land => Action::Unload(Some(at)),
+            Self::Use(ability) => {
+                Action::Use(ability, target.map_or(Mark::Point(at), Mark::Entity))
+            }
         })
     }
 }
@@ -58,6 +65,8 @@ impl Client {
             (Action::Gather(id), Deed::Work),
             (Action::Repair(id), Deed::Work),
             (Action::Trade(id), Deed::Work),
+            (Action::Heal(id), Deed::Work),
+            (Action::Convert(id), Deed::Fight),
             (Action::Attack(id), Deed::Fight),
         ];
         let possible = |action| view.check(self.seat, &self.command(view, action, false)).is_ok();
@@ -117,7 +126,7 @@ impl Client {
             }
             Some(Aim::Build(kind)) => (Action::Build { kind, at: exact(at) }, theme::GOOD),
             Some(Aim::Order(order)) => match order.action(exact(at), target) {
-                Some(action @ Action::Advance(_)) => (action, theme::BAD),
+                Some(action @ (Action::Advance(_) | Action::Bombard(_))) => (action, theme::BAD),
                 Some(action) => (action, theme::GOOD),
                 None => return,
             },

@@ -161,8 +161,7 @@ impl Client {
             {
                 figure.heading = loose(pose.facing).to_angle();
             }
-            let choices = view.get(entity.id).map_or(&[][..], |it| view.animations(&it));
-            let chosen = choices.get((quirk * choices.len() as f32) as usize);
+            let chosen = view.get(entity.id).and_then(|it| view.animation(&it));
             let usual = match pose.doing {
                 _ if !entity.alive => Animation::Fall,
                 Doing::Moving => Animation::Walk,

@@ -1,6 +1,7 @@
 //! The `order` step: a verb and its keys become a command.
 
-use bartizan_sim::{Action, Attitude, Command, EntityId, Product};
+use bartizan_rules::ActiveId;
+use bartizan_sim::{Action, Attitude, Command, EntityId, Mark, Product};
 
 use super::file::{Step, needed};
 use super::stage::{Stage, unknown};
@@ -25,7 +26,13 @@ const VERBS: &[(&str, &[&str])] = &[
     ("sell", &["what", "count"]),
     ("tribute", &["player", "what", "count"]),
     ("garrison", &["target"]),
-    ("unload", &[]),
+    ("unload", &["at"]),
+    ("patrol", &["at"]),
+    ("guard", &["target"]),
+    ("bombard", &["at"]),
+    ("heal", &["target"]),
+    ("convert", &["target"]),
+    ("use", &["what", "target", "at"]),
     ("follow", &["target"]),
     ("delete", &[]),
     ("train", &["what", "count"]),
@@ -53,7 +60,7 @@ impl Stage {
             by.extend(self.labelled(label)?);
         }
         let queued = step.queued.unwrap_or(false);
-        let command = Command { by, action: self.action(verb, step)?, queued };
+        let command = Command { action: self.action(verb, step, &by)?, by, queued };
         let owner = command
             .by
             .iter()
@@ -92,7 +99,7 @@ impl Stage {
         Ok(())
     }
 
-    fn action(&self, verb: &str, step: &Step) -> Result<Action> {
+    fn action(&self, verb: &str, step: &Step, by: &[EntityId]) -> Result<Action> {
         let rules = self.session.rules();
         let target = step.target.as_ref().map(|label| self.target(label)).transpose()?;
         let what = || needed(step.what.as_deref(), "what");
@@ -133,7 +140,17 @@ impl Stage {
             ("trade", _) => Action::Trade(needed(target, "target")?),
             ("garrison", _) => Action::Enter(needed(target, "target")?),
             ("follow", _) => Action::Follow(needed(target, "target")?),
-            ("unload", _) => Action::Unload,
+            ("unload", _) => Action::Unload(step.at.map(|at| self.point(at)).transpose()?),
+            ("patrol", _) => Action::Patrol(at()?),
+            ("bombard", _) => Action::Bombard(at()?),
+            ("guard", _) => Action::Guard(needed(target, "target")?),
+            ("heal", _) => Action::Heal(needed(target, "target")?),
+            ("convert", _) => Action::Convert(needed(target, "target")?),
+            ("use", _) => {
+                let point = step.at.map(|at| self.point(at)).transpose()?.map(Mark::Point);
+                let mark = target.map(Mark::Entity).or(point).unwrap_or(Mark::Nothing);
+                Action::Use(self.ability(by, what()?)?, mark)
+            }
             ("buy" | "sell", _) => Action::Deal {
                 resource: rules.find(what()?)?,
                 lots: step.count.unwrap_or(1),
@@ -159,6 +176,18 @@ impl Stage {
             ("rally", _) => Action::Rally { at: at()?, target },
             _ => Action::Smart { at: at()?, target },
         })
+    }
+
+    /// An active ability, by what it is called among those that `users` have, or else anywhere.
+    fn ability(&self, users: &[EntityId], name: &str) -> Result<ActiveId> {
+        let (view, rules) = (self.session.view(), self.session.rules());
+        let mut own =
+            users.iter().filter_map(|&id| view.get(id)).flat_map(|user| user.kind.actives());
+        let found = own.find(|(active, _)| {
+            let short = rules.names().of(active.id).rsplit('.').next().unwrap_or_default();
+            [short, &active.name].iter().any(|it| it.eq_ignore_ascii_case(name))
+        });
+        found.map_or_else(|| Ok(rules.find(name)?), |(active, _)| Ok(active.id))
     }
 
     /// The first living member of a group; failing that, its first.

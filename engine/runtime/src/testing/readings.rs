@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use bartizan_rules::{KindId, ResourceId, SubjectId, TechId, TerrainId};
-use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, Tile, View};
+use bartizan_rules::api::AnyAttribute;
+use bartizan_rules::{AttributeId, KindId, ResourceId, SubjectId, TechId, TerrainId};
+use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, Tally, Tile, View};
 use toml::{Table, Value};
 
 use super::file::Number;
@@ -45,6 +46,10 @@ enum Reading {
     Is(Vec<EntityId>, SubjectId),
     /// Whether each member, living or not, shows an animation.
     Plays(Vec<EntityId>, String),
+    Sounds(Vec<EntityId>, String),
+    Level(Vec<EntityId>, AttributeId),
+    Tallied(PlayerId, fn(&Tally) -> u32),
+    Missiles(PlayerId),
     /// How many of a group are there as remains.
     Remains(Vec<EntityId>),
     Defeated(PlayerId),
@@ -203,11 +208,30 @@ impl Reading {
                 members.map(|member| Found::Truth(member.kind.labels.contains(subject))).collect()
             }
             Self::Plays(group, name) => {
-                let plays = |member| match view.animations(&member) {
-                    [] => name.eq_ignore_ascii_case("Stand"),
-                    shown => shown.iter().any(|it| it.short().eq_ignore_ascii_case(name)),
+                let plays = |member| {
+                    view.animation(&member)
+                        .map_or("Stand", |it| it.short())
+                        .eq_ignore_ascii_case(name)
                 };
                 group.iter().filter_map(|&id| view.get(id)).map(plays).map(Found::Truth).collect()
+            }
+            Self::Sounds(group, name) => {
+                let sounds = |member| {
+                    view.sound(&member).is_some_and(|it| it.short().eq_ignore_ascii_case(name))
+                };
+                group.iter().filter_map(|&id| view.get(id)).map(sounds).map(Found::Truth).collect()
+            }
+            Self::Level(group, attribute) => {
+                let level = |member| {
+                    view.level(&member, AnyAttribute::Attribute(*attribute)).map(|it| it.0)
+                };
+                group.iter().filter_map(living).map(level).map(number).collect()
+            }
+            Self::Tallied(seat, read) => {
+                vec![count(of_player(seat).map_or(0, |it| read(&it.tally)) as usize)]
+            }
+            Self::Missiles(seat) => {
+                vec![count(view.missiles().filter(|it| it.owner == *seat).count())]
             }
             Self::Remains(group) => {
                 vec![count(
@@ -261,6 +285,10 @@ impl Stage {
                 return Ok(Reading::Is(group, self.session.rules().find(name)?));
             } else if let Some(name) = what.strip_prefix("plays.") {
                 return Ok(Reading::Plays(group, name.to_owned()));
+            } else if let Some(name) = what.strip_prefix("sounds.") {
+                return Ok(Reading::Sounds(group, name.to_owned()));
+            } else if let Some(name) = what.strip_prefix("level.") {
+                return Ok(Reading::Level(group, self.session.rules().find(name)?));
             } else if let Some((_, survey)) = SURVEYS.iter().find(|(name, _)| *name == what) {
                 return Ok(Reading::Whole(group, *survey));
             }
@@ -281,6 +309,9 @@ impl Stage {
         let (seat, rules) = (self.seat(seat)?, self.session.rules());
         Ok(match (what, what.split_once('.')) {
             ("population", _) => Reading::Population(seat),
+            ("kills", _) => Reading::Tallied(seat, |tally| tally.kills),
+            ("cut_chains", _) => Reading::Tallied(seat, |tally| tally.cut_chains),
+            ("missiles", _) => Reading::Missiles(seat),
             ("room", _) => Reading::Room(seat),
             ("worth", _) => Reading::Worth(seat),
             (_, Some(("terrain", name))) => Reading::Terrain(seat, rules.find(name)?),

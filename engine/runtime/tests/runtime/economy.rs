@@ -93,7 +93,7 @@ fn any_command(view: &View<'_>, seat: PlayerId, random: &mut Rng) -> Command {
         12..14 => Action::Cancel(random.usize(..2)),
         14 => Action::Rally { at, target: Some(target.id) },
         15 => Action::Enter(target.id),
-        16 => Action::Unload,
+        16 => Action::Unload(None),
         17 => Action::Tribute { to: PlayerId(3 - seat.0), resource, amount: random.u32(..80) },
         _ => {
             random.shuffle(&mut by);

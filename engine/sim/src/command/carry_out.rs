@@ -1,12 +1,12 @@
 //! Carries out a plan, which by now cannot fail.
 
-use super::plan::Deed;
+use super::plan::{Deed, Going};
 use crate::components::{Immediate, Task};
 use crate::state::Step;
 use crate::systems::construction::Line;
-use crate::{Action, Command, EntityId, PlayerId, Refusal};
+use crate::{Action, Command, Entity, EntityId, PlayerId, Refusal, Vec2};
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     pub(crate) fn command(
         &mut self,
         seat: PlayerId,
@@ -15,6 +15,11 @@ impl Step<'_> {
         let (mut sites, mut together, mut common) = (Vec::new(), Vec::new(), None);
         let (mut lined_up, mut last_sent) = (false, None);
         for (actor, deed) in self.plan(seat, command)? {
+            if matches!(deed, Deed::Do(_) | Deed::Go(..) | Deed::Raise(_)) {
+                self.sheltering.remove(actor.id);
+            }
+            // What an earlier actor did at once may have been the end of this one.
+            let Some(actor) = self.get(actor.id).filter(|it| it.alive) else { continue };
             match deed {
                 Deed::Do(task) => {
                     if let Task::Build(work) = task {
@@ -51,11 +56,7 @@ impl Step<'_> {
             }
         }
         match common {
-            Some(Deed::Go(to, fights)) => {
-                for (id, trip) in self.dispatch(&together, to, fights) {
-                    self.assign(id, Task::Move(trip), command.queued);
-                }
-            }
+            Some(Deed::Go(to, going)) => self.send(&together, to, going, command.queued),
             Some(Deed::Immediate(Immediate::Formation(formation))) => {
                 self.change_formation(&together, formation);
             }
@@ -65,6 +66,19 @@ impl Step<'_> {
             self.regard(seat, other, attitude);
         }
         Ok(sites.into_iter().flatten().collect())
+    }
+
+    fn send(&mut self, party: &[Entity<'a>], to: Vec2, going: Going, queued: bool) {
+        let fights = matches!(going, Going::Fighting | Going::Patrolling);
+        for (id, trip) in self.dispatch(party, to, fights) {
+            match self.get(id).filter(|_| going == Going::Patrolling) {
+                Some(entity) => _ = self.add_to_patrol(&entity, trip, queued),
+                None => self.assign(id, Task::Move(trip), queued),
+            }
+            if going == Going::Unloading {
+                self.assign(id, Task::Immediate(Immediate::Unload), true);
+            }
+        }
     }
 
     /// Makes one line of several sites.

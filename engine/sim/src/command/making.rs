@@ -27,7 +27,7 @@ pub struct Terms<'a> {
     times: i32,
     at: &'a Selector,
     requires: &'a [Condition],
-    available: bool,
+    pub(crate) available: bool,
 }
 
 impl Terms<'_> {
@@ -54,7 +54,7 @@ impl<'a, A: Access> State<'a, A> {
         let age = Product::Tech(*self.rules.game.ages.iter().find(|&&age| !progress.has(age))?);
         let terms =
             self.terms(maker.owner, age).filter(|it| it.available && self.makes(maker, it))?;
-        (!progress.meets_all(terms.requires)).then_some((age, terms))
+        (!self.all_hold(terms.requires, maker.owner, None, None)).then_some((age, terms))
     }
 
     /// What `product` takes for a player, if it can be made at all.
@@ -130,17 +130,27 @@ impl<'a, A: Access> State<'a, A> {
         }
     }
 
+    pub(crate) fn check_requirements(
+        &self,
+        requires: &[Condition],
+        seat: PlayerId,
+        entity: Option<&Entity<'a>>,
+    ) -> Result<(), Refusal> {
+        let holds = |one| self.all_hold(std::slice::from_ref(one), seat, entity, None);
+        match requires.iter().find(|&one| !holds(one)) {
+            Some(&Condition::Tech(tech)) => Err(Refusal::Requires(tech)),
+            Some(_) => Err(Refusal::Unavailable),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn unlocked(&self, seat: PlayerId, product: Product) -> Result<Terms<'a>, Refusal> {
         let terms = self
             .terms(seat, product)
             .filter(|terms| terms.available)
             .ok_or(Refusal::Unavailable)?;
         let progress = self.progress(seat).ok_or(Refusal::NotPlaying)?;
-        match terms.requires.iter().find(|condition| !progress.meets(condition)) {
-            Some(&Condition::Tech(tech)) => return Err(Refusal::Requires(tech)),
-            Some(_) => return Err(Refusal::Unavailable),
-            None => {}
-        }
+        self.check_requirements(terms.requires, seat, None)?;
         if let Product::Tech(tech) = product {
             let mut queues = self
                 .queues

@@ -8,7 +8,10 @@ mod making;
 mod plan;
 mod siting;
 
-use bartizan_rules::{FormationId, KindId, ResourceId, Rules, StanceId, TechId, TerrainId};
+use bartizan_rules::api::AnyAttribute;
+use bartizan_rules::{
+    ActiveId, FormationId, KindId, ResourceId, Rules, StanceId, TechId, TerrainId,
+};
 use serde::{Deserialize, Serialize};
 
 pub use self::making::Terms;
@@ -65,8 +68,20 @@ pub enum Action {
     Tribute { to: PlayerId, resource: ResourceId, amount: u32 },
     /// Go inside something.
     Enter(EntityId),
-    /// Let out those inside, or put down an item.
-    Unload,
+    /// Let out those inside, or put down an item: at once, or as near to a point as it can get.
+    Unload(Option<Vec2>),
+    /// Go back and forth between here and a point, fighting enemies on the way.
+    Patrol(Vec2),
+    /// Keep near something, and fight whoever attacks it.
+    Guard(EntityId),
+    /// Shoot at a point again and again, with a weapon that splashes.
+    Bombard(Vec2),
+    /// Heal something until it is whole.
+    Heal(EntityId),
+    /// Win something over.
+    Convert(EntityId),
+    /// Use an active ability.
+    Use(ActiveId, Mark),
     /// Keep near something.
     Follow(EntityId),
     /// Lock gates, or unlock them.
@@ -87,6 +102,17 @@ pub enum Action {
     Rally { at: Vec2, target: Option<EntityId> },
     /// Destroy the entities. A site refunds the share of its price not yet built.
     Delete,
+}
+
+/// What an active ability is pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    /// Nothing.
+    Nothing,
+    /// An entity, or for an ability that wants a point, where that is.
+    Entity(EntityId),
+    /// A point.
+    Point(Vec2),
 }
 
 /// Why a command was not carried out.
@@ -117,6 +143,12 @@ pub enum Refusal {
     /// The stockpile is too small.
     #[error("not enough resources")]
     TooPoor(ResourceId),
+    /// The user has too little of an attribute.
+    #[error("it has too little left for that")]
+    Lacks(AnyAttribute),
+    /// The ability is cooling down.
+    #[error("that is not ready yet")]
+    NotReady,
     /// The queue or the list of orders has no room.
     #[error("the queue is full")]
     QueueFull,
@@ -155,6 +187,10 @@ impl Refusal {
         let named = match self {
             Self::TooPoor(id) => {
                 rules.resources.get(id).map(|resource| format!("not enough {}", resource.name))
+            }
+            Self::Lacks(AnyAttribute::HitPoints) => Some("not enough hit points".to_owned()),
+            Self::Lacks(AnyAttribute::Attribute(id)) => {
+                rules.attributes.get(id).map(|attribute| format!("not enough {}", attribute.name))
             }
             Self::Requires(id) => {
                 rules.roster().tech(id).map(|tech| format!("{} is needed first", tech.name))

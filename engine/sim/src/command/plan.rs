@@ -4,6 +4,7 @@ use bartizan_rules::{Kind, ResourceId};
 
 use crate::components::{Harvest, Immediate, Quarry, Task, Work};
 use crate::state::{Access, State};
+use crate::systems::combat::ground_weapon;
 use crate::systems::exchange::Deal;
 use crate::{
     Action, Command, Entity, EntityId, Fixed, PlayerId, Plot, Product, Rally, Refusal, Vec2,
@@ -20,8 +21,8 @@ pub(crate) enum Deed<'a> {
     Lay(Plot<'a>),
     /// Work on one of the plan's sites, counted in the order that they are laid.
     Raise(usize),
-    /// Go somewhere with the others who do, fighting on the way or not.
-    Go(Vec2, bool),
+    /// Go somewhere with the others who do.
+    Go(Vec2, Going),
     Immediate(Immediate),
     Deal(Deal),
     /// With what it costs.
@@ -29,6 +30,15 @@ pub(crate) enum Deed<'a> {
     Enqueue(Product),
     Cancel(usize),
     Rally(Rally),
+}
+
+/// What else is done on the way somewhere.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Going {
+    Plain,
+    Fighting,
+    Patrolling,
+    Unloading,
 }
 
 pub(crate) type Plan<'a> = Vec<(Entity<'a>, Deed<'a>)>;
@@ -71,8 +81,9 @@ impl<'a, A: Access> State<'a, A> {
             Ok(each(&|actor| task(actor, &target).map(Deed::Do)))
         };
         let on_map = |point| self.ground().clamp(point);
-        let walk = |actor: &Entity<'_>, to, fights| {
-            actor.kind.movement.as_ref().map(|_| Deed::Go(on_map(to), fights))
+        let walk = |actor: &Entity<'a>, to, going| {
+            let walks = actor.kind.movement.is_some() || self.must_pack(actor);
+            walks.then_some(Deed::Go(on_map(to), going))
         };
         let rally = |actor: &Entity<'a>, at, target| {
             let maker = self.kind(seat, actor.kind.forms.plain)?.create.as_ref();
@@ -109,9 +120,36 @@ impl<'a, A: Access> State<'a, A> {
             Action::Follow(id) => aimed(id, &|actor, _| {
                 actor.kind.movement.as_ref().filter(|_| actor.id != id).map(|_| Task::Follow(id))
             })?,
-            Action::Unload => each(&|actor| {
-                self.occupants(actor).next().map(|_| Deed::Immediate(Immediate::Unload))
+            Action::Guard(id) => aimed(id, &|actor, ward| {
+                let able = actor.kind.movement.is_some() && self.fighters.has(actor.id);
+                (able && actor.id != id && !self.hostile(seat, ward.owner))
+                    .then_some(Task::Guard(id))
+            })?,
+            Action::Unload(at) => each(&|actor| {
+                self.occupants(actor).next()?;
+                let going = at.and_then(|at| walk(actor, at, Going::Unloading));
+                going.or(Some(Deed::Immediate(Immediate::Unload)))
             }),
+            Action::Patrol(to) => each(&|actor| walk(actor, to, Going::Patrolling)),
+            Action::Bombard(at) => each(&|actor| {
+                let mut forms = std::iter::once(actor.kind).chain(self.other_form(actor));
+                forms.find_map(ground_weapon).map(|_| Deed::Do(Task::Bombard(on_map(at))))
+            }),
+            Action::Heal(id) => {
+                aimed(id, &|actor, it| self.remedy(actor, it).map(|_| Task::Heal(id)))?
+            }
+            Action::Convert(id) => aimed(id, &|actor, target| self.convert_task(actor, target))?,
+            Action::Use(ability, mark) => {
+                let task = |actor: &Entity<'a>| self.use_task(actor, ability, mark, command.queued);
+                let plan = each(&|actor| match task(actor).ok()? {
+                    Task::Immediate(immediate) => Some(Deed::Immediate(immediate)),
+                    task => Some(Deed::Do(task)),
+                });
+                // Why one that has the ability cannot use it says more than that another lacks it.
+                let refusals = actors.iter().filter_map(|actor| task(actor).err());
+                let refusal = refusals.min_by_key(|it| *it == Refusal::Unable);
+                refusal.filter(|_| plan.is_empty()).map_or(Ok(plan), Err)?
+            }
             Action::Deal { resource, lots, buying } => {
                 let market =
                     *actors.iter().find(|it| it.kind.exchange.is_some()).ok_or(Refusal::Unable)?;
@@ -135,13 +173,10 @@ impl<'a, A: Access> State<'a, A> {
             }),
             Action::Smart { at, target } => each(&|actor| {
                 let suited = || self.suited_task(actor, &aimed_at(target?)?).map(Deed::Do);
-                match actor.kind.movement {
-                    Some(_) => suited().or(walk(actor, at, false)),
-                    None => suited().or_else(|| rally(actor, at, target)),
-                }
+                suited().or(walk(actor, at, Going::Plain)).or_else(|| rally(actor, at, target))
             }),
-            Action::Move(to) => each(&|actor| walk(actor, to, false)),
-            Action::Advance(to) => each(&|actor| walk(actor, to, true)),
+            Action::Move(to) => each(&|actor| walk(actor, to, Going::Plain)),
+            Action::Advance(to) => each(&|actor| walk(actor, to, Going::Fighting)),
             Action::Attack(target) => {
                 aimed(target, &|actor, target| self.attack_task(actor, target))?
             }
@@ -184,6 +219,8 @@ impl<'a, A: Access> State<'a, A> {
             .or_else(|| {
                 self.repair_task(actor, target).filter(|_| target.owner != PlayerId::NATURE)
             })
+            .or_else(|| self.convert_task(actor, target))
+            .or_else(|| self.remedy(actor, target).map(|_| Task::Heal(target.id)))
             .or_else(|| self.attack_task(actor, target))
             .or_else(|| {
                 (target.area().is_none() && self.may_enter(actor, target))
@@ -202,13 +239,11 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     fn attack_task(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Task> {
-        self.working_forms(actor).find_map(|form| self.weapon(form, target))?;
+        let forms = self.working_forms(actor).chain(self.other_form(actor));
+        let mut weapons = forms.filter_map(|form| self.weapon_against(actor.owner, form, target));
         let last_known = self.believed(actor.owner, target.id).map(|believed| believed.at);
-        (!self.allied(actor.owner, target.owner)).then_some(Task::Attack(Quarry {
-            target: target.id,
-            post: None,
-            last_known,
-        }))
+        (actor.id != target.id && weapons.any(|attack| self.shots(actor, attack) > 0))
+            .then_some(Task::Attack(Quarry { target: target.id, post: None, last_known }))
     }
 
     pub(crate) fn gather_task(&self, actor: &Entity<'a>, source: &Entity<'a>) -> Option<Task> {
@@ -230,8 +265,7 @@ impl<'a, A: Access> State<'a, A> {
 
     pub(crate) fn build_task(&self, actor: &Entity<'a>, site: &Entity<'a>) -> Option<Task> {
         let crewed = site.kind.constructable()?.crew.is_some();
-        let open = crewed && self.allied(actor.owner, site.owner) && site.id != actor.id;
-        self.builder_form(actor, site.kind).filter(|_| open)?;
+        self.helper_form(actor, site).filter(|_| crewed && site.id != actor.id)?;
         self.task_at(actor, site)
     }
 
@@ -244,6 +278,15 @@ impl<'a, A: Access> State<'a, A> {
             }),
         };
         Some(Task::Build(Work { site: site.id, at: site.at, line, side, waited: 0 }))
+    }
+
+    /// The form in which `actor` may work on a site.
+    pub(crate) fn helper_form(&self, actor: &Entity<'a>, site: &Entity<'a>) -> Option<&'a Kind> {
+        let (form, own, other) = (self.builder_form(actor, site.kind)?, actor.owner, site.owner);
+        let willing =
+            self.permits(&form.build.as_ref()?.traits, own, other, self.allied(own, other));
+        (willing && self.permits(&site.kind.constructable()?.traits, other, own, true))
+            .then_some(form)
     }
 
     /// The form in which `actor` can raise a `building`.

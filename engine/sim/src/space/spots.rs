@@ -54,10 +54,15 @@ impl<A: Access> State<'_, A> {
         kind: &Kind,
         centre: Vec2,
     ) -> impl Iterator<Item = Vec2> {
+        self.free_spots_within(owner, kind, centre, MOST_RINGS)
+    }
+
+    /// The same, no more than so many bodies out.
+    pub(crate) fn free_spots_within(&self, owner: PlayerId, kind: &Kind, centre: Vec2, most_rings: i32) -> impl Iterator<Item = Vec2> {
         let side = kind.footprint.as_ref().map(|footprint| footprint.width.max(footprint.depth));
         let spacing = side.map_or(kind.radius() * 2 + fixed!("0.1"), Fixed::from_num);
         let rings: i32 = (Fixed::from_num(self.ground().side() * 3 / 2) / spacing).to_num();
-        let points = (0..=rings.min(MOST_RINGS)).flat_map(circle);
+        let points = (0..=rings.min(most_rings)).flat_map(circle);
         (points.map(move |step| centre + step.corner() * spacing)).filter(move |&spot| {
             self.is_open(owner, kind, spot) && self.is_clear_of_bodies(kind, spot)
         })
@@ -69,6 +74,13 @@ impl<A: Access> State<'_, A> {
         self.caches
             .index
             .bodies(at, entity.kind.radius(), tier, |it| clear &= it.slot == entity.id.index);
+        clear
+    }
+
+    pub(crate) fn is_clear_of_foes(&self, owner: PlayerId, kind: &Kind, at: Vec2) -> bool {
+        let (mut clear, foes) = (true, self.foes(owner));
+        let tier = Tier::of(kind).unwrap_or(Tier::Ground);
+        self.caches.index.bodies(at, kind.radius(), tier, |it| clear &= !foes.has(it.owner));
         clear
     }
 

@@ -81,7 +81,7 @@ impl<'a> Step<'a> {
         let fair = near.filter(|other| {
             other.kind.movement.is_some()
                 && !wander.spares.selects(&other.kind.labels)
-                && self.weapon(hunter.kind, other).is_some()
+                && self.weapon(hunter.owner, hunter.kind, other).is_some()
         });
         let rank = |it: &Entity<'a>| {
             (!wander.prefers.selects(&it.kind.labels), (it.at - hunter.at).length(), it.id)
@@ -119,7 +119,8 @@ impl<'a> Step<'a> {
         (self.globals.tick + u64::from(animal.id.index))
             .is_multiple_of(HERDING_PERIOD)
             .then_some(())?;
-        let loyal = animal.kind.herdable.as_ref()?.loyal && animal.owner != PlayerId::NATURE;
+        let herdable = animal.kind.herdable.as_ref()?;
+        let loyal = herdable.loyal && animal.owner != PlayerId::NATURE;
         let range =
             animal.kind.sight.as_ref().filter(|_| !loyal && !self.inside.has(animal.id))?.range;
         let near = self.touching(Shape::disc(animal.at, range), |owner| owner != PlayerId::NATURE);
@@ -127,14 +128,13 @@ impl<'a> Step<'a> {
             near.filter(|it| it.alive && it.kind.movement.is_some() && it.kind.herdable.is_none());
         let nearest = claimants
             .min_by_key(|it| (it.owner != animal.owner, (it.at - animal.at).length(), it.id))?;
-        (nearest.owner != animal.owner).then_some(())?;
-        self.stop(animal.id);
-        self.identities.get_mut(animal.id)?.owner = nearest.owner;
+        let free = self.permits(&herdable.traits, animal.owner, nearest.owner, true);
+        (free && nearest.owner != animal.owner).then_some(())?;
         self.caches.events.push(Event::Herded {
             owner: nearest.owner,
             from: animal.owner,
             entity: animal.id,
         });
-        self.refit(animal.id).map(drop)
+        self.change_hands(animal.id, nearest.owner, animal.kind.id.thawed())
     }
 }

@@ -1,11 +1,16 @@
 //! Being inside something: shelters and transports, and items that are carried to a treasury.
 
+use bartizan_rules::api::{AnyAttribute, Carry};
 use serde::{Deserialize, Serialize};
 
 use super::movement::{Approach, Manner};
 use super::orders::Outcome;
+use crate::components::Task;
 use crate::state::{Access, State, Step};
-use crate::{Entity, EntityId, Fixed, Vec2};
+use crate::{Doing, Entity, EntityId, Fixed, Vec2, fixed};
+
+/// How far a passenger steps to board something that moves.
+const GANGWAY: Fixed = fixed!("0.6");
 
 /// What an entity is in. It has no place on the map, sees nothing, and cannot be reached.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -27,27 +32,38 @@ impl<'a, A: Access> State<'a, A> {
         ids.into_iter().flat_map(|ids| &ids.0).filter_map(|&id| self.get(id))
     }
 
-    /// Whether a container has a place left. Items take none.
-    pub(crate) fn has_vacancy(&self, holder: &Entity<'a>) -> bool {
+    /// How many places a container has left. Items take none.
+    pub(crate) fn vacancies(&self, holder: &Entity<'a>) -> usize {
         let taken = self.occupants(holder).filter(|it| it.kind.item.is_none()).count();
-        holder.alive
-            && holder.kind.container.as_ref().is_some_and(|it| taken < it.capacity as usize)
+        let hold =
+            holder.kind.container.as_ref().filter(|_| holder.alive && !self.is_falling(holder));
+        hold.map_or(0, |hold| (hold.capacity as usize).saturating_sub(taken))
+    }
+
+    /// Whether a container is too badly damaged to hold anyone.
+    fn is_falling(&self, holder: &Entity<'a>) -> bool {
+        let limit = holder.kind.container.as_ref().map(|it| it.evicts).filter(|&it| it > 0);
+        let health = limit.zip(self.level(holder, AnyAttribute::HitPoints));
+        health.is_some_and(|(limit, (points, most))| points <= (limit + Fixed::DELTA) * most)
     }
 
     /// Whether `entity` could go into `holder` now, or has an item to leave there.
     pub(crate) fn may_enter(&self, entity: &Entity<'a>, holder: &Entity<'a>) -> bool {
-        let admitted =
-            holder.kind.container.as_ref().is_some_and(|it| it.admits.selects(&entity.kind.labels));
-        let shelters =
-            admitted && self.has_vacancy(holder) && self.allied(holder.owner, entity.owner);
-        let free =
-            entity.id != holder.id && entity.kind.movement.is_some() && !self.inside.has(holder.id);
+        let (host, guest) = (holder.owner, entity.owner);
+        let shelters = holder.kind.container.as_ref().is_some_and(|hold| {
+            hold.admits.selects(&entity.kind.labels)
+                && self.permits(&hold.traits, host, guest, self.allied(host, guest))
+                && self.vacancies(holder) > 0
+        });
+        let walks = entity.kind.movement.is_some() || self.must_pack(entity);
+        let free = entity.id != holder.id && walks && !self.inside.has(holder.id);
         free && (shelters || self.item_for(entity, holder).is_some())
     }
 
     /// The item that `carrier` has, if `holder` is a treasury of its owner's.
     pub(crate) fn item_for(&self, carrier: &Entity<'a>, holder: &Entity<'a>) -> Option<Entity<'a>> {
-        holder.kind.treasury.as_ref().filter(|_| holder.owner == carrier.owner)?;
+        let (treasury, own) = (holder.kind.treasury.as_ref()?, holder.owner == carrier.owner);
+        self.permits(&treasury.traits, holder.owner, carrier.owner, own).then_some(())?;
         self.occupants(carrier).find(|held| held.kind.item.is_some())
     }
 
@@ -55,14 +71,20 @@ impl<'a, A: Access> State<'a, A> {
         let free = item.kind.item.is_some()
             && !self.inside.has(item.id)
             && !self.occupants.has(carrier.id);
-        free && carrier.kind.carry.as_ref().is_some_and(|it| it.items.selects(&item.kind.labels))
+        let takes = |carry: &Carry| {
+            carry.items.selects(&item.kind.labels)
+                && self.permits(&carry.traits, carrier.owner, item.owner, true)
+        };
+        free && carrier.kind.carry.as_ref().is_some_and(takes)
     }
 }
 
 impl<'a> Step<'a> {
     pub(super) fn enter(&mut self, entity: &Entity<'a>, holder: EntityId) -> Option<Outcome> {
         let holder = self.get(holder).filter(|holder| self.may_enter(entity, holder))?;
-        if !self.come_to(entity, &holder)? {
+        if self.must_pack(entity) {
+            return Some(Outcome::First(Task::Transform(Fixed::ZERO)));
+        } else if !self.meet_up(entity, &holder)? {
             return Some(Outcome::Continue);
         } else if let Some(item) = self.item_for(entity, &holder) {
             self.take_out(&item);
@@ -77,7 +99,33 @@ impl<'a> Step<'a> {
             self.bank(entity, load.amount.round());
         }
         self.put_in(entity, &holder);
+        self.note_use(holder.id, Doing::Holding);
         None
+    }
+
+    /// Works on getting to `holder`. One that is idle and out of reach comes to fetch its passenger.
+    fn meet_up(&mut self, entity: &Entity<'a>, holder: &Entity<'a>) -> Option<bool> {
+        if holder.kind.movement.is_none() {
+            return self.come_to(entity, holder);
+        }
+        match self.approach(entity, holder.shape(), GANGWAY, Manner::Pushy) {
+            Approach::Arrived => return Some(true),
+            Approach::Underway => return Some(false),
+            Approach::Blocked if self.orders.has(holder.id) => {}
+            Approach::Blocked => {
+                let comes =
+                    holder.owner == entity.owner && self.can_reach(holder, entity.shape(), GANGWAY);
+                comes.then(|| self.assign(holder.id, Task::walk(entity.at), false))?;
+            }
+        }
+        Some(false)
+    }
+
+    /// Turns out those in a container that has become too badly damaged.
+    pub(crate) fn evict_if_falling(&mut self, holder: &Entity<'a>) {
+        if self.occupants.has(holder.id) && self.is_falling(holder) {
+            self.unload(holder, false);
+        }
     }
 
     pub(super) fn fetch(&mut self, carrier: &Entity<'a>, item: EntityId) -> Option<Outcome> {
@@ -86,6 +134,7 @@ impl<'a> Step<'a> {
             return Some(Outcome::Continue);
         }
         self.put_in(&item, carrier);
+        self.note_use(carrier.id, Doing::Carrying);
         self.change_form(
             carrier.id,
             carrier.kind.in_state(carrier.kind.carry.as_ref()?.carrying?)?,
@@ -139,7 +188,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn set_free(&mut self, entity: &Entity<'a>, at: Vec2) {
+    pub(super) fn set_free(&mut self, entity: &Entity<'a>, at: Vec2) {
         self.take_out(entity);
         self.identities.get_mut(entity.id).into_iter().for_each(|identity| identity.at = at);
         self.refit(entity.id);

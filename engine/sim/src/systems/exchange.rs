@@ -95,6 +95,7 @@ impl<'a, A: Access> State<'a, A> {
             .player(to)
             .filter(|it| !it.defeated && ![post.owner, PlayerId::NATURE].contains(&to));
         receiver.ok_or(Refusal::NoTarget)?;
+        self.permits(&tribute.traits, post.owner, to, true).then_some(()).ok_or(Refusal::Unable)?;
         let total = i64::from(amount) * (PARTS + parts(tribute.fee));
         let cost = Fixed::saturating_from_num(total / PARTS)
             .saturating_add(Fixed::from_num(total % PARTS) / PARTS);
@@ -105,6 +106,8 @@ impl<'a, A: Access> State<'a, A> {
     /// The task of trading with `partner`, if `trader` can.
     pub(crate) fn trade_task(&self, trader: &Entity<'a>, partner: &Entity<'a>) -> Option<Task> {
         let foreign = ![trader.owner, PlayerId::NATURE].contains(&partner.owner);
+        let foreign =
+            self.permits(&trader.kind.trade.as_ref()?.traits, trader.owner, partner.owner, foreign);
         let home =
             self.nearest_post(trader).filter(|_| foreign && self.is_post(trader, partner))?;
         Some(Task::Trade(Route { partner: partner.id, home: home.id }))
@@ -175,9 +178,11 @@ impl<'a> Step<'a> {
             let share = distance / i64::from(self.ground().side()) + trade.base_share;
             let amount =
                 (trade.rate * 2 * distance).saturating_mul(share).saturating_add(trade.bonus);
-            self.loads
-                .insert(trader.id, Load { resource: trade.resource, amount, job: trader.kind.id });
-            self.show(trader.id, Doing::Trading, Vec2::default());
+            self.loads.insert(
+                trader.id,
+                Load { resource: trade.resource, amount, job: trader.kind.id, skill: None },
+            );
+            self.note_use(trader.id, Doing::Trading);
             self.change_form(
                 trader.id,
                 trade.loaded.and_then(|it| trader.kind.in_state(it)).unwrap_or(trader.kind.id),
@@ -196,10 +201,6 @@ impl<'a> Step<'a> {
 
     /// Pays what has been earned in each second, as it ends.
     pub(super) fn pay_incomes(&mut self) {
-        let (clock, tick) = (self.globals.clock, u64::from(self.rules.game.tick));
-        if clock % 1000 >= tick {
-            return;
-        }
         let holders = self.occupants.iter().filter_map(|(slot, _)| self.in_slot(slot));
         let treasures = holders.filter_map(|holder| {
             let items = self.occupants(&holder).filter(|held| held.kind.item.is_some()).count();
@@ -212,8 +213,9 @@ impl<'a> Step<'a> {
         });
         for (seat, rates, count) in treasures.chain(earners).collect::<Vec<_>>() {
             for (&resource, rate) in rates {
-                self.globals.players[seat.index()]
-                    .add(resource, rate.saturating_mul_int(count) / 60);
+                // Rounded up, so that sixty of these are never short of a minute's worth.
+                let amount = rate.saturating_mul_int(count).saturating_add(Fixed::DELTA * 59) / 60;
+                self.globals.players[seat.index()].add(resource, amount);
             }
         }
     }

@@ -18,12 +18,11 @@ impl<'a, A: Access> State<'a, A> {
         let Some((load, drop_site)) = self.load(worker).zip(site.kind.drop_site.as_ref()) else {
             return false;
         };
-        let job = self.kind(worker.owner, load.job).unwrap_or(worker.kind);
-        let mut skills = job.gathers.iter().filter(|gather| gather.resource == load.resource);
-        site.owner == worker.owner
+        let gather = load.skill.and_then(|it| self.kind(worker.owner, load.job)?.gathers.get(it));
+        self.permits(&drop_site.traits, site.owner, worker.owner, site.owner == worker.owner)
             && site.alive
             && drop_site.accepts.contains(&load.resource)
-            && skills.any(|gather| gather.drop_at.admits(&site.kind.labels))
+            && gather.is_some_and(|gather| gather.drop_at.admits(&site.kind.labels))
     }
 
     /// Whether `source` can take `worker` besides those that come before it.
@@ -105,7 +104,12 @@ impl<'a> Step<'a> {
         let space = Fixed::from_num(gather.carry) - carried;
         let taken =
             self.per_tick(rate).min(space).min(self.stock(source)?.saturating_mul(gather.gain));
-        let load = Load { resource: gather.resource, amount: carried + taken, job: worker.kind.id };
+        let load = Load {
+            resource: gather.resource,
+            amount: carried + taken,
+            job: worker.kind.id,
+            skill: Some(skill),
+        };
         self.loads.insert(worker.id, load);
         let field = Some(workplace(source)).filter(|it| *it != source.shape());
         if let Some(field) = field.filter(|_| {
@@ -135,7 +139,7 @@ impl<'a> Step<'a> {
     }
 
     /// Empties game that has just been killed, if only a hunter's kill leaves meat.
-    pub(super) fn spoil(
+    pub(crate) fn spoil(
         &mut self,
         game: EntityId,
         killer: &'a Kind,

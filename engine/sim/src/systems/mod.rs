@@ -1,16 +1,20 @@
 //! One tick. Each module is one family of abilities.
 
 pub(crate) mod animals;
-mod combat;
+pub(crate) mod bell;
+pub(crate) mod combat;
 pub(crate) mod construction;
 pub(crate) mod containers;
+pub(crate) mod conversion;
+pub(crate) mod effects;
 pub(crate) mod exchange;
 mod fading;
 mod gathering;
+pub(crate) mod healing;
 pub(crate) mod movement;
 mod orders;
 mod production;
-mod targeting;
+mod transforming;
 mod victory;
 
 use specs::Component;
@@ -27,6 +31,7 @@ impl<'a> Step<'a> {
         self.roam();
         self.for_each(|step| &step.herded, Self::herd);
         self.seek_targets();
+        self.for_each(|step| &step.healers, Self::seek_patient);
         self.open_workshop();
         self.follow_orders();
         self.for_each(|step| &step.jostled, Self::make_way);
@@ -41,10 +46,17 @@ impl<'a> Step<'a> {
         self.for_each(|step| &step.flights, Self::fly);
         self.for_each(|step| &step.swings, Self::swing);
         self.land_blows();
+        self.for_each(|step| &step.afflictions, Self::suffer);
+        self.for_each(|step| &step.regrowing, Self::regrow);
+        self.for_each(|step| &step.ticking, Self::keep_time);
         self.work_queues();
-        self.pay_incomes();
         self.for_each(|step| &step.fadings, Self::fade);
-        self.judge_victory();
+        if self.globals.clock % 1000 < u64::from(self.rules.game.tick) {
+            self.for_each(|step| &step.occupants, Self::nurse);
+            self.pay_incomes();
+            self.sweep_techs();
+            self.judge_victory();
+        }
     }
 
     /// What something that goes at `rate` a second does in one tick.

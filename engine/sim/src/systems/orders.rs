@@ -1,6 +1,6 @@
 //! The life of a task: given, followed, interrupted, finished.
 
-use super::movement::{Approach, Manner};
+use super::movement::Approach;
 use crate::components::{Drill, Immediate, Orders, Task};
 use crate::state::Step;
 use crate::{Doing, Entity, EntityId, Fixed, Vec2};
@@ -81,6 +81,16 @@ impl<'a> Step<'a> {
                 self.obey(entity, immediate);
                 return None;
             }
+            Task::Move(_) | Task::Patrol(_) if self.must_pack(entity) => {
+                Some(Outcome::First(Task::Transform(Fixed::ZERO)))
+            }
+            Task::Patrol(trip) => self.patrol(entity, trip),
+            Task::Bombard(at) => self.bombard(entity, at),
+            Task::Guard(ward) => self.guard(entity, ward),
+            Task::Heal(patient) => self.heal(entity, patient),
+            Task::Convert(sermon) => self.convert(entity, sermon),
+            Task::Cast(spell) => self.cast(entity, spell),
+            Task::Transform(done) => self.transform(entity, done),
             Task::Move(trip) => match self.go(entity, trip) {
                 Approach::Underway => Some(Outcome::Continue),
                 Approach::Arrived | Approach::Blocked => None,
@@ -95,6 +105,8 @@ impl<'a> Step<'a> {
             Task::Build(work) => self.build(entity, work),
             Task::Repair { target, .. } => self.repair(entity, target),
         };
+        // Its own work may have been the end of it.
+        self.orders.get(self.present(entity)?)?;
         match outcome.unwrap_or(Outcome::Done) {
             Outcome::Continue => {}
             Outcome::Done => self.finish_task(entity.id),
@@ -104,21 +116,6 @@ impl<'a> Step<'a> {
         Some(())
     }
 
-    /// Keeps near a friend for as long as it is there.
-    pub(super) fn follow(&mut self, entity: &Entity<'a>, leader: EntityId) -> Option<Outcome> {
-        let leader =
-            self.believed(entity.owner, leader).filter(|it| it.alive && !self.inside.has(it.id))?;
-        // It lets the leader get a little ahead before it sets out, and so does not stutter.
-        let slack = if self.journeys.has(entity.id) { Fixed::ONE } else { Fixed::ONE * 2 };
-        match self.approach(entity, leader.shape(), slack, Manner::Pushy) {
-            Approach::Arrived if self.has_more_orders(entity.id) => return None,
-            Approach::Arrived => self.show(entity.id, Doing::Nothing, Vec2::default()),
-            Approach::Underway => {}
-            Approach::Blocked => return None,
-        }
-        Some(Outcome::Continue)
-    }
-
     pub(crate) fn obey(&mut self, entity: &Entity<'a>, immediate: Immediate) {
         match immediate {
             Immediate::Stop => self.stop(entity.id),
@@ -126,9 +123,11 @@ impl<'a> Step<'a> {
             Immediate::Formation(formation) => self.drills.insert(entity.id, Drill(formation)),
             Immediate::Lock(locked) => drop(self.lock(entity, locked)),
             Immediate::Unload => self.unload(entity, entity.kind.treasury.is_none()),
+            Immediate::Ring => drop(self.ring(entity)),
+            Immediate::Cast(ability) => drop(self.cast_at_once(entity, ability)),
             Immediate::Delete => {
                 self.refund_site(entity);
-                self.kill(entity);
+                self.kill(entity, None);
             }
         }
     }

@@ -61,8 +61,9 @@ impl<'a> Step<'a> {
     fn work_queue(&mut self, maker: &Entity<'a>, free: &mut Option<i64>) -> Option<()> {
         let owner = maker.owner;
         let product = self.queues.get(maker.id)?.items.front()?.product;
-        let Some(terms) = self.terms(owner, product) else {
-            // A reload has taken it out of the rules.
+        let had = matches!(product, Product::Tech(tech) if self.progress(owner)?.has(tech));
+        let Some(terms) = self.terms(owner, product).filter(|terms| terms.available && !had) else {
+            // Since it was queued it has been withheld, granted, or taken out of the rules.
             self.cancel(maker, 0);
             return None;
         };
@@ -134,7 +135,8 @@ impl<'a> Step<'a> {
     /// Puts a finished unit beside its maker and sends it to the rally point.
     fn turn_out(&mut self, maker: &Entity<'a>, kind: KindId) -> Option<()> {
         let (owner, rally) = (maker.owner, self.rally(maker));
-        let stays = rally.is_some_and(|it| it.target == Some(maker.id)) && self.has_vacancy(maker);
+        let stays =
+            rally.is_some_and(|it| it.target == Some(maker.id)) && self.vacancies(maker) > 0;
         let rally = rally.filter(|rally| rally.target != Some(maker.id));
         let beside = || self.spot_beside(maker, self.kind(owner, kind)?, rally.map(|it| it.at));
         let at = if stays { maker.at } else { beside()? };
@@ -151,7 +153,9 @@ impl<'a> Step<'a> {
 
     pub(super) fn send_to_rally(&mut self, id: EntityId, rally: Rally) -> Option<()> {
         let unit = self.get(id).filter(|unit| unit.kind.movement.is_some())?;
-        let target = rally.target.and_then(|target| self.believed(unit.owner, target));
+        let target = rally.target.and_then(|id| {
+            self.believed(unit.owner, id).or(self.get(id).filter(|it| it.area().is_some()))
+        });
         let task = target.and_then(|target| {
             let friend = target.alive
                 && target.kind.movement.is_some()
@@ -164,8 +168,8 @@ impl<'a> Step<'a> {
         Some(())
     }
 
-    /// Open ground next to `maker`, on the side facing `towards` or else the viewer, and clear of
-    /// bodies if any is.
+    /// Open ground next to `maker`, on the side facing `towards` or else the viewer, that is clear
+    /// of enemies, and of all bodies if any is.
     pub(super) fn spot_beside(
         &self,
         maker: &Entity<'a>,
@@ -184,6 +188,7 @@ impl<'a> Step<'a> {
                 gap > 0
                     && gap < Fixed::ONE.max(kind.radius() * 2)
                     && self.is_open(maker.owner, kind, spot)
+                    && self.is_clear_of_foes(maker.owner, kind, spot)
             },
         );
         spots.min_by_key(|&spot| {

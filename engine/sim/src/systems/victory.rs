@@ -5,8 +5,7 @@ use crate::{Event, PlayerId};
 
 impl Step<'_> {
     pub(super) fn judge_victory(&mut self) {
-        let new_second = self.globals.clock % 1000 < u64::from(self.rules.game.tick);
-        if !(self.globals.victory && self.globals.winners.is_none() && new_second) {
+        if !(self.globals.victory && self.globals.winners.is_none()) {
             return;
         }
         let mut fallen = false;

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::building::*;
 use super::dealings::*;
-use super::{Amounts, AnyModifier, Condition, Fixed, ObjectName, Selector};
+use super::effects::*;
+use super::{Amounts, AnyModifier, Condition, DiplomaticStance, Fixed, ObjectName, Selector};
 use crate::{DamageTypeId, DomainId, FormationId, KindId, ResourceId, StanceId, SubjectId, TechId};
 
 /// Derives what every mirror of an API object needs.
@@ -115,9 +116,47 @@ mirrors! {
         pub modifiers: Vec<AnyModifier>,
         #[serde(rename = "Piece")]
         pub pieces: Vec<Piece>,
+        #[serde(rename = "Gauge")]
+        pub gauges: Vec<Gauge>,
+        #[serde(rename = "Resistance")]
+        pub resistances: Vec<Resistance>,
+        #[serde(rename = "Reaction")]
+        pub reactions: Vec<Reaction>,
+        #[serde(rename = "Cast")]
+        pub casts: Vec<Cast>,
+        #[serde(rename = "Bell")]
+        pub bell: Option<Bell>,
+        #[serde(rename = "Cliff")]
+        pub cliff: Option<Cliff>,
+    }
+
+    /// The second parents that an ability may have.
+    pub struct Ability {
+        #[serde(rename = "CommonAnimationOverride")]
+        pub common: Option<Box<CommonAnimationOverride>>,
+        #[serde(rename = "CarryAnimationOverride")]
+        pub carrying: Option<Box<CarryAnimationOverride>>,
+        #[serde(rename = "DiplomaticAbility")]
+        pub diplomacy: Option<Box<DiplomaticAbility>>,
+        #[serde(rename = "SoundAbility")]
+        pub sound: Option<Box<SoundAbility>>,
+    }
+
+    pub struct DiplomaticAbility {
+        pub stances: Vec<DiplomaticStance>,
+    }
+
+    pub struct SoundAbility {
+        pub sounds: Vec<ObjectName>,
+    }
+
+    pub struct Cliff {
+        pub angle: u32,
     }
 
     pub struct Health {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub max: i32,
         pub armour: BTreeMap<DamageTypeId, i32>,
         pub base_armour: Option<i32>,
@@ -125,6 +164,8 @@ mirrors! {
     }
 
     pub struct Decay {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub time: Fixed,
         pub fall_time: Fixed,
@@ -132,6 +173,8 @@ mirrors! {
     }
 
     pub struct Idle {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
     }
 
@@ -164,6 +207,8 @@ mirrors! {
     }
 
     pub struct Move {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub speed: Fixed,
         pub domain: Option<DomainId>,
@@ -180,10 +225,13 @@ mirrors! {
     }
 
     pub struct Attack {
-        #[serde(rename = "CommonAnimationOverride")]
-        pub common: Option<CommonAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
+        #[serde(rename = "Effect")]
+        pub effects: Vec<AnyEffect>,
         pub damage: BTreeMap<DamageTypeId, i32>,
+        pub cost: Costs,
         pub range: Fixed,
         pub min_range: Fixed,
         pub reload: Fixed,
@@ -196,9 +244,13 @@ mirrors! {
         pub scatter: Fixed,
         pub splash: Fixed,
         pub splash_hits: Selector,
+        pub friendly_fire: bool,
         pub turn: Fixed,
+        pub turn_steps: u32,
         pub targets: Selector,
         pub seeks: bool,
+        pub sought: Selector,
+        pub wild: Selector,
         pub search: Option<Fixed>,
         pub stance: StanceId,
     }
@@ -206,6 +258,7 @@ mirrors! {
     pub struct Missile {
         pub speed: Fixed,
         pub leeway: Fixed,
+        pub stray: Fixed,
         pub arc: Fixed,
         pub damage: BTreeMap<DamageTypeId, i32>,
         pub leads: bool,
@@ -213,6 +266,8 @@ mirrors! {
     }
 
     pub struct Harvestable {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub resource: ResourceId,
         pub amount: i32,
         pub rot: Fixed,
@@ -223,10 +278,8 @@ mirrors! {
     }
 
     pub struct Gather {
-        #[serde(rename = "CommonAnimationOverride")]
-        pub common: Option<CommonAnimationOverride>,
-        #[serde(rename = "CarryAnimationOverride")]
-        pub carrying: Option<CarryAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub resource: ResourceId,
         pub targets: Selector,
@@ -243,6 +296,8 @@ mirrors! {
     }
 
     pub struct DropSite {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub accepts: Vec<ResourceId>,
     }
 
@@ -288,6 +343,14 @@ mirrors! {
 }
 
 impl GameEntity {
+    /// The abilities that a player uses with a button, each with what it is aimed at.
+    pub fn actives(&self) -> impl Iterator<Item = (&ActiveAbility, Aim)> {
+        let plain = self.transform.iter().map(|it| &it.active);
+        let plain = plain.chain(self.bell.iter().map(|it| &it.active));
+        let casts = self.casts.iter().map(|cast| (&cast.active, cast.aim));
+        plain.map(|active| (active, Aim::AtNothing)).chain(casts)
+    }
+
     /// Its price, time and makers, whether it is queued or built.
     pub fn creatable(&self) -> Option<&Creatable> {
         match self.creation.as_ref()? {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
-use super::{CommonAnimationOverride, Creatable, Fixed, ObjectName, Selector};
+use super::{Ability, Creatable, Fixed, ObjectName, Selector};
 use crate::{SubjectId, TerrainId};
 
 mirrors! {
@@ -16,6 +16,8 @@ mirrors! {
     }
 
     pub struct Constructable {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         #[serde(rename = "Creatable")]
         pub creatable: Creatable,
         pub site: SubjectId,
@@ -29,8 +31,8 @@ mirrors! {
     }
 
     pub struct Build {
-        #[serde(rename = "CommonAnimationOverride")]
-        pub common: Option<CommonAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub speed: Fixed,
         pub range: Fixed,
@@ -39,8 +41,8 @@ mirrors! {
     }
 
     pub struct Repair {
-        #[serde(rename = "CommonAnimationOverride")]
-        pub common: Option<CommonAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub targets: Selector,
         pub rate: Fixed,

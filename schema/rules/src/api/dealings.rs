@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
-use super::{
-    Amounts, CarryAnimationOverride, CommonAnimationOverride, Fixed, ObjectName, Selector,
-};
-use crate::{ResourceId, SubjectId};
+use super::{Ability, ActiveAbility, Amounts, Costs, Fixed, ObjectName, Selector};
+use crate::{DamageTypeId, ResourceId, SubjectId};
 
 mirrors! {
     pub struct Heal {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub targets: Selector,
         pub rate: Fixed,
@@ -24,6 +24,8 @@ mirrors! {
     }
 
     pub struct Convert {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub animations: Vec<ObjectName>,
         pub targets: Selector,
         pub range: Fixed,
@@ -31,10 +33,14 @@ mirrors! {
         pub chance: i32,
         pub least_rounds: i32,
         pub most_rounds: i32,
-        pub recharge: Fixed,
+        pub cost: Costs,
     }
 
     pub struct Convertible {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
+        pub follows: Vec<ObjectName>,
+        pub range: Option<Fixed>,
         pub chance: Option<i32>,
         pub resistance: Fixed,
         pub least_rounds: i32,
@@ -42,35 +48,47 @@ mirrors! {
     }
 
     pub struct Container {
-        #[serde(rename = "CarryAnimationOverride")]
-        pub carrying: Option<CarryAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub banks: bool,
         pub capacity: i32,
         pub admits: Selector,
         pub heal: Fixed,
+        pub evicts: Fixed,
+        pub measure: Option<DamageTypeId>,
+        pub shooters: Selector,
+        pub helpers: BTreeMap<SubjectId, Fixed>,
+        pub overhead: u32,
+    }
+
+    pub struct Bell {
+        #[serde(rename = "ActiveAbility")]
+        pub active: ActiveAbility,
+        pub calls: Selector,
+        pub range: Fixed,
     }
 
     pub struct Item {
-        #[serde(rename = "CarryAnimationOverride")]
-        pub carrying: Option<CarryAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
     }
 
     pub struct Carry {
-        #[serde(rename = "CarryAnimationOverride")]
-        pub animation: Option<CarryAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub items: Selector,
         pub carrying: Option<SubjectId>,
     }
 
     pub struct Treasury {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub income: BTreeMap<ResourceId, Fixed>,
     }
 
     pub struct Trade {
-        #[serde(rename = "CommonAnimationOverride")]
-        pub common: Option<CommonAnimationOverride>,
-        #[serde(rename = "CarryAnimationOverride")]
-        pub carrying: Option<CarryAnimationOverride>,
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub posts: Selector,
         pub resource: ResourceId,
         pub rate: Fixed,
@@ -92,10 +110,14 @@ mirrors! {
     }
 
     pub struct Tribute {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub fee: Fixed,
     }
 
     pub struct Herdable {
+        #[serde(rename = "Ability")]
+        pub traits: Ability,
         pub loyal: bool,
     }
 
@@ -118,6 +140,8 @@ mirrors! {
     }
 
     pub struct Transform {
+        #[serde(rename = "ActiveAbility")]
+        pub active: ActiveAbility,
         pub to: Option<SubjectId>,
         pub time: Fixed,
         pub speed: Fixed,

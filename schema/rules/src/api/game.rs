@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::abilities::mirrors;
-use super::{Amounts, Colour, Fixed, Selector};
+use super::{Amounts, AnyAttribute, Colour, Fixed, Modifier, Selector};
 use crate::{CivId, KindId, MapId, SubjectId, TechId, TerrainId, UpgradeId};
 
 mirrors! {
@@ -19,8 +19,10 @@ mirrors! {
         pub highest_limit: u32,
         pub damage_floor: Fixed,
         pub exposure: Fixed,
-        pub downhill: Fixed,
-        pub uphill: Fixed,
+        pub alarm: Fixed,
+        pub reaction_depth: u32,
+        #[serde(rename = "Modifier")]
+        pub modifiers: Vec<Modifier>,
         pub hoard_time: Option<Fixed>,
         pub ages: Vec<TechId>,
         pub nature: Vec<UpgradeId>,
@@ -40,6 +42,7 @@ mirrors! {
         pub name: String,
         pub fights: bool,
         pub pursuit: Fixed,
+        pub leash: Fixed,
     }
 
     pub struct Formation {
@@ -79,6 +82,31 @@ mirrors! {
         Tech(TechId),
         Civilisation(CivId),
         AtLeast(AtLeast),
+        AllOf(AllOf),
+        NoneOf(NoneOf),
+        Owns(Owns),
+        Below(Below),
+        Higher,
+        Lower,
+        DownCliff,
+    }
+
+    pub struct AllOf {
+        pub of: Vec<Condition>,
+    }
+
+    pub struct NoneOf {
+        pub of: Vec<Condition>,
+    }
+
+    pub struct Owns {
+        pub what: Selector,
+        pub count: u32,
+    }
+
+    pub struct Below {
+        pub attribute: AnyAttribute,
+        pub share: Fixed,
     }
 
     pub struct AtLeast {

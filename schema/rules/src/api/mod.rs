@@ -9,6 +9,7 @@ mod abilities;
 pub mod art;
 mod building;
 mod dealings;
+mod effects;
 mod game;
 pub mod media;
 mod modifiers;
@@ -18,6 +19,7 @@ mod values;
 pub use abilities::*;
 pub use building::*;
 pub use dealings::*;
+pub use effects::*;
 pub use game::*;
 pub use modifiers::*;
 pub use outline::Outline;
@@ -27,7 +29,8 @@ pub use values::*;
 pub const VERSION: semver::Version = semver::Version::new(1, 0, 0);
 
 /// The abilities of which an entity can use several. Of any other, the last one counts.
-pub(crate) const SEVERAL: &[&str] = &["Attack", "Gather", "Modifier", "Piece"];
+pub(crate) const SEVERAL: &[&str] =
+    &["Attack", "Gather", "Modifier", "Piece", "Gauge", "Resistance", "Reaction", "Cast"];
 
 /// The namespace that all the API's files share.
 pub(crate) const NAMESPACE: &str = "api";
@@ -38,6 +41,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("body.nyan", include_str!("../../api/body.nyan")),
     ("formations.nyan", include_str!("../../api/formations.nyan")),
     ("combat.nyan", include_str!("../../api/combat.nyan")),
+    ("effects.nyan", include_str!("../../api/effects.nyan")),
     ("economy.nyan", include_str!("../../api/economy.nyan")),
     ("production.nyan", include_str!("../../api/production.nyan")),
     ("building.nyan", include_str!("../../api/building.nyan")),

@@ -17,7 +17,6 @@ mirrors! {
         pub add: Fixed,
         pub factor: Fixed,
         pub requires: Vec<Condition>,
-        pub health: Fixed,
         pub against: Selector,
         pub stacking: Option<StackingId>,
     }
@@ -42,6 +41,7 @@ mirrors! {
         RepairRate,
         CreateSpeed,
         ReloadTime,
+        Accuracy,
         DamageDealt,
         DamageTaken,
     }

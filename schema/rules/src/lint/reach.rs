@@ -144,6 +144,9 @@ impl Reach {
             Condition::AtLeast(some) => {
                 (some.count as usize, some.of.iter().map(|it| self.add_condition(cx, it)).collect())
             }
+            Condition::AllOf(all) => {
+                (all.of.len(), all.of.iter().map(|it| self.add_condition(cx, it)).collect())
+            }
             _ => (0, Vec::new()),
         };
         let fact = Fact::Enough(self.clauses.len());

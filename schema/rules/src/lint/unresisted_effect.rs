@@ -6,12 +6,14 @@ use rustc_hash::FxHashSet;
 use super::context::entries;
 use super::{Context, Finding, Lint};
 use crate::part::{Part, objects_in};
+use crate::schema::in_api;
 
 pub(super) const LINT: Lint = Lint::warning("unresisted-effect", run).searching(&[
     "Subject",
     "Upgrade",
     "Health",
     "Convertible",
+    "Resistance",
 ]);
 
 fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
@@ -22,11 +24,33 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
         }));
     }
     let bodies = cx.prospects.parts(cx.schema, "Health");
+    let armour = bodies.iter().flat_map(|body| table(cx, body, "armour"));
+    let mut settled: FxHashSet<_> = armour.flat_map(|(key, _)| objects_in(key)).collect();
+    let resistances = cx.prospects.parts(cx.schema, "Resistance");
+    settled.extend(resistances.iter().flat_map(|it| it.objects(cx.db, "to")));
+    for effect in
+        cx.schema.concrete("Effect").filter(|&it| !in_api(cx.db.span(it)) && !cx.has_heirs(it))
+    {
+        let (part, name) = (cx.schema.part(effect), cx.name(effect));
+        let alone = part.named(cx.db, "radius").and_then(Value::as_f64) == Some(0.0)
+            && part.objects(cx.db, "on").any(|party| cx.schema.is(party, "User"));
+        let needs_one = !alone && !["Spawn", "Grant"].iter().any(|it| cx.schema.is(effect, it));
+        let (message, help) = match part.objects(cx.db, "type").next() {
+            None if needs_one => (
+                format!("`{name}` has no `type`, so it acts on nothing but its user"),
+                "give it a `type` that its targets have a `Resistance` to, or write `on = User`",
+            ),
+            Some(unmet) if !alone && !settled.contains(&unmet) => (
+                format!("nothing resists `{}`, so `{name}` acts on nothing", cx.db.name(unmet)),
+                "nest a `Resistance` to it in what it should act on",
+            ),
+            _ => continue,
+        };
+        findings.push(cx.at(effect, message).help(help));
+    }
     if bodies.iter().any(|body| body.named(cx.db, "base_armour") != Some(&Value::None)) {
         return;
     }
-    let armour = bodies.iter().flat_map(|body| table(cx, body, "armour"));
-    let mut settled: FxHashSet<_> = armour.flat_map(|(key, _)| objects_in(key)).collect();
     for weapon in ["Attack", "Missile"].into_iter().flat_map(|it| cx.prospects.parts(cx.schema, it))
     {
         let dealt = table(cx, weapon, "damage").iter().filter(|(_, it)| *it != Value::Int(0));

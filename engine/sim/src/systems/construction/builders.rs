@@ -20,9 +20,7 @@ impl<'a> Step<'a> {
         let Some(site) = site.filter(|site| self.sites.has(site.id)) else {
             return self.after_building(builder, work, site).map(Outcome::Then);
         };
-        let form = self
-            .builder_form(builder, site.kind)
-            .filter(|_| self.allied(builder.owner, site.owner))?;
+        let form = self.helper_form(builder, &site)?;
         let builder = &self.change_form(builder.id, form.id)?;
         let (build, constructable) = (builder.kind.build.as_ref()?, site.kind.constructable()?);
         if constructable.crew.is_none() && !self.is_plan(site.id) {

@@ -18,10 +18,13 @@ impl<'a, A: Access> State<'a, A> {
     ) -> Option<(&'a Kind, &'a Repair)> {
         let friendly = target.owner == PlayerId::NATURE || self.allied(worker.owner, target.owner);
         let hurt = self.hit_points(target)? < target.kind.health.as_ref()?.max;
-        (friendly && hurt && target.alive && target.id != worker.id && !self.sites.has(target.id))
+        (hurt && target.alive && target.id != worker.id && !self.sites.has(target.id))
             .then_some(())?;
         self.working_forms(worker).find_map(|form| {
-            Some((form, form.repair.as_ref().filter(|it| it.targets.selects(&target.kind.labels))?))
+            let repair =
+                form.repair.as_ref().filter(|it| it.targets.selects(&target.kind.labels))?;
+            self.permits(&repair.traits, worker.owner, target.owner, friendly)
+                .then_some((form, repair))
         })
     }
 

@@ -1,6 +1,6 @@
 //! The life of a site: laid, begun, raised, finished; or given up and paid back.
 
-use bartizan_rules::api::Amounts;
+use bartizan_rules::api::{Amounts, Trigger};
 use bartizan_rules::{KindId, TerrainId};
 use serde::{Deserialize, Serialize};
 
@@ -235,6 +235,7 @@ impl<'a> Step<'a> {
             kind: built.kind.forms.entity,
         });
         self.stand_finished(&built);
+        self.react(&built, Trigger::Completion, None, Fixed::ZERO);
         Some(())
     }
 

@@ -96,7 +96,7 @@ impl<'a> Step<'a> {
         let present = members.into_iter().filter_map(|member| {
             let entity = self.get(member)?;
             let mut tasks = self.orders.get(member)?.0.iter();
-            tasks.find(|task| matches!(task, Task::Move(trip) if trip.march == Some(id)))?;
+            tasks.find(|task| task.trip().is_some_and(|trip| trip.march == Some(id)))?;
             Some((entity, self.walker(&entity)?))
         });
         present.collect()
@@ -207,7 +207,9 @@ impl<'a> Step<'a> {
         march.set_out(spots.into_iter());
         march.drawn = Some(drawn);
         self.set_pace(id);
-        let due = |walker: &&Walker| matches!(self.task(walker.id), Some(Task::Move(trip)) if trip.march == Some(id));
+        let due = |walker: &&Walker| {
+            self.task(walker.id).and_then(Task::trip).is_some_and(|trip| trip.march == Some(id))
+        };
         Some(walkers.iter().filter(due).map(|walker| walker.id).collect())
     }
 
@@ -244,9 +246,7 @@ impl<'a> Step<'a> {
         }
         let tasks = self.orders.iter().flat_map(|(_, orders)| &orders.0);
         let mut used = BTreeSet::new();
-        used.extend(
-            tasks.filter_map(|task| if let Task::Move(trip) = task { trip.march } else { None }),
-        );
+        used.extend(tasks.filter_map(|task| task.trip()?.march));
         self.globals.marches.all.retain(|id, _| used.contains(id));
     }
 }
