@@ -6,6 +6,7 @@ mod check;
 mod civilisations;
 mod convert;
 mod doc;
+mod duel;
 mod eval;
 mod fmt;
 mod media;

@@ -137,8 +137,14 @@ impl Sim {
 
     /// Plays one tick, and adds to `events` what has happened since the last.
     pub fn tick(&mut self, events: &mut Vec<Event>) {
-        self.step().run_systems();
+        self.tick_in_laps(events, |_| {});
+    }
+
+    /// The same, calling `lap` with the name of each system as it ends, for a profiler to time.
+    pub fn tick_in_laps(&mut self, events: &mut Vec<Event>, mut lap: impl FnMut(&'static str)) {
+        self.step().run_systems(&mut lap);
         self.settle();
+        lap("reactions");
         events.append(&mut self.caches.events);
     }
 

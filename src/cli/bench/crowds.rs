@@ -103,10 +103,13 @@ fn measure(rules: &Arc<Rules>, ground: &Ground, start: Vec2, goal: Vec2) -> Resu
             Muster::Scattered => "scattered_wait",
             Muster::Singly => "singly_wait",
         };
-        figures.extend(waited.map(|millis| (key, millis as f64 / 1000.0)));
+        figures.extend(waited.map(|millis| (key.into(), millis as f64 / 1000.0)));
     }
     let (worst, total) = (ticks.iter().copied().fold(0.0, f64::max), ticks.iter().sum::<f64>());
-    figures.splice(..0, [("worst_tick_ms", worst), ("mean_tick_ms", total / ticks.len() as f64)]);
+    figures.splice(
+        ..0,
+        [("worst_tick_ms".into(), worst), ("mean_tick_ms".into(), total / ticks.len() as f64)],
+    );
     Ok(figures)
 }
 

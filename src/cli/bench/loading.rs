@@ -17,7 +17,7 @@ pub(super) fn load(lines: usize) -> Result<Figures> {
         ensure!(diagnostics.is_empty(), fail(&diagnostics));
         Ok(db)
     })?;
-    figures.push(("lines", lines as f64));
+    figures.push(("lines".into(), lines as f64));
     Ok(figures)
 }
 
@@ -32,7 +32,7 @@ pub(super) fn check(bench: &Bench) -> Result<Figures> {
         lines = files.map(|(_, file)| file.text.lines().count()).sum();
         Ok(rules)
     })?;
-    figures.push(("lines", lines as f64));
+    figures.push(("lines".into(), lines as f64));
     Ok(figures)
 }
 
@@ -50,6 +50,6 @@ pub(super) fn convert(bench: &Bench) -> Result<Figures> {
                 .lines;
         Ok(folder)
     })?;
-    figures.push(("lines", lines as f64));
+    figures.push(("lines".into(), lines as f64));
     Ok(figures)
 }

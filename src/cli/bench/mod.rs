@@ -1,11 +1,13 @@
 //! `bartizan bench`. To add a benchmark, write a function and list it in [`BENCHMARKS`].
 
+mod armies;
 mod crowds;
 mod loading;
 mod research;
 mod routes;
 mod synthetic;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -57,6 +59,41 @@ const BENCHMARKS: &[Benchmark] = &[
         run: |_| crowds::island(),
     },
     Benchmark { name: "techs", about: "Complete every tech of the packs", run: research::techs },
+    Benchmark {
+        name: "battle-1264",
+        about: "1,264 soldiers fight for a minute",
+        run: armies::small_battle,
+    },
+    Benchmark {
+        name: "battle-20000",
+        about: "20,000 do",
+        run: |bench| armies::battle(bench, 20_000),
+    },
+    Benchmark {
+        name: "battle-50000",
+        about: "50,000 do",
+        run: |bench| armies::battle(bench, 50_000),
+    },
+    Benchmark {
+        name: "four-armies",
+        about: "20,000 in four armies fight among copses, with riders",
+        run: armies::four_armies,
+    },
+    Benchmark {
+        name: "scaling",
+        about: "Compare a battle of 2,000 with one of 20,000",
+        run: armies::scaling,
+    },
+    Benchmark {
+        name: "gatherers",
+        about: "2,000 workers gather for ten minutes",
+        run: armies::gatherers,
+    },
+    Benchmark {
+        name: "forest",
+        about: "15,000 trees stand, and nobody moves",
+        run: armies::forest,
+    },
 ];
 
 /// How many times a piece of work is timed.
@@ -69,7 +106,7 @@ struct Benchmark {
 }
 
 /// What a benchmark measured, each figure under its JSON key.
-type Figures = Vec<(&'static str, f64)>;
+type Figures = Vec<(Cow<'static, str>, f64)>;
 
 /// Run the benchmarks
 #[derive(clap::Args)]
@@ -137,8 +174,8 @@ impl Bench {
         }
         let figures = (benchmark.run)(self)?.into_iter();
         let figures = figures.map(|(key, value)| (key, super::number((value * 1e4).round() / 1e4)));
-        let entries = [("name", json!(benchmark.name))].into_iter().chain(figures);
-        Ok(entries.map(|(key, value)| (key.to_owned(), value)).collect())
+        let entries = [("name".into(), json!(benchmark.name))].into_iter().chain(figures);
+        Ok(entries.map(|(key, value)| (key.into_owned(), value)).collect())
     }
 
     /// Runs it in a process of its own, so that its peak memory owes nothing to another's.
@@ -169,7 +206,10 @@ fn measure<T>(mut work: impl FnMut() -> Result<T>) -> Result<Figures> {
         peak = peak.or_else(peak_mib);
     }
     times.sort_by(f64::total_cmp);
-    Ok([("seconds", times[RUNS / 2])].into_iter().chain(peak.map(|it| ("peak_mib", it))).collect())
+    Ok([("seconds".into(), times[RUNS / 2])]
+        .into_iter()
+        .chain(peak.map(|it| ("peak_mib".into(), it)))
+        .collect())
 }
 
 /// A match on plain ground with nothing on it.
@@ -192,7 +232,15 @@ fn begin(rules: &Arc<Rules>, ground: Ground, players: usize) -> Result<Sim> {
 }
 
 fn peak_mib() -> Option<f64> {
+    memory_mib("VmHWM:")
+}
+
+fn resident_mib() -> Option<f64> {
+    memory_mib("VmRSS:")
+}
+
+fn memory_mib(key: &str) -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    let kib = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?;
     Some((kib.trim().parse::<f64>().ok()? / 102.4).round() / 10.0)
 }

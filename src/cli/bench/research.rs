@@ -15,7 +15,7 @@ const SIDE: i32 = 512;
 pub(super) fn techs(bench: &Bench) -> Result<Figures> {
     let rules = bench.rules()?;
     let few = heaviest(&rules, 100)?;
-    Ok(vec![("with_100_ms", few), ("with_50000_ms", heaviest(&rules, 50_000)?)])
+    Ok(vec![("with_100_ms".into(), few), ("with_50000_ms".into(), heaviest(&rules, 50_000)?)])
 }
 
 /// The median time of the slowest tech, each completed as soon as its requirements are met, with

@@ -47,13 +47,13 @@ pub(super) fn routes(bench: &Bench) -> Result<Figures> {
         slowest_update = slowest_update.max(map.update(&mut grid));
     }
     Ok(vec![
-        ("problems", ratios.len() as f64),
-        ("mean_length", ratios.iter().sum::<f64>() / ratios.len() as f64),
-        ("worst_length", ratios.iter().copied().fold(0.0, f64::max)),
-        ("seconds", ours),
-        ("baseline_seconds", plain),
-        ("least_speedup", least_speedup),
-        ("update_ms", 1000.0 * slowest_update),
+        ("problems".into(), ratios.len() as f64),
+        ("mean_length".into(), ratios.iter().sum::<f64>() / ratios.len() as f64),
+        ("worst_length".into(), ratios.iter().copied().fold(0.0, f64::max)),
+        ("seconds".into(), ours),
+        ("baseline_seconds".into(), plain),
+        ("least_speedup".into(), least_speedup),
+        ("update_ms".into(), 1000.0 * slowest_update),
     ])
 }
 

@@ -58,7 +58,13 @@ impl<A: Access> State<'_, A> {
     }
 
     /// The same, no more than so many bodies out.
-    pub(crate) fn free_spots_within(&self, owner: PlayerId, kind: &Kind, centre: Vec2, most_rings: i32) -> impl Iterator<Item = Vec2> {
+    pub(crate) fn free_spots_within(
+        &self,
+        owner: PlayerId,
+        kind: &Kind,
+        centre: Vec2,
+        most_rings: i32,
+    ) -> impl Iterator<Item = Vec2> {
         let side = kind.footprint.as_ref().map(|footprint| footprint.width.max(footprint.depth));
         let spacing = side.map_or(kind.radius() * 2 + fixed!("0.1"), Fixed::from_num);
         let rings: i32 = (Fixed::from_num(self.ground().side() * 3 / 2) / spacing).to_num();

@@ -24,7 +24,7 @@ use crate::{Entity, Fixed};
 
 impl<'a> Step<'a> {
     /// The systems, in the one order that they run in.
-    pub(crate) fn run_systems(&mut self) {
+    pub(crate) fn run_systems(&mut self, lap: &mut dyn FnMut(&'static str)) {
         self.globals.tick += 1;
         self.globals.clock += u64::from(self.rules.game.tick);
         self.work_off_backlog();
@@ -32,20 +32,28 @@ impl<'a> Step<'a> {
         self.for_each(|step| &step.herded, Self::herd);
         self.seek_targets();
         self.for_each(|step| &step.healers, Self::seek_patient);
+        lap("targeting");
         self.open_workshop();
         self.follow_orders();
+        lap("orders");
         self.for_each(|step| &step.jostled, Self::make_way);
+        lap("jostling");
         self.plan_routes();
         self.set_paces();
+        lap("routes");
         self.glide();
+        lap("gliding");
         self.raise_sites();
         self.for_each(|step| &step.rising, Self::rise_alone);
         self.mend_targets();
         self.for_each(|step| &step.lifted, Self::set_building_down);
         self.for_each(|step| &step.portals, Self::work_portcullis);
+        lap("building");
         self.for_each(|step| &step.flights, Self::fly);
+        lap("missiles");
         self.for_each(|step| &step.swings, Self::swing);
         self.land_blows();
+        lap("blows");
         self.for_each(|step| &step.afflictions, Self::suffer);
         self.for_each(|step| &step.regrowing, Self::regrow);
         self.for_each(|step| &step.ticking, Self::keep_time);
@@ -57,6 +65,7 @@ impl<'a> Step<'a> {
             self.sweep_techs();
             self.judge_victory();
         }
+        lap("upkeep");
     }
 
     /// What something that goes at `rate` a second does in one tick.

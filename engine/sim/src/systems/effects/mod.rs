@@ -179,7 +179,9 @@ impl<'a> Step<'a> {
                 let (kind, count) = (self.kind(owner, spawn.what)?, spawn.count as usize);
                 let rings = SPAWNING_REACH + count.isqrt() as i32;
                 self.caches.chain.spend((rings * rings) as u32 / 8);
-                for at in self.free_spots_within(owner, kind, at, rings).take(count).collect::<Vec<_>>() {
+                for at in
+                    self.free_spots_within(owner, kind, at, rings).take(count).collect::<Vec<_>>()
+                {
                     self.place(Placement { kind: spawn.what, owner, at });
                 }
             }
