@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use crate::root::square_root;
 use serde::{Deserialize, Serialize};
 
 /// 32 whole bits and 32 fractional ones.
@@ -33,28 +34,33 @@ impl Vec2 {
     }
 
     /// The dot product.
+    #[inline]
     pub fn dot(self, other: Self) -> Fixed {
         self.x * other.x + self.y * other.y
     }
 
     /// The square of its length, which is cheaper than the length.
+    #[inline]
     pub fn length_squared(self) -> Fixed {
         self.dot(self)
     }
 
     /// Its length.
+    #[inline]
     pub fn length(self) -> Fixed {
         // Half the fraction is dropped, so that the square fits 64 bits.
         let (x, y) = (self.x.to_bits() >> 16, self.y.to_bits() >> 16);
-        Fixed::from_bits((x * x + y * y).isqrt() << 16)
+        Fixed::from_bits((square_root((x * x + y * y) as u64) as i64) << 16)
     }
 
     /// The same direction with length one; `None` if it is too short to have a direction.
+    #[inline]
     pub fn unit(self) -> Option<Self> {
         self.split().map(|(direction, _)| direction)
     }
 
     /// Its direction, as [`Vec2::unit`] gives it, and its length.
+    #[inline]
     pub fn split(self) -> Option<(Self, Fixed)> {
         let length = self.length();
         // The length has only half a fraction, so this need not divide 128 bits, which is slow.
@@ -64,17 +70,20 @@ impl Vec2 {
     }
 
     /// The same, shortened to `length` if it is longer.
+    #[inline]
     pub fn at_most(self, length: Fixed) -> Self {
         let long = Some(self).filter(|it| it.length_squared() > length * length);
         long.map_or(self, |long| long.unit().unwrap_or_default() * length)
     }
 
     /// Turned a quarter turn, from x towards y.
+    #[inline]
     pub fn turned(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// The tile that it lies in.
+    #[inline]
     pub fn tile(self) -> Tile {
         Tile { x: self.x.to_num(), y: self.y.to_num() }
     }
@@ -83,6 +92,7 @@ impl Vec2 {
 impl Add for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -91,6 +101,7 @@ impl Add for Vec2 {
 impl Sub for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -99,6 +110,7 @@ impl Sub for Vec2 {
 impl Neg for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -107,6 +119,7 @@ impl Neg for Vec2 {
 impl Mul<Fixed> for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: Fixed) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -123,16 +136,19 @@ pub struct Tile {
 
 impl Tile {
     /// Its corner nearest the origin.
+    #[inline]
     pub fn corner(self) -> Vec2 {
         Vec2::new(Fixed::from_num(self.x), Fixed::from_num(self.y))
     }
 
     /// Its middle.
+    #[inline]
     pub fn middle(self) -> Vec2 {
         self.corner() + Vec2::new(HALF, HALF)
     }
 
     /// The tile `x` and `y` further on.
+    #[inline]
     pub fn offset(self, x: i32, y: i32) -> Self {
         Self { x: self.x + x, y: self.y + y }
     }
@@ -143,6 +159,7 @@ impl Tile {
     }
 
     /// Its place in a row-by-row array of a square map, if it is on the map.
+    #[inline]
     pub fn index(self, side: i32) -> Option<usize> {
         ((0..side).contains(&self.x) && (0..side).contains(&self.y))
             .then(|| (self.y * side + self.x) as usize)
@@ -168,6 +185,7 @@ pub struct TileRect {
 
 impl TileRect {
     /// A single tile.
+    #[inline]
     pub fn of(tile: Tile) -> Self {
         Self { first: tile, last: tile }
     }
@@ -180,6 +198,7 @@ impl TileRect {
     }
 
     /// Its tiles, row by row.
+    #[inline]
     pub fn tiles(self) -> impl Iterator<Item = Tile> + Clone {
         (self.first.y..=self.last.y)
             .flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Tile { x, y }))
@@ -200,6 +219,7 @@ impl TileRect {
     }
 
     /// The part that the two have in common, which may have no tiles.
+    #[inline]
     pub fn shared(self, other: Self) -> Self {
         Self {
             first: Tile { x: self.first.x.max(other.first.x), y: self.first.y.max(other.first.y) },
@@ -208,16 +228,19 @@ impl TileRect {
     }
 
     /// The part that is on a square map, which may have no tiles.
+    #[inline]
     pub fn within(self, side: i32) -> Self {
         self.shared(Self { first: Tile { x: 0, y: 0 }, last: Tile { x: side - 1, y: side - 1 } })
     }
 
     /// The same with `margin` more tiles on every side.
+    #[inline]
     pub fn grown(self, margin: i32) -> Self {
         Self { first: self.first.offset(-margin, -margin), last: self.last.offset(margin, margin) }
     }
 
     /// Whether `tile` is one of its own.
+    #[inline]
     pub fn contains(self, tile: Tile) -> bool {
         self.overlaps(Self::of(tile))
     }
@@ -253,16 +276,19 @@ pub struct Shape {
 
 impl Shape {
     /// A round body.
+    #[inline]
     pub fn disc(at: Vec2, radius: Fixed) -> Self {
         Self { min: at, max: at, radius }
     }
 
     /// A single point.
+    #[inline]
     pub fn point(at: Vec2) -> Self {
         Self::disc(at, Fixed::ZERO)
     }
 
     /// The same, reaching `margin` further.
+    #[inline]
     pub fn grown(self, margin: Fixed) -> Self {
         Self { radius: self.radius + margin, ..self }
     }
@@ -273,11 +299,13 @@ impl Shape {
     }
 
     /// Its middle.
+    #[inline]
     pub fn middle(self) -> Vec2 {
         (self.min + self.max) * HALF
     }
 
     /// The point of its rectangle that is nearest to `to`.
+    #[inline]
     pub fn nearest(self, to: Vec2) -> Vec2 {
         Vec2::new(to.x.max(self.min.x).min(self.max.x), to.y.max(self.min.y).min(self.max.y))
     }
@@ -296,13 +324,24 @@ impl Shape {
     }
 
     /// The distance from its edge to the other's; negative where their radii overlap.
+    #[inline]
     pub fn gap(self, other: Self) -> Fixed {
         let x = (self.min.x - other.max.x).max(other.min.x - self.max.x).max(Fixed::ZERO);
         let y = (self.min.y - other.max.y).max(other.min.y - self.max.y).max(Fixed::ZERO);
         Vec2::new(x, y).length() - self.radius - other.radius
     }
 
+    /// Whether [`Shape::gap`] is no more than `range`, which takes no square root to tell.
+    #[inline]
+    pub fn is_within(self, other: Self, range: Fixed) -> bool {
+        let x = (self.min.x - other.max.x).max(other.min.x - self.max.x).to_bits().max(0) >> 16;
+        let y = (self.min.y - other.max.y).max(other.min.y - self.max.y).to_bits().max(0) >> 16;
+        let reach = range.saturating_add(self.radius + other.radius).to_bits() >> 16;
+        reach >= 0 && x * x + y * y < (reach + 1).saturating_mul(reach + 1)
+    }
+
     /// The tiles that it may touch.
+    #[inline]
     pub fn tiles(self) -> TileRect {
         let reach = Vec2::new(self.radius, self.radius);
         TileRect { first: (self.min - reach).tile(), last: (self.max + reach).tile() }

@@ -9,6 +9,7 @@ mod grid;
 mod patch;
 mod plan;
 mod regions;
+mod root;
 mod routes;
 mod search;
 #[cfg(test)]

@@ -89,6 +89,11 @@ impl<A: Access> State<'_, A> {
         self.relations(seat).friends
     }
 
+    /// Whom a player attacks on sight.
+    pub(crate) fn enemies(&self, seat: PlayerId) -> Seats {
+        self.relations(seat).enemies
+    }
+
     /// Whose gates open for a player.
     pub(crate) fn hosts(&self, seat: PlayerId) -> Seats {
         self.relations(seat).hosts

@@ -38,7 +38,7 @@ pub use player::{MAX_PLAYERS, Player, PlayerId, Tally};
 pub use random::Random;
 pub use setup::{Placement, Seat, Setup, SetupError};
 pub use sight::{Recollection, Reveal};
-pub use sim::Sim;
+pub use sim::{Effort, Sim};
 pub use snapshot::{Hash, Snapshot, SnapshotError};
 pub use state::View;
 pub use systems::construction::Site;

@@ -23,11 +23,20 @@ impl<'a, A: Access> State<'a, A> {
         base: Fixed,
         other: Option<&Entity<'a>>,
     ) -> Fixed {
-        let plain = entity.kind.modifiers.is_empty()
+        if self.is_unmodified(entity, figure) {
+            base
+        } else {
+            self.stack(base, self.modifiers_of(entity, figure, other))
+        }
+    }
+
+    /// Whether there is no modifier at all that could act on one of an entity's figures.
+    #[inline]
+    pub(crate) fn is_unmodified(&self, entity: &Entity<'a>, figure: Figure) -> bool {
+        entity.kind.modifiers.is_empty()
             && self.auras.is_empty()
             && !self.afflictions.has(entity.id)
-            && self.rules.game.modifiers.iter().all(|modifier| modifier.of != figure);
-        if plain { base } else { self.stack(base, self.modifiers_of(entity, figure, other)) }
+            && self.rules.game.modifiers.iter().all(|modifier| modifier.of != figure)
     }
 
     fn modifiers_of(

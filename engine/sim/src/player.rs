@@ -58,7 +58,12 @@ impl Seats {
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = PlayerId> {
-        (0..=MAX_PLAYERS as u8).map(PlayerId).filter(move |&seat| self.has(seat))
+        let mut bits = self.0 & ((2 << MAX_PLAYERS) - 1);
+        std::iter::from_fn(move || {
+            let seat = Some(bits.trailing_zeros()).filter(|_| bits != 0)?;
+            bits &= bits - 1;
+            Some(PlayerId(seat as u8))
+        })
     }
 }
 

@@ -93,7 +93,8 @@ impl<'a, A: Access> State<'a, A> {
     ) -> impl Iterator<Item = Entity<'a>> {
         let owners = (0..self.globals.players.len() as u8).map(PlayerId).filter(|&it| wanted(it));
         let near = self.caches.index.near(shape, owners.collect());
-        near.filter_map(|slot| self.in_slot(slot)).filter(move |it| it.shape().gap(shape) <= 0)
+        near.filter_map(|slot| self.in_slot(slot))
+            .filter(move |it| it.shape().is_within(shape, Fixed::ZERO))
     }
 
     /// An entity's id, unless it is gone and only remembered.

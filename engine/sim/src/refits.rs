@@ -11,7 +11,7 @@ use crate::player::Seats;
 use crate::state::Step;
 
 /// How many entities are refitted at a time, and how many slots are looked at for them.
-const BATCH: usize = 300;
+const BATCH: usize = 200;
 const SLOTS: u32 = 20_000;
 
 /// The entities of these seats, from this slot on, are still to be refitted.
@@ -31,10 +31,12 @@ impl Backlog {
 /// at once, since they are rebuilt from the kinds when a match is loaded.
 fn is_shaped_alike(old: &Kind, new: &Kind) -> bool {
     let flies = |kind: &Kind| kind.movement.as_ref().map(|movement| movement.flies);
+    let seeks = |kind: &Kind| kind.attacks.iter().any(|attack| attack.seeks);
     std::ptr::eq(old, new)
         || (&old.collision, &old.footprint, &old.remembered)
             == (&new.collision, &new.footprint, &new.remembered)
             && flies(old) == flies(new)
+            && seeks(old) == seeks(new)
             && old
                 .pieces
                 .iter()
@@ -45,6 +47,7 @@ fn is_shaped_alike(old: &Kind, new: &Kind) -> bool {
 impl Step<'_> {
     /// Begins to refit a player's entities, whose kinds were those of `old`.
     pub(crate) fn refit_upgraded(&mut self, seat: PlayerId, old: &Roster) {
+        self.end_routines();
         let roster = self.progress(seat).map(|progress| progress.roster());
         let kinds = roster.into_iter().flat_map(Roster::kinds);
         let reshaped =

@@ -17,6 +17,19 @@ use crate::systems::movement::{Marches, Planner};
 use crate::{Command, EntityId, Event, Fixed, MAX_PLAYERS, Placement, Player, PlayerId, Random};
 use crate::{Refusal, Reveal, Seat, Setup, SetupError, View};
 
+/// The work that a match has done since it was begun, loaded or reloaded. Unlike time, it is the
+/// same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effort {
+    /// Steps of searching for routes.
+    pub route_steps: u64,
+    /// Searches for what is near a place.
+    pub range_queries: u64,
+    /// Times that an entity has thought about its task.
+    pub thoughts: u64,
+}
+
 /// A match in progress.
 pub struct Sim {
     pub(crate) rules: Arc<Rules>,
@@ -123,6 +136,11 @@ impl Sim {
         State::new(&self.rules, &self.progress, &self.world, &self.globals, &self.caches)
     }
 
+    /// The work done so far.
+    pub fn effort(&self) -> Effort {
+        Effort { range_queries: self.caches.index.queries(), ..self.caches.effort }
+    }
+
     fn step(&mut self) -> Step<'_> {
         State::new(&self.rules, &self.progress, &self.world, &mut self.globals, &mut self.caches)
     }
@@ -200,6 +218,7 @@ impl Sim {
     pub fn reload(&mut self, rules: &Arc<Rules>) {
         self.rules = rules.numbered_as(self.rules.names());
         self.derive();
+        self.step().end_routines();
     }
 
     /// Works out all that follows from the rules and the saved state.

@@ -5,6 +5,7 @@ use bartizan_rules::KindId;
 use crate::sight::{Disc, Sighting};
 use crate::space::{Cover, Presence, Tier};
 use crate::state::Step;
+use crate::systems::combat::harmlessness;
 use crate::{Entity, EntityId, Fixed, PlayerId, TileRect, Vec2};
 
 #[derive(Clone, Default)]
@@ -120,6 +121,8 @@ impl Step<'_> {
         let round = entity.alive && (side.is_none() || self.lifted.has(entity.id));
         Presence {
             owner: entity.owner,
+            alive: entity.alive,
+            threatens: entity.alive && harmlessness(entity) == 0,
             reach: side.map_or(entity.kind.radius(), |side| side / 2),
             tier: Tier::of(entity.kind).filter(|_| round),
         }

@@ -8,9 +8,10 @@ use std::ops::Deref;
 
 use bartizan_rules::{KindId, Progress, ResourceId, Rules, TechId};
 use serde::{Deserialize, Serialize};
+use specs::hibitset::BitSetNot;
 use specs::shred::{Fetch, FetchMut};
 use specs::storage::MaskedStorage;
-use specs::{Component, DenseVecStorage, Join, Storage, World, WorldExt};
+use specs::{BitSet, Component, Join, Storage, VecStorage, World, WorldExt};
 
 use crate::components::*;
 use crate::conditions::Brink;
@@ -31,7 +32,8 @@ use crate::systems::healing::Healer;
 use crate::systems::movement::{
     Jostled, Journey, Marches, Neighbour, Planner, Post, Rest, Stride, Workshop,
 };
-use crate::{EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
+use crate::systems::routines::Routine;
+use crate::{Effort, EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
 
 /// The state that belongs to no entity.
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,6 +68,7 @@ pub(crate) struct Caches {
     /// By slot: what each entity has put into those above.
     pub(crate) stamps: Vec<Stamp>,
     pub(crate) marks: Marks,
+    pub(crate) effort: Effort,
     /// By seat.
     pub(crate) relations: Vec<Relations>,
     /// The rest is empty between ticks, and is kept only so that ticks need not allocate.
@@ -94,6 +97,7 @@ impl Caches {
             census: vec![BTreeMap::new(); globals.players.len()],
             stamps: Vec::new(),
             marks: Marks::new(side, &globals.memory),
+            effort: Effort::default(),
             relations: relations(&globals.players),
             workshop: Workshop::default(),
             near: Vec::new(),
@@ -152,7 +156,7 @@ impl<T: Component, A: Access> Column<'_, T, A> {
     }
 
     pub(crate) fn in_slot(&self, slot: u32) -> Option<&T> {
-        self.0.get(self.slot(slot))
+        self.has_slot(slot).then(|| self.0.get(self.slot(slot)))?
     }
 
     pub(crate) fn has(&self, id: EntityId) -> bool {
@@ -161,6 +165,10 @@ impl<T: Component, A: Access> Column<'_, T, A> {
 
     pub(crate) fn has_slot(&self, slot: u32) -> bool {
         self.0.mask().contains(slot)
+    }
+
+    pub(crate) fn mask(&self) -> &BitSet {
+        self.0.mask()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -173,9 +181,21 @@ impl<T: Component, A: Access> Column<'_, T, A> {
     }
 }
 
-impl<T: Component<Storage = DenseVecStorage<T>>> Column<'_, T, Writing> {
+impl<T: Component<Storage = VecStorage<T>>> Column<'_, T, Writing> {
     pub(crate) fn get_mut(&mut self, id: EntityId) -> Option<&mut T> {
         self.0.get_mut(self.slot(id.index))
+    }
+
+    /// Calls `each` for the slots that have both it and `other`, in ascending order.
+    pub(crate) fn pair_with<U: Component<Storage = VecStorage<U>>>(
+        &mut self,
+        other: &mut Column<'_, U, Writing>,
+        mut each: impl FnMut(u32, &mut T, &mut U),
+    ) {
+        // Joining with every slot is how a join is made to tell which one it is at.
+        for (slot, own, other) in (BitSetNot(BitSet::new()), &mut self.0, &mut other.0).join() {
+            each(slot, own, other);
+        }
     }
 
     pub(crate) fn insert(&mut self, id: EntityId, component: T) {
@@ -183,7 +203,11 @@ impl<T: Component<Storage = DenseVecStorage<T>>> Column<'_, T, Writing> {
     }
 
     pub(crate) fn remove(&mut self, id: EntityId) -> Option<T> {
-        self.0.remove(self.slot(id.index))
+        self.has(id).then(|| self.0.remove(self.slot(id.index)))?
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
     }
 
     /// Gives `id` the component if it is `wanted` and has none; takes it away if not wanted.
@@ -208,7 +232,7 @@ pub(crate) type Step<'a> = State<'a, Writing>;
 macro_rules! components {
     ($($name:ident: $component:ty,)*) => {
         $(impl Component for $component {
-            type Storage = DenseVecStorage<Self>;
+            type Storage = VecStorage<Self>;
         })*
 
         /// See [`View`].
@@ -312,4 +336,5 @@ components! {
     cooldowns: Cooldowns,
     ticking: Ticking,
     healers: Healer,
+    routines: Routine,
 }

@@ -213,7 +213,7 @@ impl<'de> de::Deserializer<'de> for Object<'de> {
         self.walk.budget.set(left);
         visitor.visit_map(Fields {
             object: self,
-            own: fields.iter(),
+            own: self.schema().renamed(api, fields).iter(),
             members: self.schema().fields(api).iter(),
             grouped: RefCell::default(),
             next: None,
@@ -268,7 +268,7 @@ impl<'de> de::Deserializer<'de> for Object<'de> {
 /// A struct's fields: first those read from the object itself, then the members they left.
 struct Fields<'a> {
     object: Object<'a>,
-    own: std::slice::Iter<'static, &'static str>,
+    own: std::slice::Iter<'a, (&'static str, ObjectId)>,
     members: std::slice::Iter<'a, MemberId>,
     grouped: RefCell<Vec<MemberId>>,
     next: Option<Field>,
@@ -285,8 +285,7 @@ impl<'de> MapAccess<'de> for Fields<'de> {
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         let schema = self.object.schema();
-        let mut renamed = (&mut self.own).filter(|name| name.starts_with(char::is_uppercase));
-        let itself = renamed.find_map(|&name| Some((name, Field::Itself(schema.api(name)?))));
+        let itself = self.own.next().map(|&(name, api)| (name, Field::Itself(api)));
         let field = itself.or_else(|| {
             let &member = self.members.find(|member| !self.grouped.borrow().contains(member))?;
             Some((&*schema.db.member(member).name, Field::Member(member)))

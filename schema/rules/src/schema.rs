@@ -22,6 +22,8 @@ pub(crate) struct Schema {
     fields: FxHashMap<ObjectId, Vec<MemberId>>,
     bounds: FxHashMap<MemberId, Bounds>,
     parts: Vec<OnceLock<Arc<Part>>>,
+    /// By API object: the fields of its Rust mirror that are named after others.
+    renamed: Vec<OnceLock<Vec<(&'static str, ObjectId)>>>,
 }
 
 /// Whether `span` lies in the API's own source, which always loads first.
@@ -51,7 +53,8 @@ impl Schema {
             }
         }
         let parts = db.objects().map(|_| OnceLock::new()).collect();
-        Self { db, api, fields, bounds, parts }
+        let renamed = db.objects().take(fields.len()).map(|_| OnceLock::new()).collect();
+        Self { db, api, fields, bounds, parts, renamed }
     }
 
     /// The API object called `name`.
@@ -81,6 +84,16 @@ impl Schema {
 
     pub(crate) fn fields(&self, api: ObjectId) -> &[MemberId] {
         self.fields.get(&api).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of the `fields` of the mirror of `api` that are named after an API object, with it.
+    pub(crate) fn renamed(
+        &self,
+        api: ObjectId,
+        fields: &[&'static str],
+    ) -> &[(&'static str, ObjectId)] {
+        let named = || fields.iter().filter_map(|&name| Some((name, self.api(name)?))).collect();
+        self.renamed[api.index()].get_or_init(named)
     }
 
     pub(crate) fn bounds(&self, member: MemberId) -> Option<Bounds> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bartizan_nyan::{Diagnostic, ObjectId, Span};
+use rayon::prelude::*;
 
 use crate::api::Upgrade;
 use crate::forms::Origin;
@@ -10,6 +11,9 @@ use crate::roster::{KindRow, PlayerRow, TechRow, labels};
 use crate::schema::Schema;
 use crate::tree::Tree;
 use crate::{Roster, Rules, SubjectId, UpgradeId};
+
+/// Fewer kinds than this are not worth another thread.
+const SHARE: usize = 32;
 
 impl Upgrade {
     /// Whether its patches reach something with these labels.
@@ -30,14 +34,15 @@ pub(crate) struct Application<'a> {
 impl Roster {
     /// Reads the kinds that upgrades have changed.
     pub(crate) fn settle(&mut self, rules: &Rules) {
-        let mut changed = Vec::new();
-        for (id, (tree, _)) in std::mem::take(&mut self.drafts).into_rows() {
-            changed.push(id);
-            let old = self.kinds.get(id).and_then(|row| Some((&row.kind, row.source.as_ref()?.0)));
-            let new = old.and_then(|(kind, origin)| {
-                KindRow::read(rules.reader(), id, kind.forms.clone(), origin, tree).ok()
-            });
-            new.into_iter().for_each(|row| self.kinds.insert(id, Arc::new(row)));
+        let drafts: Vec<_> = std::mem::take(&mut self.drafts).into_rows().collect();
+        let changed: Vec<_> = drafts.iter().map(|(id, _)| *id).collect();
+        let rows = drafts.into_par_iter().with_min_len(SHARE).filter_map(|(id, (tree, _))| {
+            let old = self.kinds.get(id)?;
+            let (forms, origin) = (old.kind.forms.clone(), old.source.as_ref()?.0);
+            KindRow::read(rules.reader(), id, forms, origin, tree).ok().map(Arc::new)
+        });
+        for row in rows.collect::<Vec<_>>() {
+            self.kinds.insert(row.kind.id, row);
         }
         self.refresh_copies(rules, &changed);
     }

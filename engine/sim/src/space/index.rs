@@ -3,6 +3,8 @@
 //! An entity is listed where its middle is: a small one on its tile, a large one on its block of
 //! tiles. Each list is in slot order, so what a query finds first never depends on history.
 
+use std::cell::Cell;
+
 use crate::player::Seats;
 use crate::{Fixed, MAX_PLAYERS, PlayerId, Shape, Tile, TileRect, Vec2, fixed};
 
@@ -27,6 +29,9 @@ pub(crate) struct Presence {
     pub(crate) reach: Fixed,
     /// `None` if it has no round body.
     pub(crate) tier: Option<Tier>,
+    /// Whether it is a living unit that starts fights, and so is the first to be attacked.
+    pub(crate) threatens: bool,
+    pub(crate) alive: bool,
 }
 
 /// A round body near some point.
@@ -48,15 +53,18 @@ struct Entry {
     next: u32,
     owner: PlayerId,
     tier: Option<Tier>,
+    threatens: bool,
+    alive: bool,
     listed: bool,
 }
 
 #[derive(Clone)]
 struct Block {
     large: u32,
-    /// Who owns anything in it, so that a search for enemies can pass it over.
+    /// Who owns anything small in it, and by seat, a bit for each tile on which they do. So a search
+    /// for enemies never looks at a tile that has only friends.
     owners: Seats,
-    counts: [u32; MAX_PLAYERS + 1],
+    tiles: [u64; MAX_PLAYERS + 1],
 }
 
 pub(crate) struct Index {
@@ -70,6 +78,7 @@ pub(crate) struct Index {
     /// widen a search, so no result depends on them.
     widest: Fixed,
     widest_bodies: [Fixed; 2],
+    queries: Cell<u64>,
 }
 
 fn short(length: Fixed) -> i32 {
@@ -84,6 +93,17 @@ fn block_of(tile: Tile) -> Tile {
     Tile { x: tile.x >> BLOCK_SHIFT, y: tile.y >> BLOCK_SHIFT }
 }
 
+/// The bits of the tiles of `area` in the block that begins at `first`.
+fn bits_of(area: TileRect, first: Tile) -> u64 {
+    let TileRect { first: low, last: high } =
+        area.shared(TileRect { first, last: first.offset(7, 7) });
+    if low.x > high.x || low.y > high.y {
+        return 0;
+    }
+    let row = (0xff >> (7 - (high.x - low.x))) << (low.x - first.x);
+    (row * (0x0101_0101_0101_0101_u64 >> (8 * (7 - (high.y - low.y))))) << (8 * (low.y - first.y))
+}
+
 impl Entry {
     const UNLISTED: Self = Self {
         x: 0,
@@ -92,6 +112,8 @@ impl Entry {
         next: END,
         owner: PlayerId::NATURE,
         tier: None,
+        threatens: false,
+        alive: false,
         listed: false,
     };
 
@@ -107,7 +129,7 @@ impl Entry {
 impl Index {
     pub(crate) fn new(side: i32) -> Self {
         let blocks_per_side = (side >> BLOCK_SHIFT) + 1;
-        let block = Block { large: END, owners: Seats::NONE, counts: [0; MAX_PLAYERS + 1] };
+        let block = Block { large: END, owners: Seats::NONE, tiles: [0; MAX_PLAYERS + 1] };
         Self {
             side,
             blocks_per_side,
@@ -116,6 +138,7 @@ impl Index {
             blocks: vec![block; (blocks_per_side * blocks_per_side) as usize],
             widest: SMALL,
             widest_bodies: [Fixed::ZERO; 2],
+            queries: Cell::new(0),
         }
     }
 
@@ -125,13 +148,15 @@ impl Index {
             self.entries.resize(slot as usize + 1, Entry::UNLISTED);
         }
         self.unlink(slot);
-        let Some((at, Presence { owner, reach, tier })) = listing else { return };
+        let Some((at, Presence { owner, reach, tier, threatens, alive })) = listing else { return };
         let entry = Entry {
             x: short(at.x),
             y: short(at.y),
             reach: short(reach),
             owner,
             tier,
+            threatens,
+            alive,
             ..Entry::UNLISTED
         };
         self.widest = self.widest.max(reach);
@@ -182,13 +207,22 @@ impl Index {
     }
 
     fn count(&mut self, slot: u32, listed: bool) -> Option<()> {
-        let entry = &mut self.entries[slot as usize];
-        entry.listed = listed;
-        let block = &mut self.blocks[block_of(entry.tile()).index(self.blocks_per_side)?];
-        let count = block.counts.get_mut(entry.owner.index())?;
-        *count = if listed { *count + 1 } else { *count - 1 };
-        block.owners.set(entry.owner, *count > 0);
+        self.entries[slot as usize].listed = listed;
+        let entry = Some(self.entries[slot as usize]).filter(|entry| !entry.is_large())?;
+        let (tile, owner) = (entry.tile(), entry.owner);
+        let held = listed
+            || self.list(self.tiles[tile.index(self.side)?]).any(|(_, it)| it.owner == owner);
+        let block = &mut self.blocks[block_of(tile).index(self.blocks_per_side)?];
+        let (tiles, bit) =
+            (block.tiles.get_mut(owner.index())?, 1 << ((tile.y & 7) * 8 + (tile.x & 7)));
+        *tiles = if held { *tiles | bit } else { *tiles & !bit };
+        block.owners.set(owner, *tiles != 0);
         Some(())
+    }
+
+    /// How many searches have been made.
+    pub(crate) fn queries(&self) -> u64 {
+        self.queries.get()
     }
 
     fn list(&self, head: u32) -> impl Iterator<Item = (u32, &Entry)> {
@@ -203,20 +237,61 @@ impl Index {
             .map(|block| (block, &self.blocks[(block.y * self.blocks_per_side + block.x) as usize]))
     }
 
+    /// The lists that may hold something of `owners` that touches `shape`, each with its tile if it
+    /// is of small things.
+    fn heads(&self, shape: Shape, owners: Seats) -> impl Iterator<Item = (u32, Option<Tile>)> {
+        self.queries.set(self.queries.get() + 1);
+        let small = shape.grown(SMALL).tiles().within(self.side);
+        self.blocks_of(shape.grown(self.widest).tiles()).flat_map(move |(place, block)| {
+            let first = Tile { x: place.x << BLOCK_SHIFT, y: place.y << BLOCK_SHIFT };
+            let held =
+                (block.owners & owners).iter().fold(0, |held, it| held | block.tiles[it.index()]);
+            let mut bits = if held == 0 { 0 } else { held & bits_of(small, first) };
+            let tiles = std::iter::from_fn(move || {
+                let bit = Some(bits.trailing_zeros() as i32).filter(|_| bits != 0)?;
+                bits &= bits - 1;
+                let tile = first.offset(bit & 7, bit >> 3);
+                Some((self.tiles[(tile.y * self.side + tile.x) as usize], Some(tile)))
+            });
+            tiles.chain((block.large != END).then_some((block.large, None)))
+        })
+    }
+
+    /// The threat of `owners`' whose middle is nearest to `at`, of those whose edge is within `range`.
+    /// With none, it says whether they may have anything else there.
+    pub(crate) fn nearest_threat(
+        &self,
+        at: Vec2,
+        range: Fixed,
+        owners: Seats,
+    ) -> Result<u32, bool> {
+        let (x, y, short_range) = (short(at.x), short(at.y), short(range));
+        let square = |length: i32| i64::from(length) * i64::from(length);
+        let (mut best, mut others) = ((i64::MAX, END), false);
+        let mut furthest = square(short_range + short(SMALL));
+        self.heads(Shape::disc(at, range), owners).for_each(|(head, tile)| {
+            let beyond = |own: i32, first: i32| {
+                square(((first << 16) - own).max(own - ((first + 1) << 16)).max(0))
+            };
+            if tile.is_some_and(|tile| beyond(x, tile.x) + beyond(y, tile.y) > furthest) {
+                return;
+            }
+            for (slot, entry) in self.list(head).filter(|(_, entry)| owners.has(entry.owner)) {
+                let distance = square(entry.x - x) + square(entry.y - y);
+                if !entry.threatens {
+                    others |= entry.alive;
+                } else if distance <= square(short_range + entry.reach) {
+                    best = best.min((distance, slot));
+                    furthest = furthest.min(distance);
+                }
+            }
+        });
+        if best.1 == END { Err(others) } else { Ok(best.1) }
+    }
+
     /// The slots of the entities of `owners` that may touch `shape`, each once.
     pub(crate) fn near(&self, shape: Shape, owners: Seats) -> impl Iterator<Item = u32> {
-        let small = shape.grown(SMALL).tiles().within(self.side);
-        let blocks = self.blocks_of(shape.grown(self.widest).tiles());
-        let heads = blocks.filter(move |(_, block)| block.owners.meets(owners)).flat_map(
-            move |(place, block)| {
-                let first = Tile { x: place.x << BLOCK_SHIFT, y: place.y << BLOCK_SHIFT };
-                let last = first.offset((1 << BLOCK_SHIFT) - 1, (1 << BLOCK_SHIFT) - 1);
-                let tiles = TileRect { first, last }.shared(small).tiles();
-                tiles
-                    .map(|tile| self.tiles[(tile.y * self.side + tile.x) as usize])
-                    .chain([block.large])
-            },
-        );
+        let heads = self.heads(shape, owners).map(|(head, _)| head);
         // Two units of slack make up for the bits that entries lack.
         let radius = short(shape.radius) + 2;
         let [low, high] = [shape.min, shape.max].map(|corner| [short(corner.x), short(corner.y)]);
@@ -234,6 +309,7 @@ impl Index {
 
     /// Calls `found` with each body of `tier` whose edge is within `range` of `at`.
     pub(crate) fn bodies(&self, at: Vec2, range: Fixed, tier: Tier, mut found: impl FnMut(Body)) {
+        self.queries.set(self.queries.get() + 1);
         let (x, y, short_range) = (short(at.x), short(at.y), short(range));
         let mut search = |head| {
             for (slot, entry) in self.list(head) {

@@ -3,14 +3,14 @@
 use bartizan_rules::api::{Figure, Gather};
 use bartizan_rules::{Kind, KindId};
 
-use super::movement::{Approach, Manner};
+use super::movement::{Approach, ELBOW_TICKS, Manner};
 use super::orders::Outcome;
 use crate::components::{Harvest, Stock, Task, millis};
 use crate::state::{Access, State, Step};
 use crate::{Action, Command, Doing, Entity, EntityId, Event, Fixed, Load, PlayerId, Shape, fixed};
 
 /// One who works a field moves to another spot of it once in this many ticks.
-const STROLL_PERIOD: u64 = 400;
+const STROLL_PERIOD: u16 = 17 * ELBOW_TICKS;
 
 impl<'a, A: Access> State<'a, A> {
     /// Whether `site` takes what `worker` carries.
@@ -112,9 +112,7 @@ impl<'a> Step<'a> {
         };
         self.loads.insert(worker.id, load);
         let field = Some(workplace(source)).filter(|it| *it != source.shape());
-        if let Some(field) = field.filter(|_| {
-            (self.globals.tick + u64::from(worker.id.index)).is_multiple_of(STROLL_PERIOD)
-        }) {
+        if let Some(field) = field.filter(|_| self.ticks_to_turn(worker.id, STROLL_PERIOD) == 1) {
             let to = source.at + self.globals.random.direction() * field.radius;
             self.stroll(worker, to);
         }
@@ -123,6 +121,14 @@ impl<'a> Step<'a> {
                 self.show(worker.id, Doing::Moving, step)
             }
             _ => self.show(worker.id, Doing::Gathering(skill), source.at - worker.at),
+        }
+        if gather.gain == 1
+            && taken > 0
+            && taken == self.per_tick(rate)
+            && self.is_unmodified(worker, Figure::GatherRate)
+        {
+            let ticks = (space - taken).to_bits() / taken.to_bits();
+            self.begin_routine(worker.id, ticks.unsigned_abs(), Some((source.id, taken)));
         }
         // Rounding up, so that the last of a source can always be taken.
         let spare = if gather.gain == 1 { Fixed::ZERO } else { Fixed::DELTA * 128 };

@@ -14,6 +14,7 @@ pub(crate) mod healing;
 pub(crate) mod movement;
 mod orders;
 mod production;
+pub(crate) mod routines;
 mod transforming;
 mod victory;
 

@@ -1,5 +1,7 @@
 //! The life of a task: given, followed, interrupted, finished.
 
+use specs::hibitset::{BitSetAnd, BitSetLike, BitSetNot, BitSetOr};
+
 use super::movement::Approach;
 use crate::components::{Drill, Immediate, Orders, Task};
 use crate::state::Step;
@@ -63,18 +65,21 @@ impl<'a> Step<'a> {
     pub(super) fn follow_orders(&mut self) {
         let mut turn = std::mem::take(&mut self.caches.turn);
         // A stride or a blow, once begun, is seen through.
-        let striding = |slot| self.strides.has_slot(slot) && self.journeys.has_slot(slot);
-        let due =
-            self.orders.iter().filter(|(slot, _)| !striding(*slot) && !self.swings.has_slot(*slot));
-        turn.extend(due.filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        let busy =
+            BitSetOr(BitSetAnd(self.strides.mask(), self.journeys.mask()), self.swings.mask());
+        let due = BitSetAnd(self.orders.mask(), BitSetNot(busy)).iter();
+        turn.extend(due.filter_map(|slot| self.globals.slots.id(slot)));
         for id in turn.drain(..) {
-            self.work_on_task(id);
+            if self.keep_routine(id).is_none() {
+                self.work_on_task(id);
+            }
         }
         self.caches.turn = turn;
     }
 
     pub(super) fn work_on_task(&mut self, id: EntityId) -> Option<()> {
         let entity = &self.get(id)?;
+        self.caches.effort.thoughts += 1;
         let outcome = match self.task(id)? {
             Task::Immediate(immediate) => {
                 self.finish_task(id);

@@ -52,8 +52,10 @@ impl<'a> Step<'a> {
             );
         };
         let fighter = &self.change_form(fighter.id, form.id)?;
-        let strayed =
-            post.is_some_and(|post| (fighter.at - post).length() >= self.pursuit(fighter));
+        let strayed = post.is_some_and(|post| {
+            let pursuit = self.pursuit(fighter);
+            pursuit < Fixed::MAX && (fighter.at - post).length() >= pursuit
+        });
         if strayed && !self.is_in_reach(fighter, &target) {
             return None;
         }
@@ -174,6 +176,11 @@ impl<'a> Step<'a> {
                     Doing::Nothing,
                     if faces { at - fighter.at } else { Vec2::default() },
                 );
+            }
+            // One with a hand weapon keeps an eye on a target that is walking off.
+            if faces && (attack.range >= 1 || target.is_none_or(|it| !self.journeys.has(it.id))) {
+                let ticks = ready.saturating_sub(clock + 1) / u64::from(self.rules.game.tick);
+                self.begin_routine(id, ticks, None);
             }
             return Some(approach);
         }

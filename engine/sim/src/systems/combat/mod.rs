@@ -10,4 +10,5 @@ mod weapons;
 pub(crate) use self::damage::{Hit, Impact};
 pub(crate) use self::escorts::Grudge;
 pub(crate) use self::missiles::Pierced;
+pub(crate) use self::targeting::harmlessness;
 pub(crate) use self::weapons::ground_weapon;

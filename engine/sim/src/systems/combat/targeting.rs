@@ -4,6 +4,7 @@ use bartizan_rules::api::Stance;
 use bartizan_rules::{Kind, StanceId};
 
 use crate::components::{Quarry, Task};
+use crate::player::Seats;
 use crate::state::Step;
 use crate::systems::movement::TOUCH;
 use crate::{Entity, EntityId, Fixed, PlayerId};
@@ -40,50 +41,48 @@ impl<'a> Step<'a> {
         fighter: &Entity<'a>,
         target: &Entity<'a>,
     ) -> bool {
-        self.weapon(fighter.owner, fighter.kind, target)
-            .is_some_and(|(_, attack)| fighter.shape().gap(target.shape()) <= attack.range + TOUCH)
+        self.weapon(fighter.owner, fighter.kind, target).is_some_and(|(_, attack)| {
+            fighter.shape().is_within(target.shape(), attack.range + TOUCH)
+        })
     }
 
     pub(in crate::systems) fn seek_targets(&mut self) {
         let period = (SCAN_PERIOD / self.rules.game.tick).max(1);
         let phase = (self.globals.tick % u64::from(period)) as u32;
-        let mut turn = std::mem::take(&mut self.caches.turn);
-        let due = self.fighters.iter().filter(|(slot, _)| slot % period == phase);
-        turn.extend(due.filter_map(|(slot, _)| self.globals.slots.id(slot)));
-        for id in turn.drain(..) {
-            self.seek_target(id);
+        for slot in (phase..self.globals.slots.len() as u32).step_by(period as usize) {
+            if self.fighters.has_slot(slot) {
+                self.seek_target(slot);
+            }
         }
-        self.caches.turn = turn;
     }
 
-    fn seek_target(&mut self, id: EntityId) -> Option<()> {
-        let fighter = &self.get(id).filter(|fighter| self.is_free_to_fight(fighter))?;
+    fn seek_target(&mut self, slot: u32) -> Option<()> {
+        let fighter = &self.in_slot(slot).filter(|fighter| self.is_free_to_fight(fighter))?;
         let weapons =
             || fighter.kind.attacks.iter().filter(|it| it.seeks && self.shots(fighter, it) > 0);
         let (reach, pursuit) = (weapons().map(|attack| attack.range).max()?, self.pursuit(fighter));
         let radius = (reach + TOUCH).max(search_radius(fighter.kind).min(pursuit));
-        let wanted = |owner| {
-            let usual = self.hostile(fighter.owner, owner);
-            weapons().any(|it| {
-                usual && self.permits(&it.traits, fighter.owner, owner, true)
-                    || owner == PlayerId::NATURE && !it.wild.is_empty()
-            })
-        };
-        let ranked = self.touching(fighter.shape().grown(radius), wanted).filter_map(|enemy| {
-            let (_, attack) = self.weapon(fighter.owner, fighter.kind, &enemy)?;
-            let sought = match enemy.owner {
-                PlayerId::NATURE => attack.wild.selects(&enemy.kind.labels),
-                _ => attack.sought.admits(&enemy.kind.labels),
-            };
-            let gap = fighter.shape().gap(enemy.shape());
-            let crowded = attack.min_range > 0 && gap < attack.min_range;
-            let fair = attack.seeks
-                && sought
-                && (!crowded || pursuit > 0)
-                && self.sees(fighter.owner, &enemy);
-            fair.then_some((crowded, harmlessness(&enemy), gap, enemy.id))
-        });
-        let mut ranked: Vec<_> = ranked.collect();
+        let (area, mut owners) = (fighter.shape().grown(radius), self.enemies(fighter.owner));
+        if fighter.area().is_none() {
+            // The nearest fighter nearly always will do, and the index alone can find that.
+            match self.caches.index.nearest_threat(fighter.at, area.radius, owners) {
+                Ok(slot) => {
+                    let nearest = self.in_slot(slot)?;
+                    let fair = self.appeal(fighter, &nearest).is_some_and(|(crowded, ..)| !crowded);
+                    if fair
+                        && (self.is_after(fighter, &nearest) || self.can_get_at(fighter, &nearest))
+                    {
+                        return self.choose(fighter, &nearest);
+                    }
+                }
+                Err(false) => owners = Seats::NONE,
+                Err(true) => {}
+            }
+        }
+        owners.set(PlayerId::NATURE, fighter.kind.attacks.iter().any(|it| !it.wild.is_empty()));
+        let near =
+            (owners != Seats::NONE).then(|| self.touching(area, |owner| owners.has(owner)))?;
+        let mut ranked: Vec<_> = near.filter_map(|enemy| self.appeal(fighter, &enemy)).collect();
         // What it cannot walk to is passed over, but a whole fleet is not gone through.
         for _ in 0..4 {
             let best = (0..ranked.len()).min_by_key(|&index| ranked[index])?;
@@ -93,6 +92,29 @@ impl<'a> Step<'a> {
             }
         }
         None
+    }
+
+    /// What ranks an enemy among those that a fighter could go for, the least first; `None` if it is
+    /// not one of them. One that is inside its least range comes last.
+    fn appeal(
+        &self,
+        fighter: &Entity<'a>,
+        enemy: &Entity<'a>,
+    ) -> Option<(bool, u8, Fixed, EntityId)> {
+        self.sees(fighter.owner, enemy).then_some(())?;
+        let (_, attack) = self.weapon(fighter.owner, fighter.kind, enemy)?;
+        let sought = match enemy.owner {
+            PlayerId::NATURE => attack.wild.selects(&enemy.kind.labels),
+            _ => attack.sought.admits(&enemy.kind.labels),
+        };
+        let gap = fighter.shape().gap(enemy.shape());
+        let crowded = attack.min_range > 0 && gap < attack.min_range;
+        let fair = attack.seeks && sought && (!crowded || self.pursuit(fighter) > 0);
+        fair.then_some((crowded, harmlessness(enemy), gap, enemy.id))
+    }
+
+    fn is_after(&self, fighter: &Entity<'a>, enemy: &Entity<'a>) -> bool {
+        matches!(self.task(fighter.id), Some(Task::Attack(quarry)) if quarry.target == enemy.id)
     }
 
     pub(in crate::systems) fn can_get_at(
@@ -190,7 +212,10 @@ impl<'a> Step<'a> {
     ) -> Option<()> {
         let (target, last_known) = (chosen.id, Some(chosen.at));
         match self.orders.get_mut(fighter.id).and_then(|orders| orders.0.front_mut()) {
-            Some(Task::Attack(quarry)) => (quarry.target, quarry.last_known) = (target, last_known),
+            Some(Task::Attack(quarry)) => {
+                (quarry.target, quarry.last_known) = (target, last_known);
+                self.routines.remove(fighter.id);
+            }
             _ => {
                 let quarry = Quarry { target, post: Some(fighter.at), last_known };
                 self.interrupt(fighter.id, Task::Attack(quarry));
@@ -207,7 +232,7 @@ fn search_radius(kind: &Kind) -> Fixed {
 }
 
 /// Fighters are attacked first, then other units, and what stands fast last.
-fn harmlessness(target: &Entity<'_>) -> u8 {
+pub(crate) fn harmlessness(target: &Entity<'_>) -> u8 {
     match target.kind.movement {
         Some(_) => u8::from(!target.kind.attacks.iter().any(|attack| attack.seeks)),
         None => 2,

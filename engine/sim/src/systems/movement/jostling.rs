@@ -12,8 +12,8 @@ use crate::{Doing, Entity, EntityId, Fixed, Shape, Vec2, fixed};
 const STRIDES: u8 = 16;
 /// An overlap that nobody moves for.
 const SNUG: Fixed = fixed!("0.03");
-/// One who works or fights looks for elbow room once in this many strides' time.
-const ELBOW_PERIOD: u16 = 3;
+/// One who works or fights looks for elbow room once in this many ticks.
+pub(crate) const ELBOW_TICKS: u16 = 24;
 
 /// Marks an idle entity that may be in someone's way, with the strides that it has left.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -58,8 +58,7 @@ impl<'a> Step<'a> {
 
     /// Edges out of a crowd without leaving `room`, so that those at one target spread round it.
     pub(super) fn make_room(&mut self, entity: &Entity<'a>, room: Shape) -> Option<()> {
-        const TICKS: u16 = 8;
-        (self.ticks_to_turn(entity.id, TICKS * ELBOW_PERIOD) == 1).then_some(())?;
+        (self.ticks_to_turn(entity.id, ELBOW_TICKS) == 1).then_some(())?;
         let walker = self.walker(entity).filter(|_| entity.area().is_none())?;
         let ticks = self.stride_period(&walker);
         // It keeps off a footprint, even one that could be walked on.

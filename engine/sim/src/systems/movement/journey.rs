@@ -26,10 +26,18 @@ const MOST_SETBACKS: u8 = 32;
 /// One that cannot move at all thinks this many times more seldom.
 const DOZE: u16 = 3;
 
+/// What its neighbours read comes first, and is kept together.
 #[derive(Clone, Serialize, Deserialize)]
+#[repr(C, align(64))]
 pub(crate) struct Journey {
-    pub(super) goal: Shape,
+    /// The direction that it wants to go in, how far in a tick, and the step that it does take.
+    pub(super) heading: Vec2,
+    pub(super) pace: Fixed,
+    pub(super) step: Vec2,
+    /// How far it will still have to go after this stride.
+    pub(super) left: Fixed,
     pub(super) shared: Shape,
+    pub(super) goal: Shape,
     /// What its way was found for.
     pub(super) planned: Shape,
     pub(super) way: Way,
@@ -39,12 +47,6 @@ pub(crate) struct Journey {
     pub(super) next_look: Millis,
     /// The march that sets its pace.
     pub(super) march: Option<MarchId>,
-    /// The direction that it wants to go in, how far in a tick, and the step that it does take.
-    pub(super) heading: Vec2,
-    pub(super) pace: Fixed,
-    pub(super) step: Vec2,
-    /// How far it will still have to go after this stride.
-    pub(super) left: Fixed,
     /// The least that it has had left, and when.
     pub(super) best: (Fixed, Millis),
     /// Whether its way has changed since then, and how often that has made it much longer.

@@ -21,7 +21,7 @@ use bartizan_path::Grid;
 use bartizan_rules::api::Figure;
 
 pub(crate) use self::crowd::Neighbour;
-pub(crate) use self::jostling::Jostled;
+pub(crate) use self::jostling::{ELBOW_TICKS, Jostled};
 pub(crate) use self::journey::{Journey, Rest};
 pub(crate) use self::march::{MarchId, Marches};
 pub(crate) use self::planner::{Planner, Workshop};
@@ -107,7 +107,7 @@ impl<'a> Step<'a> {
         manner: Manner,
     ) -> Approach {
         let goal = standing_room(entity, target, range);
-        if entity.shape().gap(target) <= range + TOUCH {
+        if entity.shape().is_within(target, range + TOUCH) {
             self.journeys.remove(entity.id);
             self.make_room(entity, goal);
             return Approach::Arrived;
@@ -137,12 +137,15 @@ impl<'a> Step<'a> {
         self.journeys.remove(id);
         self.strides.remove(id);
         self.posts.remove(id);
+        self.routines.remove(id);
     }
 
     /// Stops an entity that can no longer walk. For one that can, the ground is made ready, so that
     /// its first order costs no more than any other.
     pub(crate) fn refit_legs(&mut self, entity: &Entity<'a>) {
-        if self.walker(entity).is_none() {
+        if self.walker(entity).is_none()
+            && (self.journeys.has(entity.id) || self.strides.has(entity.id))
+        {
             self.halt(entity.id);
         }
     }

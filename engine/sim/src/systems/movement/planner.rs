@@ -115,6 +115,7 @@ impl Step<'_> {
         let route = caches.passage.grid_mut(walker.layer).without(shunned, |grid| {
             workshop.router.route(grid, walker.at, walker.radius, goal, &mut steps)
         });
+        caches.effort.route_steps += (most - steps.0).unsigned_abs();
         workshop.spare -= most - steps.0 + OVERHEAD + 10 * shunned.len() as i64;
         route.filter(|route| route.arrives)
     }
@@ -185,6 +186,7 @@ impl Step<'_> {
         let grid = caches.passage.grid_mut(layer);
         let done = caches.workshop.router.advance(&mut job.plan, grid, &mut steps);
         *left -= most - steps.0;
+        caches.effort.route_steps += (most - steps.0).unsigned_abs();
         if !done {
             return Some(job);
         }

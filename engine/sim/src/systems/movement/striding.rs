@@ -36,7 +36,7 @@ impl Step<'_> {
     }
 
     /// The ticks until a walker's next turn to think, so that a crowd's turns are spread evenly.
-    pub(super) fn ticks_to_turn(&self, id: EntityId, period: u16) -> u16 {
+    pub(in crate::systems) fn ticks_to_turn(&self, id: EntityId, period: u16) -> u16 {
         period - ((self.globals.tick as u32).wrapping_add(id.index) % u32::from(period)) as u16
     }
 
@@ -51,7 +51,17 @@ impl Step<'_> {
     /// Moves everything that is in mid-stride.
     pub(in crate::systems) fn glide(&mut self) {
         let mut turn = std::mem::take(&mut self.caches.turn);
-        turn.extend(self.strides.iter().filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        let (index, slots) = (&mut self.caches.index, &self.globals.slots);
+        // Most only move on within their half of a tile. The rest are left for later.
+        self.strides.pair_with(&mut self.identities, |slot, stride, identity| {
+            let to = identity.at + stride.step;
+            if stride.ticks > 1 && half_tile(identity.at) == half_tile(to) {
+                (stride.ticks, identity.at) = (stride.ticks - 1, to);
+                index.shift(slot, to);
+            } else {
+                turn.extend(slots.id(slot));
+            }
+        });
         for id in turn.drain(..) {
             if self.glide_one(id).is_none() {
                 self.strides.remove(id);
@@ -66,8 +76,6 @@ impl Step<'_> {
         stride.ticks = stride.ticks.saturating_sub(1);
         let goes_on = (stride.ticks > 0).then_some(());
         let (from, to) = (identity.at, goes_on.map_or(stride.to, |()| identity.at + stride.step));
-        // Tiles and the cells of wide bodies both change only at a multiple of half a tile.
-        let half_tile = |at: Vec2| (at.x.to_bits() >> 31, at.y.to_bits() >> 31);
         if half_tile(from) == half_tile(to) {
             identity.at = to;
             self.caches.index.shift(id.index, to);
@@ -79,4 +87,9 @@ impl Step<'_> {
         }
         goes_on
     }
+}
+
+/// Tiles and the cells of wide bodies both change only where this does.
+fn half_tile(at: Vec2) -> (i64, i64) {
+    (at.x.to_bits() >> 31, at.y.to_bits() >> 31)
 }
