@@ -92,11 +92,12 @@ impl Tree {
 
     /// Whether nothing has acted on it since it was cloned from `other`.
     pub(crate) fn is_still(&self, other: &Self) -> bool {
-        let parts = |tree: &Self| {
-            let all = std::iter::once(&tree.own).chain(&tree.parts).chain(&tree.inner);
-            all.map(Arc::as_ptr).collect::<Vec<_>>()
+        let same = |a: &[Arc<Part>], b: &[Arc<Part>]| {
+            a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr))
         };
-        parts(self) == parts(other)
+        Arc::ptr_eq(&self.own, &other.own)
+            && same(&self.parts, &other.parts)
+            && same(&self.inner, &other.inner)
     }
 
     /// This entity with `other`'s current values and parts, bar its availability. The result

@@ -63,15 +63,24 @@ impl Roster {
     ) -> Result<(), Box<Diagnostic>> {
         let Some(application) = Application::new(rules, self, id) else { return Ok(()) };
         let reader = rules.reader();
-        for (id, row) in self.kinds.iter() {
-            let Some((origin, tree)) = &row.source else { continue };
+        let rows = self.kinds.iter().filter_map(|(id, row)| {
+            let (origin, tree) = row.source.as_ref()?;
             let draft = self.drafts.get(id).map(|(tree, labels)| (tree, labels));
-            let (tree, old) = draft.unwrap_or((tree, &row.kind.labels));
-            let changed = application.change(tree, old, Some(*origin));
-            if let Some(tree) = changed.filter(|changed| !changed.is_still(tree)) {
-                let labels = labels(reader, &tree, origin.entity, [origin.variant, origin.state]);
-                self.drafts.insert(id, (tree, labels));
-            }
+            let (tree, labels) = draft.unwrap_or((tree, &row.kind.labels));
+            application.concerns(labels).then_some((id, *origin, tree, labels))
+        });
+        let rows = rows.collect::<Vec<_>>().into_par_iter().with_min_len(SHARE);
+        let drafts = rows.filter_map(|(id, origin, old, old_labels)| {
+            let tree =
+                application.change(old, old_labels, Some(origin)).filter(|it| !it.is_still(old))?;
+            let labels = match Arc::ptr_eq(&tree.own, &old.own) {
+                true => old_labels.clone(),
+                false => labels(reader, &tree, origin.entity, [origin.variant, origin.state]),
+            };
+            Some((id, (tree, labels)))
+        });
+        for (id, draft) in drafts.collect::<Vec<_>>() {
+            self.drafts.insert(id, draft);
         }
         for row in self.techs.rows_mut() {
             if let Some(mut tree) = application.change(&row.tree, &row.labels, None) {
@@ -109,6 +118,11 @@ impl<'a> Application<'a> {
             .collect();
         model.sort_by_key(|(origin, _)| (origin.variant, origin.state));
         Some(Self { schema: rules.schema(), upgrade, object, model })
+    }
+
+    fn concerns(&self, labels: &[SubjectId]) -> bool {
+        let Upgrade { to, enable, disable, .. } = self.upgrade;
+        [to, enable, disable].iter().any(|selector| selector.selects(labels))
     }
 
     /// What becomes of `tree`; `None` if the upgrade passes it by.

@@ -33,6 +33,9 @@ pub(super) struct Test {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "F")]
     junit: Option<PathBuf>,
+    /// Save a picture of where the first test to fail stopped, or else of the end of the last
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
 }
 
 impl Test {
@@ -66,9 +69,13 @@ impl Test {
         if self.files.is_empty() {
             sources.extend(packs.named()?.iter().flat_map(|pack| pack.tests()).cloned());
         }
-        let mut outcomes = Vec::new();
+        let (mut outcomes, mut pictured) = (Vec::new(), None);
         let results = sources.iter().flat_map(|file| {
-            let outcomes = testing::run(&rules, file, self.twin);
+            let outcomes = testing::run_and_look(&rules, file, self.twin, |session, passed| {
+                if self.screenshot.is_some() && !matches!(pictured, Some((_, false))) {
+                    pictured = Some((session, passed));
+                }
+            });
             if outcomes.is_empty() {
                 eprintln!("warning: {} has no [[test]]", printable(&file.shown));
             }
@@ -98,6 +105,9 @@ impl Test {
         }
         if let Some(path) = &self.junit {
             files::write(path, junit::report(&outcomes).as_bytes())?;
+        }
+        if let Some((path, (session, _))) = self.screenshot.as_ref().zip(pictured) {
+            super::skirmish::screenshot(&session, path)?;
         }
         if failed > 0 { Err(Reported.into()) } else { Ok(()) }
     }

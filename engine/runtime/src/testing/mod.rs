@@ -12,6 +12,7 @@ use bartizan_rules::{Place, Rules, TextFile};
 
 use self::file::{Step, Test, TestFile};
 use self::stage::Stage;
+use crate::Session;
 
 /// How one test went.
 #[derive(Clone, Debug)]
@@ -58,12 +59,22 @@ type Result<T> = std::result::Result<T, Problem>;
 /// Runs the tests in `file`. With `twin`, each step is also played in a second match, saved and
 /// loaded just before it, and the two must agree.
 pub fn run(rules: &Arc<Rules>, file: &TextFile, twin: bool) -> Vec<Outcome> {
+    run_and_look(rules, file, twin, |_, _| {})
+}
+
+/// The same, handing `look` the match as each test left it, and whether that test passed.
+pub fn run_and_look(
+    rules: &Arc<Rules>,
+    file: &TextFile,
+    twin: bool,
+    mut look: impl FnMut(Session, bool),
+) -> Vec<Outcome> {
     match file.toml::<TestFile>("rule-test") {
         Ok(parsed) => (parsed.test.iter())
             .map(|test| Outcome {
                 name: test.name.get_ref().clone(),
                 place: file.place(test.name.span()),
-                failure: play(rules, file, test, twin).err().map(|failure| *failure),
+                failure: play(rules, file, test, twin, &mut look).err().map(|failure| *failure),
             })
             .collect(),
         Err(error) => {
@@ -83,6 +94,7 @@ fn play(
     file: &TextFile,
     test: &Test,
     twin: bool,
+    look: impl FnOnce(Session, bool),
 ) -> std::result::Result<(), Box<Failure>> {
     let mut stage = Stage::set_up(rules, test).map_err(|problem| {
         Box::new(Failure {
@@ -90,13 +102,14 @@ fn play(
             message: format!("in the set-up: {problem}"),
         })
     })?;
-    for (index, step) in test.steps.iter().enumerate() {
+    let outcome = test.steps.iter().enumerate().try_for_each(|(index, step)| {
         take_step(&mut stage, step.get_ref(), twin).map_err(|problem| {
             let message = format!("step {}, at {:.2} s: {problem}", index + 1, stage.seconds());
             Box::new(Failure { place: file.place(step.span()), message })
-        })?;
-    }
-    Ok(())
+        })
+    });
+    look(stage.session, outcome.is_ok());
+    outcome
 }
 
 fn take_step(stage: &mut Stage, step: &Step, twin: bool) -> Result<()> {

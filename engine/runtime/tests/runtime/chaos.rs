@@ -1,14 +1,14 @@
 //! Whatever is ordered, and whatever the rules say, the match stays sound.
 
-use bartizan_rules::{Fixed, FormationId, Id, KindId, StanceId, TechId};
+use bartizan_rules::{ActiveId, Fixed, FormationId, Id, KindId, ResourceId, StanceId, TechId};
 use bartizan_runtime::Session;
-use bartizan_sim::{Action, Command, EntityId, PlayerId, Product, Vec2};
+use bartizan_sim::{Action, Attitude, Command, EntityId, Ground, Mark, Placement, PlayerId};
+use bartizan_sim::{Product, Sim, Tile, Vec2, View};
 use fastrand::Rng;
 
-use crate::{marches_with, play, skirmish};
+use crate::{marches_with, play, skirmish, yard};
 
-fn any_command(session: &Session, random: &mut Rng) -> (PlayerId, Command) {
-    let view = session.view();
+fn any_command(view: &View<'_>, random: &mut Rng) -> (PlayerId, Command) {
     let seat = PlayerId(random.u8(0..4));
     let all: Vec<EntityId> = view.entities().map(|entity| entity.id).collect();
     let own: Vec<_> = view.entities().filter(|entity| entity.owner == seat).collect();
@@ -25,7 +25,8 @@ fn any_command(session: &Session, random: &mut Rng) -> (PlayerId, Command) {
         *random.choice(&all).unwrap(),
         KindId::from_index(random.usize(..view.rules().names().count::<KindId>() + 2)),
     );
-    let action = match random.u8(..30) {
+    let (resource, other) = (ResourceId::from_index(random.usize(..6)), PlayerId(random.u8(..4)));
+    let action = match random.u8(..48) {
         0..4 => Action::Smart { at, target: Some(target) },
         4..7 => Action::Move(at),
         7 => Action::Advance(at),
@@ -44,7 +45,25 @@ fn any_command(session: &Session, random: &mut Rng) -> (PlayerId, Command) {
         }
         27 => Action::Cancel(random.usize(..3)),
         28 => Action::Rally { at, target: Some(target) },
-        _ if random.u8(..8) == 0 => Action::Delete,
+        29 => Action::Trade(target),
+        30 => Action::Deal { resource, lots: random.u32(..), buying: random.bool() },
+        31 => Action::Tribute { to: other, resource, amount: random.u32(..500) },
+        32..34 => Action::Enter(target),
+        34 => Action::Unload(random.bool().then_some(at)),
+        35 => Action::Patrol(at),
+        36 => Action::Guard(target),
+        37 => Action::Bombard(at),
+        38 => Action::Heal(target),
+        39 => Action::Convert(target),
+        40..44 => {
+            let marks = [Mark::Nothing, Mark::Entity(target), Mark::Point(at)];
+            let ability = random.usize(..view.rules().names().count::<ActiveId>() + 1);
+            Action::Use(ActiveId::from_index(ability), random.choice(marks).unwrap())
+        }
+        44 => Action::Follow(target),
+        45 => Action::Lock(random.bool()),
+        46 => Action::Regard(other, random.choice([Attitude::Ally, Attitude::Enemy]).unwrap()),
+        _ if random.u8(..4) == 0 => Action::Delete,
         _ => Action::Stop,
     };
     (seat, Command { by, action, queued: random.bool() })
@@ -61,7 +80,7 @@ fn random_commands_agree_with_their_preview_and_leave_the_match_sound() {
         for _ in 0..25 {
             let mut twin = Session::load(&rules, &session.save()).unwrap();
             for _ in 0..20 {
-                let (seat, command) = any_command(&session, &mut random);
+                let (seat, command) = any_command(&session.view(), &mut random);
                 let (preview, before) = (session.view().check(seat, &command), session.hash());
                 assert_eq!(session.command(seat, &command).map(drop), preview, "{command:?}");
                 assert!(preview.is_ok() || session.hash() == before, "{command:?}");
@@ -77,6 +96,36 @@ fn random_commands_agree_with_their_preview_and_leave_the_match_sound() {
             });
         }
         assert!(carried_out > 50, "{carried_out}");
+    }
+}
+
+/// The yard has every ability, and here two of everything in it stand within reach of each other.
+#[test]
+fn random_commands_to_one_of_everything_leave_a_loaded_twin_in_step() {
+    let rules = yard::rules();
+    for seed in yard::seeds(3) {
+        let mut random = Rng::with_seed(seed);
+        let mut sim = yard::begin(&rules, Ground::new(64, rules.ground().unwrap()).unwrap());
+        for owner in [PlayerId(1), PlayerId(2)] {
+            rules.resources.iter().for_each(|(id, _)| sim.set_stock(owner, id, 5000.into()));
+            for kind in rules.roster().kinds().filter(|it| it.is_entity() && it.placeable) {
+                let at = Tile { x: random.i32(4..60), y: random.i32(4..60) }.middle();
+                sim.place(Placement { kind: kind.id, owner, at });
+            }
+        }
+        for _ in 0..20 {
+            let mut twin = Sim::restore(&rules, sim.snapshot()).unwrap();
+            for _ in 0..100 {
+                let (seat, command) = any_command(&sim.view(), &mut random);
+                let preview = sim.view().check(seat, &command);
+                assert_eq!(sim.command(seat, &command).map(drop), preview, "{command:?}");
+                assert_eq!(twin.command(seat, &command).map(drop), preview, "{command:?}");
+            }
+            for sim in [&mut sim, &mut twin] {
+                (0..200).for_each(|_| sim.tick(&mut Vec::new()));
+            }
+            assert_eq!(sim.hash(), twin.hash(), "seed {seed}");
+        }
     }
 }
 

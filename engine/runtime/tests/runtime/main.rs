@@ -3,6 +3,7 @@
 mod building;
 mod chaos;
 mod economy;
+mod effort;
 mod forms;
 mod reload;
 mod walking;

@@ -84,7 +84,7 @@ impl<'a> Step<'a> {
     /// Makes one line of several sites.
     fn line_up(&mut self, sites: &[Option<EntityId>]) {
         let mut laid = sites.iter().flatten().filter_map(|&id| self.get(id));
-        let ends = laid.next().zip(laid.last());
+        let ends = laid.next().zip(laid.next_back());
         let line = ends.map(|(first, last)| Line { first: first.id, span: last.at - first.at });
         for &id in sites.iter().flatten().filter(|_| line.is_some()) {
             self.sites.get_mut(id).into_iter().for_each(|site| site.line = line);

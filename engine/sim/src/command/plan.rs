@@ -273,9 +273,7 @@ impl<'a, A: Access> State<'a, A> {
         let line = self.site(site)?.line;
         let side = match self.task(builder.id) {
             Some(Task::Build(work)) if work.line == line => work.side,
-            _ => line.and_then(|line| {
-                Some(line.side_of(self.get(line.first).unwrap_or(*site).at, builder.at))
-            }),
+            _ => line.map(|it| it.side_of(self.get(it.first).unwrap_or(*site).at, builder.at)),
         };
         Some(Task::Build(Work { site: site.id, at: site.at, line, side, waited: 0 }))
     }

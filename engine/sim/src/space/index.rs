@@ -13,6 +13,7 @@ const BLOCK_SHIFT: i32 = 3;
 /// Whatever reaches further than this from its middle is large.
 const SMALL: Fixed = fixed!("0.5");
 const END: u32 = u32::MAX;
+const BATCH: usize = 32;
 
 /// Bodies meet only others of their own tier.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -311,14 +312,26 @@ impl Index {
     pub(crate) fn bodies(&self, at: Vec2, range: Fixed, tier: Tier, mut found: impl FnMut(Body)) {
         self.queries.set(self.queries.get() + 1);
         let (x, y, short_range) = (short(at.x), short(at.y), short(range));
-        let mut search = |head| {
-            for (slot, entry) in self.list(head) {
-                let (x, y, within) = (entry.x - x, entry.y - y, entry.reach + short_range);
-                let square = |length: i32| i64::from(length) * i64::from(length);
-                if square(x) + square(y) < square(within) && entry.tier == Some(tier) {
-                    let offset = Vec2::new(long(x), long(y));
-                    found(Body { slot, owner: entry.owner, offset, radius: long(entry.reach) });
+        let square = |length: i32| i64::from(length) * i64::from(length);
+        let mut report = |slots: &[u32]| {
+            for (&slot, entry) in slots.iter().map(|slot| (slot, &self.entries[*slot as usize])) {
+                let offset = Vec2::new(long(entry.x - x), long(entry.y - y));
+                found(Body { slot, owner: entry.owner, offset, radius: long(entry.reach) });
+            }
+        };
+        // Whether one is near is anyone's guess, so they are gathered with no branch on that.
+        let (mut batch, mut count) = ([END; BATCH], 0);
+        let mut search = |mut slot: u32| {
+            while let Some(entry) = self.entries.get(slot as usize) {
+                let near =
+                    square(entry.x - x) + square(entry.y - y) < square(entry.reach + short_range);
+                batch[count % BATCH] = slot;
+                count += usize::from(near & (entry.tier == Some(tier)));
+                if count == BATCH {
+                    report(&batch);
+                    count = 0;
                 }
+                slot = entry.next;
             }
         };
         let [small, large] = self.widest_bodies;
@@ -330,5 +343,6 @@ impl Index {
             let blocks = self.blocks_of(Shape::disc(at, range + large).tiles());
             blocks.for_each(|(_, block)| search(block.large));
         }
+        report(&batch[..count]);
     }
 }

@@ -206,7 +206,9 @@ impl<'a> Step<'a> {
             journey.step = self.stride(walker, walker.at, ticks + (DOZE - 1) * period);
             self.show(walker.id, Doing::Nothing, Vec2::default());
         } else {
-            journey.step = self.stride(walker, to, ticks);
+            // One who has long been milling behind a fight does so at half the pace.
+            let mills = manner == Manner::Patient && hindrance.friend && stalled > SQUEEZE;
+            journey.step = self.stride(walker, to, if mills { ticks + period } else { ticks });
             self.show(walker.id, Doing::Moving, facing);
         }
         Approach::Underway
