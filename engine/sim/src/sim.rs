@@ -218,7 +218,6 @@ impl Sim {
     pub fn reload(&mut self, rules: &Arc<Rules>) {
         self.rules = rules.numbered_as(self.rules.names());
         self.derive();
-        self.step().end_routines();
     }
 
     /// Works out all that follows from the rules and the saved state.

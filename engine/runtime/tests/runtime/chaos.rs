@@ -108,7 +108,8 @@ fn random_commands_to_one_of_everything_leave_a_loaded_twin_in_step() {
         let mut sim = yard::begin(&rules, Ground::new(64, rules.ground().unwrap()).unwrap());
         for owner in [PlayerId(1), PlayerId(2)] {
             rules.resources.iter().for_each(|(id, _)| sim.set_stock(owner, id, 5000.into()));
-            for kind in rules.roster().kinds().filter(|it| it.is_entity() && it.placeable) {
+            // Weeds multiply by the ten thousand, and have a test of their own.
+            for kind in rules.roster().kinds().filter(|it| it.is_entity() && it.name != "Weed") {
                 let at = Tile { x: random.i32(4..60), y: random.i32(4..60) }.middle();
                 sim.place(Placement { kind: kind.id, owner, at });
             }

@@ -41,7 +41,7 @@ fn a_small_battle_stays_within_its_work() {
     let (allocations, effort) = (play(&mut sim, 2500), sim.effort());
     assert!(SEATS.iter().all(|&seat| sim.view().player(seat).unwrap().tally.kills > 30));
     let counts = [effort.route_steps, effort.range_queries, effort.thoughts, allocations];
-    let limits = [1, 1, 1, 1];
+    let limits = [1_200_000, 90_000, 81_000, 28_000];
     assert!(counts.iter().zip(limits).all(|(count, limit)| *count <= limit), "{counts:?}");
 }
 

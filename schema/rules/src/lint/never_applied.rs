@@ -17,6 +17,11 @@ const HOMES: &[(&str, &[&str], &str)] = &[
          `StartingUpgrade`",
     ),
     (
+        "Modifier",
+        &["GameEntity", "Form", "Upgrade", "Influence", "Game"],
+        "nest it in an entity, a form, an upgrade, an `Influence` or the `Game`",
+    ),
+    (
         "Ability",
         &["GameEntity", "Form", "Upgrade"],
         "nest it in an entity, a form or an upgrade; in a patch, list it: `abilities += o{...}`",

@@ -76,6 +76,11 @@ impl Version {
         trees.flat_map(|tree| std::iter::once(&tree.own).chain(&tree.parts)).map(|part| &**part)
     }
 
+    /// The effects of what it has, and their modifiers, that descend from `ancestor`.
+    pub(super) fn within(&self, schema: &Schema, ancestor: ObjectId) -> Vec<Arc<Part>> {
+        self.tree().map(|tree| tree.within(schema, ancestor)).unwrap_or_default()
+    }
+
     fn upgraded(&self, rules: &Rules, trial: &Trial<'_>) -> Option<Result<Self, Box<Diagnostic>>> {
         let Trial { id, application, .. } = trial;
         let (reader, change) =

@@ -46,7 +46,10 @@ fn judge<'a>(
     // A patch that several upgrades inherit need not suit them all.
     let own = cx.db.container(patch) == Some(upgrade);
     let Some(target) = cx.db.target(patch).filter(|_| own) else { return };
-    let parts = selected.flat_map(|version| version.parts());
+    let is_inner = ["Effect", "Modifier"].iter().any(|api| cx.schema.is(target, api));
+    let holders = selected.clone().filter(|_| is_inner);
+    let inner: Vec<_> = holders.flat_map(|version| version.within(cx.schema, target)).collect();
+    let parts = selected.flat_map(|version| version.parts()).chain(inner.iter().map(|it| &**it));
     let matched = parts.filter(|part| cx.db.descends(part.object, target));
     let (upgrade, name) = (cx.name(upgrade), cx.name(target));
     if matched.clone().next().is_none() {
