@@ -203,7 +203,8 @@ pub(crate) fn from_template(template: &str, fill: impl Fn(&str) -> Option<String
         } else if let (Some((member, value)), Some(top), false) =
             (line.split_once(" = "), objects.last_mut(), dropping)
         {
-            match (filled(value).map(|value| Line::new(member, "=", value)), depth) {
+            let line = filled(member).zip(filled(value));
+            match (line.map(|(member, value)| Line::new(&member, "=", value)), depth) {
                 (line, 1) => top.lines.extend(line),
                 (Some(line), _) => top
                     .nested

@@ -30,6 +30,7 @@ fn without_stand_ins(file: &[u8]) -> String {
     let lines = text.lines().map(|line| match line.split_once(&stand_in) {
         Some((member, _)) if member.ends_with("= ") => format!("{member}None\n"),
         Some((member, _)) if member.ends_with('{') => format!("{member}}}\n"),
+        Some((name, _)) if name.ends_with('(') => format!("{name}Style):\n"),
         _ => format!("{line}\n"),
     });
     lines.collect()

@@ -9,6 +9,18 @@ use super::skirmish::SkirmishArgs;
 pub(super) struct Play {
     #[command(flatten)]
     skirmish: SkirmishArgs,
+    /// The picture's size: `native`, one such as `1024x768`, or a height such as `wide768`
+    #[cfg(feature = "gui")]
+    #[arg(long, value_name = "SIZE")]
+    frame: Option<bartizan_client::Framing>,
+    /// Fill the screen
+    #[cfg(feature = "gui")]
+    #[arg(long)]
+    fullscreen: bool,
+    /// Show frames as fast as they are drawn
+    #[cfg(feature = "gui")]
+    #[arg(long)]
+    no_vsync: bool,
 }
 
 impl Play {
@@ -41,7 +53,10 @@ impl Play {
         }
         let seat = bartizan_sim::PlayerId(1);
         let watcher = packs.watch(&rules).inspect_err(|error| eprintln!("warning: {error}")).ok();
-        Ok(bartizan_client::play(self.skirmish.start(rules, &[seat])?, seat, watcher)?)
+        let mut options = bartizan_client::Options::default();
+        (options.home, options.frame) = (bartizan::home(), self.frame);
+        (options.fullscreen, options.no_vsync) = (self.fullscreen, self.no_vsync);
+        Ok(bartizan_client::play(self.skirmish.start(rules, &[seat])?, seat, watcher, options)?)
     }
 
     #[cfg(feature = "gui")]

@@ -80,7 +80,7 @@ fn assert_holds(scratch: &Scratch, path: &str, wanted: &[&str]) {
 fn converts_in_full(scratch: &Scratch) {
     assert_eq!(scratch.run(&["convert", "game", "-o", "aok"]).succeeds().err, "");
     scratch.run(&["check", "aok", "--deny", "warnings"]).succeeds();
-    let sprites = ["sprite = art.units.archer.Archer", "sprite = models.people.Archer"];
+    let sprites = ["sprite = art.units.archer.Archer", "sprite = models.people.Arbalester"];
     assert_holds(
         scratch,
         "aok/units/archer.nyan",
@@ -97,8 +97,12 @@ fn converts_in_full(scratch: &Scratch) {
         "icon = ",
     ];
     assert_holds(scratch, "aok/art/units/archer.nyan", &clip);
-    assert_holds(scratch, "aok/art/techs.nyan", &["LoomIcon(TechIcon)"]);
-    assert_holds(scratch, "aok/art/interface.nyan", &["RefusalSound(Sound)", "BusyCursor(Cursor)"]);
+    assert_holds(scratch, "aok/art/techs.nyan", &["LoomIcon(Icon)"]);
+    assert_holds(
+        scratch,
+        "aok/art/interface.nyan",
+        &["RefusalSound(Sound)", "on = {OnRefusal}", "of = {Pointing}", "BusyCursor(Cursor)"],
+    );
     assert_holds(
         scratch,
         "aok/art/terrains.nyan",

@@ -23,7 +23,7 @@ fn a_card_has_every_key_and_numbers_as_written() {
     let expected = r#"[{"name":"game.rules.Archer","title":"Archer","aliases":["unit:4"],"form":null,
         "hit_points":30,"line_of_sight":6,"speed":0.96,"range":4,"min_range":0,"reload":2,
         "damage":{"armour:3":4},"armour":{"armour:3":0},"cost":{"game.prelude.Wood":25},"time":27,
-        "work_rate":null,"carry":null,"garrison":null}]"#;
+        "work_rate":null,"carry":null,"garrison":null,"room":null,"amount":null}]"#;
     assert_eq!(ran.out.trim(), expected.split_whitespace().collect::<String>());
 }
 

@@ -41,6 +41,43 @@ Lawn(Map):
         owned = True
 "##;
 
+/// What lets the ball build a yellow house, which makes a cyan ball.
+const TOWN: &str = r##"
+Hands<Roller>():
+    abilities += o{Hammer}
+Hammer(Build):
+    pass
+Block(Model):
+    facings = 1
+    Walls(Cuboid):
+        size = "1.2 1.2 0.5"
+        colour = "#ffff00"
+House(GameEntity):
+    name = "House"
+    sprite = Block
+    Body(Health):
+        max = 10
+    Ground(Footprint):
+        width = 2
+        depth = 2
+    Raising(Constructable):
+        time = 1
+        at = {Roller}
+    Queue(Create):
+        pass
+Marble(Ball):
+    Skin(Ball.Skin):
+        colour = "#00ffff"
+Recruit(Roller):
+    name = "Recruit"
+    sprite = Marble
+    Training(Creatable):
+        at = {House}
+"##;
+const MAGENTA: [bool; 3] = [true, false, true];
+const CYAN: [bool; 3] = [false, true, true];
+const YELLOW: [bool; 3] = [true, true, false];
+
 /// A process that ends with the test.
 struct Running(Child);
 
@@ -59,10 +96,10 @@ struct Desktop {
 }
 
 impl Desktop {
-    fn start() -> Self {
+    fn start(rules: &str, options: &[&str]) -> Self {
         let scratch = Scratch::new();
         scratch.write("balls/pack.toml", "name = \"balls\"\nversion = \"1.0.0\"\napi = \"1\"\n");
-        scratch.write("balls/rules.nyan", RULES);
+        scratch.write("balls/rules.nyan", rules);
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",
@@ -82,14 +119,23 @@ impl Desktop {
         let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb did not start"));
 
         let mut play = scratch.command(&["play", "balls"]);
-        play.env("DISPLAY", &display)
+        play.args(options)
+            .env("DISPLAY", &display)
             .stdout(Stdio::null())
             .stderr(File::create(scratch.path("log")).unwrap());
         Self { game: Running(play.spawn().unwrap()), _server: server, display, scratch }
     }
 
     fn click(&self, [x, y]: [usize; 2], button: &str) {
-        let arguments = ["mousemove", &x.to_string(), &y.to_string(), "click", button];
+        self.send(&["mousemove", &x.to_string(), &y.to_string(), "click", button]);
+    }
+
+    /// Does what a window manager would, as there is none.
+    fn manage(&self, arguments: &[&str]) {
+        self.send(&[&["search", "--name", "Bartizan"], arguments].concat());
+    }
+
+    fn send(&self, arguments: &[&str]) {
         let status = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).status();
         assert!(status.expect("this test needs xdotool").success());
     }
@@ -132,9 +178,7 @@ impl Desktop {
 
 #[test]
 fn a_unit_is_clicked_and_sent_and_its_rules_are_edited_as_it_plays() {
-    const MAGENTA: [bool; 3] = [true, false, true];
-    const CYAN: [bool; 3] = [false, true, true];
-    let mut desktop = Desktop::start();
+    let mut desktop = Desktop::start(RULES, &[]);
     let start = desktop.await_that("the unit is drawn", |desktop| desktop.find(MAGENTA));
 
     let goal = [start[0] + 250, start[1] + 80];
@@ -151,4 +195,43 @@ fn a_unit_is_clicked_and_sent_and_its_rules_are_edited_as_it_plays() {
     desktop.await_that("it changes colour where it stands", |desktop| {
         desktop.find(CYAN).filter(at_goal)
     });
+}
+
+#[test]
+fn a_house_is_built_and_a_unit_trained_by_mouse_and_keys_in_a_letterboxed_frame() {
+    let mut desktop =
+        Desktop::start(&[RULES, TOWN].concat(), &["--frame", "800x600", "--no-vsync"]);
+    let first = desktop.await_that("the unit is drawn", |desktop| desktop.find(MAGENTA));
+    desktop.manage(&[
+        "windowunmap",
+        "--sync",
+        "windowmap",
+        "--sync",
+        "windowsize",
+        "1280",
+        "720",
+        "windowfocus",
+    ]);
+    let is_centred = |[x, _]: &[usize; 2]| x.abs_diff(640) < 20 && first[0].abs_diff(400) < 20;
+    let start =
+        desktop.await_that("the frame is letterboxed", |it| it.find(MAGENTA).filter(is_centred));
+
+    let site = [start[0] + 220, start[1] + 60];
+    desktop.click(start, "1");
+    desktop.send(&["key", "q"]);
+    desktop.click(site, "1");
+    // The site and its ghost are see-through, so only the building is this yellow.
+    let house = desktop.await_that("the house rises", |desktop| desktop.find(YELLOW));
+    assert!(house[0].abs_diff(site[0]) < 60, "{house:?} is not at {site:?}");
+    desktop.await_that("the house makes a unit", |desktop| {
+        desktop.click(house, "1");
+        desktop.send(&["key", "q"]);
+        desktop.find(CYAN)
+    });
+
+    desktop.send(&["key", "F4"]);
+    let path = desktop.scratch.path("home/settings.toml");
+    let saved = desktop.await_that("a setting is saved", |_| fs::read_to_string(&path).ok());
+    assert!(saved.contains("scores = true") && saved.contains("frame = \"native\""), "{saved}");
+    assert!(desktop.scratch.read("log").contains("drawing with "));
 }

@@ -23,6 +23,17 @@ pub(crate) struct Graphic {
     pub(crate) animates: bool,
     pub(crate) mirrored: bool,
     pub(crate) deltas: Vec<Delta>,
+    /// Heard on some frames. Those of the first angle stand for all.
+    pub(crate) frame_sounds: Vec<(SoundId, u16)>,
+}
+
+impl Graphic {
+    /// Each of its sounds, with how far through a round it is heard.
+    pub(crate) fn sounds(&self) -> impl Iterator<Item = (SoundId, f32)> {
+        let share = |frame: u16| (f32::from(frame) / f32::from(self.frames.max(1))).min(1.0);
+        let timed = self.frame_sounds.iter().map(move |&(sound, frame)| (sound, share(frame)));
+        self.sound.map(|sound| (sound, 0.0)).into_iter().chain(timed)
+    }
 }
 
 /// A piece of a composite graphic.
@@ -57,6 +68,8 @@ pub(crate) struct TerrainArt {
 pub(crate) struct UnitArt {
     /// The number of its name in the language file.
     pub(crate) title: u16,
+    /// The same for its help.
+    pub(crate) help: i32,
     pub(crate) icon: Option<u16>,
     pub(crate) standing: Option<GraphicId>,
     pub(crate) walking: Option<GraphicId>,
@@ -90,7 +103,7 @@ pub(super) fn sound(at: &mut Cursor<'_>) -> Result<Vec<SoundItem>> {
 pub(super) fn graphic(at: &mut Cursor<'_>) -> Result<Graphic> {
     let (sprite, layer, colour) = (resource_id(at.skip(34)?)?, at.skip(2)?.u8()?, at.id()?);
     let (deltas, sound, has_angle_sounds) = (at.skip(9)?.u16()?, at.id()?, at.flag()?);
-    let graphic = Graphic {
+    let mut graphic = Graphic {
         sprite,
         layer,
         colour,
@@ -101,8 +114,16 @@ pub(super) fn graphic(at: &mut Cursor<'_>) -> Result<Graphic> {
         animates: at.skip(4)?.u8()? & ANIMATES != 0,
         mirrored: at.skip(2)?.flag()?,
         deltas: at.skip(1)?.list(deltas, 16, delta)?,
+        frame_sounds: Vec::new(),
     };
-    at.skip(if has_angle_sounds { 12 * usize::from(graphic.angles) } else { 0 }).map(|_| graphic)
+    if has_angle_sounds && graphic.angles > 0 {
+        for _ in 0..3 {
+            let (frame, sound) = (at.id()?, at.id()?);
+            graphic.frame_sounds.extend(Option::zip(sound, frame));
+        }
+        at.skip(12 * usize::from(graphic.angles - 1))?;
+    }
+    Ok(graphic)
 }
 
 fn delta(at: &mut Cursor<'_>) -> Result<Delta> {

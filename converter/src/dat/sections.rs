@@ -65,6 +65,8 @@ pub(crate) struct Tech {
     pub(crate) effect: Option<EffectId>,
     /// The number of its name in the language file.
     pub(crate) title: u16,
+    /// The same for its help.
+    pub(crate) help: i32,
     pub(crate) icon: Option<u16>,
     pub(crate) button: u8,
 }
@@ -235,8 +237,9 @@ fn tech(at: &mut Cursor<'_>) -> Result<Tech> {
         effect: at.id()?,
         icon: at.skip(2)?.id()?,
         button: at.u8()?,
+        help: at.i32()?,
         name: {
-            let length = at.skip(12)?.u16()?;
+            let length = at.skip(8)?.u16()?;
             at.text(length.into())?
         },
     })

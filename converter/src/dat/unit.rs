@@ -155,7 +155,10 @@ impl Unit {
             decay: at.f32()?,
             combat_level: at.skip(1)?.u8()?,
             interface: at.skip(2)?.u8()?,
-            obstruction: at.skip(22)?.u8()?,
+            obstruction: {
+                art.help = at.skip(5)?.i32()?;
+                at.skip(13)?.u8()?
+            },
             storage: at
                 .skip(if long { 19 } else { 15 })?
                 .list(3, 7, storage)?

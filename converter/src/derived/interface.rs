@@ -4,13 +4,13 @@ use bartizan_rules::api::Outline;
 
 use super::Ancestry;
 use crate::document::{Document, Line, Object, items, set, text};
-use crate::translate::title;
+use crate::translate::{CONTROLS, title};
 
 /// The same objects, references and aliases, with none of the game's figures, text or art. A
 /// number that cannot be left out is 1.
 pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
     let ancestry = Ancestry { document, api };
-    let files = document.iter().map(|(file, objects)| {
+    let files = document.iter().filter(|(file, _)| *file != CONTROLS).map(|(file, objects)| {
         (file.clone(), objects.iter().map(|o| blank(&ancestry, o)).collect())
     });
     files.collect()

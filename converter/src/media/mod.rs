@@ -28,6 +28,7 @@ pub(crate) use self::store::{Key, Store};
 use crate::dat::Dat;
 
 const PALETTE: Key = Key::Numbered(Kind::Binary, 50500);
+pub(crate) const BUTTON_ICONS: u32 = 50721;
 pub(crate) const TECH_ICONS: u32 = 50729;
 pub(crate) const UNIT_ICONS: u32 = 50730;
 /// One for each architecture, and nearly the same.
@@ -197,7 +198,7 @@ impl Media {
 fn wanted(dat: &Dat) -> BTreeSet<Key> {
     let sprites = (dat.graphics.iter().flatten().filter_map(|graphic| graphic.sprite))
         .chain(dat.terrains.iter().filter_map(|terrain| terrain.art.sprite))
-        .chain([TECH_ICONS, UNIT_ICONS, CURSORS])
+        .chain([BUTTON_ICONS, TECH_ICONS, UNIT_ICONS, CURSORS])
         .chain(BUILDING_ICONS);
     let sounds = dat.sounds.iter().flatten().filter_map(|item| item.wav).chain(INTERFACE_SOUNDS);
     let sprites = sprites.map(|id| Key::Numbered(Kind::Sprite, id));

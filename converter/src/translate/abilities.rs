@@ -86,11 +86,9 @@ impl<'a> Translator<'a> {
         let builds = |at| source.dat.tasks(at).iter().any(|task| task.action == action::BUILD);
         let built = location.map_or(source.has_footprint(unit), builds);
         let button = if is_own { training.button } else { made.training.as_ref()?.button };
-        let page = if built && made.interface == MILITARY_PAGE && button > 0 {
-            BUTTONS_PER_PAGE
-        } else {
-            0
-        };
+        // A builder's first page has its orders, and the next two its buildings.
+        let page = u8::from(built && button > 0) * (1 + u8::from(made.interface == MILITARY_PAGE));
+        let page = page * BUTTONS_PER_PAGE;
         let draft = self.draft("Training", if built { "Constructable" } else { "Creatable" });
         let draft = if built { self.construction(draft, unit) } else { draft };
         Some(

@@ -81,6 +81,7 @@ impl Translator<'_> {
         let made = self.source.maker_record(unit);
         let mut entity = (Object::new(&home.name, if is_unit { "Unit" } else { "GameEntity" }))
             .with("name", text(&sheet.title))
+            .with_some("description", self.help(made.art.help))
             .with_aliases([id].iter().chain(&family.pieces))
             .with_some("types", Some(&sheet.types).filter(|types| *types != "{}"))
             .with_some("sprite", sheet.sprite.as_ref())

@@ -102,6 +102,11 @@ pub(crate) fn translate(install: &Install, api: &Outline, mut names: Names) -> T
     Translation { document, names: translator.names, report, exports: translator.art.exports }
 }
 
+/// The file with the keys, the icons and the look of each age.
+pub(crate) const CONTROLS: &str = "controls";
+/// A record gives the number of its help this much too high.
+const HELP_OFFSET: u32 = 79_000;
+
 impl Translator<'_> {
     fn document(&self, report: &mut Report) -> Document {
         let mut document = Document::from([
@@ -110,6 +115,7 @@ impl Translator<'_> {
             ("terrains".to_owned(), self.terrains()),
             ("domains".to_owned(), self.domains()),
             ("game".to_owned(), self.game()),
+            (CONTROLS.to_owned(), self.template(include_str!("../../data/controls.nyan.in"))),
         ]);
         let families = &self.source.families;
         let mut entities: Vec<_> = families.all.iter().collect();
@@ -169,6 +175,14 @@ impl Translator<'_> {
     fn title_or(&self, number: u32, identifier: &str) -> String {
         let text = self.media.and_then(|media| media.text(number));
         text.map_or_else(|| title(identifier), str::to_owned)
+    }
+
+    /// The language file's help with the number that a record gives, as a rule's text.
+    fn help(&self, number: i32) -> Option<String> {
+        let help = self.media?.text(u32::try_from(number).ok()?.checked_sub(HELP_OFFSET)?)?;
+        Some(words::plain_help(help))
+            .filter(|it| !it.is_empty())
+            .map(|it| crate::document::text(&it))
     }
 
     /// What players call a record.

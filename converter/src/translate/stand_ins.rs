@@ -7,16 +7,26 @@ use super::words::{CLASSES, UNITS};
 use crate::dat::Unit;
 
 /// The files of the `models` pack that hold each model. The rest are buildings.
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 10] = [
     ("walls", "WallPost PalisadePost GatePost"),
     (
         "people",
-        "Worker Swordsman Spearman Archer Skirmisher Gunner Monk King Scout Knight HorseArcher Elephant",
+        "Worker Swordsman Spearman Archer Skirmisher Gunner Monk King Scout Knight HorseArcher \
+        Elephant Levy Greatsword Axeman AxeThrower Arbalester Sapper RelicBearer Preacher Dragoon \
+        CamelRider",
     ),
-    ("animals", "Sheep Deer Boar Wolf Carcass Fish Bird"),
-    ("engines", "Ram Catapult Ballista Cannon Trebuchet Cart Boat Warship"),
-    ("missiles", "Arrow Javelin Stone Shot"),
+    ("workers", "Woodcutter Miner Quarrier Builder Forager Farmer Shepherd Hunter Fisher"),
+    ("animals", "Sheep Deer Boar Wolf Carcass Fish Bird Steed Fowl"),
+    ("engines", "Ram Catapult Ballista Cannon Trebuchet SiegeWagon Cart Boat Warship"),
+    ("ships", "Smack Merchantman Ferry Burner PowderBoat Gunship Dragonship Ironclad"),
+    ("missiles", "Arrow Javelin Stone Shot FlyingAxe Fireball"),
     ("nature", "Oak Pine Palm FelledTree Stump BerryBush GoldRock StoneRock Rock Relic"),
+    ("landmarks", "Yurt GreatYurt Marquee Tent Tomb GreatTomb"),
+    (
+        "scenery",
+        "CliffAlongX CliffAlongY Crag GreatCrag Mountain Standard Beacon Ruins Plants Flowers Path \
+        Pit Saguaro Bones Headstone Rick Causeway",
+    ),
 ];
 
 pub(super) fn model(name: &str) -> String {
@@ -108,7 +118,7 @@ impl Translator<'_> {
 
     fn named_model(&self, unit: &Unit) -> Option<&'static str> {
         let families = &self.source.families;
-        let relatives = [families.entity_of(unit.id), families.root(unit.id)];
+        let relatives = [unit.id, families.entity_of(unit.id), families.root(unit.id)];
         relatives.iter().find_map(|id| UNITS.word(&self.source.units.get(id)?.code, 1))
     }
 

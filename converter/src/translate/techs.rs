@@ -63,6 +63,7 @@ impl Translator<'_> {
         let kind = if sets(resource::AGE) { Some("Age") } else { at.map(|_| "Research") };
         let mut object = (Object::new(&home.name, "Tech")
             .with("name", text(&self.tech_title(id)))
+            .with_some("description", self.help(tech.help))
             .with_aliases([id]))
         .with_set("types", kind.map(tag))
         .with_set("cost", cost)

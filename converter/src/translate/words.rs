@@ -61,6 +61,19 @@ pub(crate) fn title(identifier: &str) -> String {
     words(identifier.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')).join(" ")
 }
 
+/// Help without its markup, and without the lines that hold figures: a tooltip gives those itself.
+pub(super) fn plain_help(help: &str) -> String {
+    let lines = help.lines().map(|line| {
+        ["<b>", "<B>", "<i>", "<I>"].iter().fold(line.to_owned(), |line, tag| line.replace(tag, ""))
+    });
+    let has_figure = |line: &str| {
+        let figures = ["<cost>", "<hp>", "<attack>", "<armor>", "<piercearmor>", "<range>"];
+        figures.iter().any(|figure| line.to_ascii_lowercase().contains(figure))
+    };
+    let lines: Vec<_> = lines.filter(|line| !has_figure(line)).collect();
+    lines.iter().flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(" ")
+}
+
 /// `TownCenter` as `town_center`: a file's name, which no system or the language reserves.
 pub(super) fn file_name(identifier: &str) -> String {
     let name = words(identifier).join("_").to_ascii_lowercase();
@@ -80,4 +93,15 @@ pub(super) fn file_name(identifier: &str) -> String {
         "automatic",
     ];
     if reserved.contains(&stem) { name + "_" } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn help_loses_its_markup_and_its_lines_of_figures() {
+        let help = "Make a <b>Drummer<b> (<cost>)\nKeeps <I>time<I>.\r\n\nLoud.\n<hp> <Attack>";
+        assert_eq!(plain_help(help), "Keeps time. Loud.");
+    }
 }

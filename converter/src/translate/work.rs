@@ -65,7 +65,7 @@ impl<'a> Translator<'a> {
             }),
             (line == unit::TOWN_CENTER).then(|| {
                 let draft = self.draft("Alarm", "Bell").value("name", text("Town bell"));
-                draft.number("slot", 14.0).set("calls", [tag("Villager")])
+                draft.number("slot", 13.0).set("calls", [tag("Villager")])
             }),
             task(action::PICK_UP).map(|_| {
                 self.draft("Bearing", "Carry")

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Translator;
 use super::attributes::Edit;
 use super::genie::code;
 use super::names::{armour_name, domain_name, resource_name, tag, tag_name};
 use super::words::{CLASSES, NAMES, TERRAINS, title};
+use super::{CONTROLS, Translator};
 use crate::dat::{ClassId, Layout, RestrictionId, TerrainId};
 use crate::document::{Object, from_template, reference, set, text};
 
@@ -26,6 +26,10 @@ const GROUPS: [(&str, &str); 11] = [
 ];
 /// The techs that are the four ages.
 const AGES: [u16; 4] = [104, 101, 102, 103];
+/// Wood, food, gold and stone, in the order of the top bar.
+const SHOWN: [u16; 4] = [1, 0, 3, 2];
+/// The class of armour that is shown first.
+const MELEE: u16 = 4;
 /// What a player must have one of to stay in the match.
 const VITAL: [&str; 7] = ["Building", "Civilian", "Foot", "Mounted", "Clergy", "Siege", "Warship"];
 /// A terrain may be crossed if its factor is above zero, and stood on if it is above this.
@@ -34,7 +38,10 @@ const FIRM: f32 = 0.05;
 impl Translator<'_> {
     pub(super) fn prelude(&self) -> Vec<Object> {
         let dat = self.source.dat;
-        let stocks = self.source.stocks.iter().map(|&id| {
+        let mut stocks = Vec::from_iter(self.source.stocks.iter().copied());
+        stocks
+            .sort_by_key(|&id| SHOWN.iter().position(|&it| id == it.into()).unwrap_or(SHOWN.len()));
+        let stocks = stocks.into_iter().map(|id| {
             let colour = NAMES.word(id, 1).map(|colour| format!("\"#{colour}\""));
             let name = resource_name(id);
             Object::new(&name, "Resource")
@@ -57,6 +64,8 @@ impl Translator<'_> {
             .filter(|c| [code::SET, code::ADD, code::MULTIPLY].contains(&c.code));
         let classes: BTreeSet<_> =
             listed.chain(commands.filter_map(|command| Edit::of(command).ok()?.class)).collect();
+        let mut classes = Vec::from_iter(classes);
+        classes.sort_by_key(|class| class.0 != MELEE);
         let damage_types = classes
             .into_iter()
             .map(|id| Object::new(armour_name(id), "DamageType").with_aliases([id]));
@@ -129,16 +138,20 @@ impl Translator<'_> {
         domains.flatten().collect()
     }
 
-    /// The settings and the map, from the template, and how nature's copies differ.
-    pub(super) fn game(&self) -> Vec<Object> {
+    /// One of the converter's templates, filled in from the dat.
+    pub(super) fn template(&self, template: &str) -> Vec<Object> {
         let (source, dat) = (&self.source, self.source.dat);
         let entity = |id: u16| self.subject(source.families.entity_of(id.into()));
-        let mut objects = from_template(include_str!("../../data/game.nyan.in"), |gap| {
+        from_template(template, |gap| {
             let (word, id) =
                 gap.split_once(':').map_or((gap, 0), |(word, id)| (word, id.parse().unwrap_or(0)));
             let terrain = dat.terrains.get(usize::from(id));
             match word {
                 "unit" => entity(id),
+                "tech" => self.tech(id.into()),
+                "tag" => Some(tag(gap.split_once(':')?.1)),
+                "own" => Some(reference(format_args!("{CONTROLS}.{}", gap.split_once(':')?.1))),
+                "stock" => source.stocks.contains(&id.into()).then(|| resource_name(id.into())),
                 "terrain" => terrain
                     .and(self.names.terrains.get(&TerrainId(id)))
                     .map(|home| home.reference()),
@@ -156,8 +169,13 @@ impl Translator<'_> {
                     Layout::Hd => "HD Edition",
                 })),
             }
-        });
-        if let Some((game, gaia)) = objects.first_mut().zip(dat.civs.first()) {
+        })
+    }
+
+    /// The settings and the map, from the template, and how nature's copies differ.
+    pub(super) fn game(&self) -> Vec<Object> {
+        let mut objects = self.template(include_str!("../../data/game.nyan.in"));
+        if let Some((game, gaia)) = objects.first_mut().zip(self.source.dat.civs.first()) {
             let own = game.nested.len();
             self.differences(gaia, false).into_iter().for_each(|upgrade| game.nest(upgrade));
             let upgrades = set(game.nested[own..]

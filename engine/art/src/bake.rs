@@ -26,6 +26,7 @@ const SUN: Vec3A = Vec3A::new(-0.6, -0.1, 0.79);
 const SUNLIGHT: Vec3A = Vec3A::new(1.02, 0.88, 0.66);
 const SKYLIGHT: Vec3A = Vec3A::new(0.36, 0.41, 0.52);
 const GROUNDLIGHT: Vec3A = Vec3A::new(0.24, 0.21, 0.15);
+const WHITE_HOT: Vec3A = Vec3A::new(1.0, 0.93, 0.5);
 /// Comes from the camera, so that no face it sees is lost in shade.
 const FILL_LIGHT: f32 = 0.2;
 
@@ -71,12 +72,13 @@ pub(crate) fn bake(solids: &[Solid<'_>], frames: u32) -> Frame {
     let corner = (low * scale / 2.0).floor() * 2.0;
     let size = (high * scale).ceil() - corner;
     let rays = RAYS as f32;
+    let shading: Vec<_> = solids.iter().filter(|solid| !solid.is_airy()).cloned().collect();
     let painter = Painter {
         solids,
         inverses: solids.iter().map(|solid| solid.place.inverse()).collect(),
         seen: Raster::cast(solids, camera, scale * rays, corner * rays, size * rays),
-        sun: Raster::covering(solids, sun, scale, LONGEST_SIDE),
-        sky: Raster::covering(solids, Eye::new(Vec3A::Z), scale / 3.0, LONGEST_SIDE),
+        sun: Raster::covering(&shading, sun, scale, LONGEST_SIDE),
+        sky: Raster::covering(&shading, Eye::new(Vec3A::Z), scale / 3.0, LONGEST_SIDE),
         pixel: 1.0 / scale,
         reach,
     };
@@ -114,8 +116,9 @@ impl Painter<'_> {
                 let point = self.seen.point(x, y, sample.nearness);
                 last = (sample.solid, self.shade(usize::from(solid), point, spin));
             }
-            let trodden = self.solids[usize::from(solid)].material.pattern == Pattern::Trodden;
-            sum += last.1 * if trodden { 1.0 } else { self.contour(x, y) };
+            let solid = &self.solids[usize::from(solid)];
+            let rimless = solid.material.pattern == Pattern::Trodden || solid.is_airy();
+            sum += last.1 * if rimless { 1.0 } else { self.contour(x, y) };
             covered += 1.0;
         }
         let byte = |total: f32| (total / (RAYS * RAYS) as f32 * 255.0).round() as u8;
@@ -140,6 +143,12 @@ impl Painter<'_> {
         let normal = (face + detail.bump).normalize_or(face);
         let material = solid.material;
         let leafy = material.pattern == Pattern::Leafy;
+        let colour = &material.colour;
+        let paint = Vec3A::from([colour.red, colour.green, colour.blue].map(f32::from)) / 255.0;
+        if material.pattern == Pattern::Flaming {
+            let heat = face.dot(CAMERA).powi(2) * (1.25 - at.z * 1.1);
+            return paint.lerp(WHITE_HOT, heat.clamp(0.0, 1.0)).extend(0.0);
+        }
 
         let sun = self.sun.eye.toward;
         let unshaded = 1.0 - self.shaded(point + face * self.pixel * 3.5, self.pixel * 2.0, spin);
@@ -158,8 +167,6 @@ impl Painter<'_> {
 
         // Colours are stored with a gamma of about 2, so light scales them by its root.
         let light = (light * detail.tint * detail.tint.abs()).max(Vec3A::ZERO).map(f32::sqrt);
-        let colour = &material.colour;
-        let paint = Vec3A::from([colour.red, colour.green, colour.blue].map(f32::from)) / 255.0;
         if material.player {
             Vec4::W * ((paint * light).element_sum() / 3.0 / 1.5).min(1.0)
         } else {

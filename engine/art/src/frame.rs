@@ -54,6 +54,7 @@ impl Frame {
     }
 
     /// The premultiplied colour of the body at `offset` screen pixels from the anchor.
+    #[inline]
     pub fn pixel(&self, offset: Vec2, player: [u8; 3]) -> [u8; 4] {
         let Some(index) = self.index(offset) else {
             return [0; 4];
@@ -71,6 +72,7 @@ impl Frame {
         self.index(offset).map_or(0.0, |index| f32::from(self.masks[index][1]) / 255.0)
     }
 
+    #[inline]
     fn index(&self, offset: Vec2) -> Option<usize> {
         let at = self.anchor + offset * self.density;
         let inside =

@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
 
 use bartizan_rules::api::art::Model;
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::clips::{self, Clips};
+use crate::shelf::Shelf;
 use crate::{Frame, PictureError, SheetId, bake, rig};
 
 /// Frames in one round of an animation.
@@ -15,8 +17,22 @@ const FRAMES: u32 = 10;
 /// The heading of a model's first facing: towards the screen's lower right.
 pub(crate) const FIRST_HEADING: f32 = FRAC_PI_2;
 
+/// The animation that is only the first frame of standing. No object can have this name.
+pub(crate) const SKETCH: &str = "";
+
+/// Threads of its own: a tick that uses the common ones must never wait behind a bake.
+static BAKERS: LazyLock<Option<rayon::ThreadPool>> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().thread_name(|_| "oven".into()).build().ok());
+
+fn in_background(work: impl FnOnce() + Send + 'static) {
+    match &*BAKERS {
+        Some(bakers) => bakers.spawn(work),
+        None => work(),
+    }
+}
+
 /// The frames of one animation in one direction, which are baked together.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(crate) struct StripId {
     pub(crate) sheet: SheetId,
     /// A place in the sheet's `animations`.
@@ -27,7 +43,7 @@ pub(crate) struct StripId {
 /// What a sheet's frames are made from.
 #[derive(Debug)]
 pub(crate) enum Recipe {
-    Model(Model),
+    Model(Box<Model>),
     Clips(Clips),
 }
 
@@ -41,10 +57,13 @@ pub(crate) struct Baked {
 pub(crate) struct Job {
     pub(crate) id: StripId,
     pub(crate) recipe: Arc<Recipe>,
+    /// Of the recipe.
+    pub(crate) digest: u64,
     pub(crate) animation: String,
 }
 
 pub(crate) struct Oven {
+    pub(crate) shelf: Option<Shelf>,
     waiting: Arc<Mutex<VecDeque<Job>>>,
     sender: mpsc::Sender<Baked>,
     pub(crate) baked: mpsc::Receiver<Baked>,
@@ -53,51 +72,59 @@ pub(crate) struct Oven {
 impl Default for Oven {
     fn default() -> Self {
         let (sender, baked) = mpsc::channel();
-        Self { waiting: Arc::default(), sender, baked }
+        Self { shelf: None, waiting: Arc::default(), sender, baked }
     }
 }
 
 impl Oven {
-    pub(crate) fn start(&self, job: Job) {
-        let Ok(mut waiting) = self.waiting.lock() else { return };
-        // Animations are small and their lack is seen at once, so they go ahead of buildings.
-        if job.id.animation == 0 {
-            waiting.push_back(job)
-        } else {
-            waiting.push_front(job)
+    /// What is `urgent` has nothing to stand in for it, and goes first.
+    pub(crate) fn start(&self, job: Job, urgent: bool) {
+        if let Ok(mut waiting) = self.waiting.lock() {
+            if urgent { waiting.push_front(job) } else { waiting.push_back(job) }
         }
         let (waiting, sender) = (Arc::downgrade(&self.waiting), self.sender.clone());
-        rayon::spawn(move || {
+        let shelf = self.shelf.clone();
+        in_background(move || {
             // Once the oven is gone, nobody wants the frames.
             let next = waiting.upgrade().and_then(|waiting| waiting.lock().ok()?.pop_front());
             if let Some(job) = next {
-                sender.send(job.run()).ok();
+                sender.send(job.run(shelf.as_ref())).ok();
             }
         });
     }
 }
 
+fn digest_of(numbers: [u64; 3]) -> u64 {
+    xxh3_64(numbers.map(u64::to_le_bytes).as_flattened())
+}
+
 impl Job {
-    fn run(self) -> Baked {
-        let Self { id, recipe, animation } = self;
-        let (mut frames, error) = match &*recipe {
-            Recipe::Model(model) => (bake_strip(model, &animation, id.facing), None),
+    fn run(self, shelf: Option<&Shelf>) -> Baked {
+        let Self { id, recipe, digest, animation } = self;
+        let key = digest_of([digest, id.animation as u64, id.facing.into()]);
+        let bake = |model| {
+            let frames = bake_strip(model, &animation, id.facing);
+            shelf.map(|shelf| shelf.write(key, &frames));
+            frames
+        };
+        let (frames, error) = match &*recipe {
+            Recipe::Model(model) => {
+                (shelf.and_then(|shelf| shelf.read(key)).unwrap_or_else(|| bake(model)), None)
+            }
             Recipe::Clips(clips) => match clips.strip(&animation, id.facing) {
                 Ok(frames) => (frames, None),
                 Err(error) => (vec![clips::placeholder()], Some(error)),
             },
         };
-        for (index, frame) in (0..).zip(&mut frames) {
-            let name = [id.sheet.0, id.animation as u64, id.facing.into(), index];
-            frame.key = xxh3_64(name.map(u64::to_le_bytes).as_flattened());
-        }
-        Baked { id, frames, error }
+        let named = |(index, frame)| Frame { key: digest_of([key, index, 0]), ..frame };
+        Baked { id, frames: (0..).zip(frames).map(named).collect(), error }
     }
 }
 
 fn bake_strip(model: &Model, animation: &str, facing: u32) -> Vec<Frame> {
     let frames = if rig::moves_in(model, animation) { FRAMES } else { 1 };
+    let animation = if animation == SKETCH { rig::STAND } else { animation };
     let heading = FIRST_HEADING + TAU * facing as f32 / model.facings.max(1) as f32;
     let bake = |index| bake::bake(&rig::pose(model, animation, (index, frames), heading), frames);
-    (0..frames).map(bake).collect()
+    (0..frames).into_par_iter().map(bake).collect()
 }

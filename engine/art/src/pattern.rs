@@ -21,7 +21,9 @@ pub(crate) fn detail(solid: &Solid<'_>, at: Vec3A, normal: Vec3A) -> Detail {
     let flat = || unwrapped(solid, space, normal);
     let blotch = |size: f32| noise::smooth(seed, space / size);
     let (shade, warmth, bump) = match solid.material.pattern {
-        Pattern::Smooth | Pattern::Polished => (1.0, 0.0, Vec3A::ZERO),
+        Pattern::Smooth | Pattern::Polished | Pattern::Flaming | Pattern::Smoky => {
+            (1.0, 0.0, Vec3A::ZERO)
+        }
         Pattern::Mottled | Pattern::Trodden => {
             let (broad, fine) = (blotch(2.2), blotch(0.5));
             (1.0 + broad.x * 0.17 + fine.x * 0.12, broad.y * 0.4, broad * 0.3 + fine * 0.2)

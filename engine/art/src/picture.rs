@@ -56,3 +56,20 @@ impl Picture {
         }
     }
 }
+
+/// A picture as a square of `side` opaque pixels that repeats without a seam if the file does.
+pub fn texture(asset: &Asset, side: u32) -> Result<Vec<[u8; 4]>, PictureError> {
+    let picture = Picture::load(asset)?;
+    let [width, height] = picture.size;
+    let pixel = |index: u32| {
+        let taps = [[1, 1], [3, 1], [1, 3], [3, 3]].map(|[x, y]| {
+            let along =
+                |at: u32, length: u32| u64::from(at) * u64::from(length) / u64::from(4 * side);
+            let (x, y) = (index % side * 4 + x, index / side * 4 + y);
+            picture.pixel(along(x, width) as u32, along(y, height) as u32)
+        });
+        let mean = |channel: usize| taps.iter().map(|tap| u16::from(tap[channel])).sum::<u16>() / 4;
+        [mean(0) as u8, mean(1) as u8, mean(2) as u8, u8::MAX]
+    };
+    Ok((0..side * side).map(pixel).collect())
+}

@@ -1,6 +1,8 @@
 //! Turns a declared model, at one moment of one animation, into a flat list of solids.
 
-use bartizan_rules::api::art::{Arrangement, Joint, Model, Part, Pose, Shape, Track, Vector};
+use bartizan_rules::api::ObjectName;
+use bartizan_rules::api::art::{Arrangement, Joint, Likeness, Material, Model, Part, Pose, Shape};
+use bartizan_rules::api::art::{Style, Track, Trappings, Vector};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use crate::noise;
@@ -23,10 +25,39 @@ fn all_poses(model: &Model) -> Vec<&Pose> {
     model.poses.iter().chain(inner).collect()
 }
 
-/// `Stand`, then every other animation that `model` has a pose for.
+/// The animations that the parts of `model` are shown in alone.
+fn all_showings(model: &Model) -> Vec<&ObjectName> {
+    let showings = model.parts.iter().flat_map(|part| match part {
+        Part::Model(inner) => inner.arrangement.shown.iter().chain(all_showings(inner)).collect(),
+        Part::Cuboid(it) | Part::Cylinder(it) | Part::Sphere(it) | Part::Roof(it) => {
+            Vec::from_iter(&it.arrangement.shown)
+        }
+    });
+    showings.collect()
+}
+
+/// `model` with only what decides its pictures, in the materials of `style`.
+pub(crate) fn dressed(mut model: Model, style: Option<&Style>) -> Model {
+    model.trappings = Trappings::default();
+    let parts = model.parts.into_iter().map(|mut part| {
+        match &mut part {
+            Part::Model(inner) => *inner = dressed(inner.clone(), style),
+            Part::Cuboid(it) | Part::Cylinder(it) | Part::Sphere(it) | Part::Roof(it) => {
+                let Material { colour, pattern, .. } = it.material;
+                let other = style.and_then(|it| it.materials.get(&Likeness { colour, pattern }));
+                it.material = other.unwrap_or(&it.material).clone();
+            }
+        }
+        part
+    });
+    Model { parts: parts.collect(), ..model }
+}
+
+/// `Stand`, then every other animation that `model` has a pose or a part for.
 pub(crate) fn animations(model: &Model) -> Vec<String> {
     let mut names = vec![STAND.to_owned()];
-    for animation in all_poses(model).into_iter().flat_map(|pose| &pose.during) {
+    let posed = all_poses(model).into_iter().flat_map(|pose| &pose.during);
+    for animation in posed.chain(all_showings(model)) {
         if !names.iter().any(|name| name == animation.short()) {
             names.push(animation.short().to_owned());
         }
@@ -37,7 +68,7 @@ pub(crate) fn animations(model: &Model) -> Vec<String> {
 /// Whether the frames of `animation` differ from each other.
 pub(crate) fn moves_in(model: &Model, animation: &str) -> bool {
     all_poses(model).into_iter().filter(|pose| is_during(pose, animation)).any(|pose| {
-        let tracks = [&pose.roll, &pose.pitch, &pose.yaw, &pose.push, &pose.lift];
+        let tracks = [&pose.roll, &pose.pitch, &pose.yaw, &pose.push, &pose.lift, &pose.grow];
         tracks.iter().any(|track| track.keys().len() > 1)
     })
 }
@@ -133,6 +164,11 @@ impl<'a> Rig<'a> {
         seed: u32,
         mut add: impl FnMut(&mut Self, Affine3A, u32),
     ) {
+        let names = |list: &[ObjectName]| list.iter().any(|name| name.short() == self.animation);
+        if names(&arrangement.hidden) || !arrangement.shown.is_empty() && !names(&arrangement.shown)
+        {
+            return;
+        }
         let joint = arrangement.joint.as_ref();
         let mut sides = vec![outer * self.chain(poses, joint)];
         if arrangement.mirror {
@@ -165,14 +201,15 @@ impl<'a> Rig<'a> {
 
     /// The sum of the poses that move `joint`.
     fn motion(&self, poses: &[&Pose], joint: Option<&Joint>) -> Affine3A {
-        let (mut degrees, mut shift) = (Vec3::ZERO, Vec3::ZERO);
+        let (mut degrees, mut shift, mut scale) = (Vec3::ZERO, Vec3::ZERO, Vec3::ONE);
         for pose in poses.iter().filter(|pose| name(pose.moves.as_ref()) == name(joint)) {
             let now = |track| self.sample(track, pose.loops);
             degrees += Vec3::new(now(&pose.roll), now(&pose.pitch), now(&pose.yaw));
             shift += Vec3::new(now(&pose.push), 0.0, now(&pose.lift));
+            scale *= now(&pose.grow);
         }
         let pivot = joint.map_or(Vec3::ZERO, |joint| vec3(joint.pivot));
-        Affine3A::from_rotation_translation(rotation(degrees), pivot + shift)
+        Affine3A::from_scale_rotation_translation(scale, rotation(degrees), pivot + shift)
             * Affine3A::from_translation(-pivot)
     }
 

@@ -107,7 +107,7 @@ impl Form {
                 span.clip_quadric(along.length_squared(), 0.0, c);
             }
         }
-        (span.enter <= span.leave).then_some(span.enter + skipped)
+        (span.enter <= span.leave && span.enter.is_finite()).then_some(span.enter + skipped)
     }
 
     /// The outward direction, of no set length, at a point of the surface.
@@ -157,8 +157,25 @@ impl Solid<'_> {
                 let speck = noise::signed(noise::cell(self.seed, at * self.size * 400.0));
                 at.truncate().length() > 0.41 + patch * 0.05 + speck * 0.07
             }
+            Pattern::Flaming | Pattern::Smoky => {
+                let normal = (self.form.normal(at) / self.size).normalize_or_zero();
+                let facing = normal.dot((along * self.size).normalize_or_zero()).abs();
+                // Noise that is fixed on the map licks at a shape as that rises through it.
+                let place = self.place.transform_point3a(at) / self.material.grain;
+                let billow = noise::smooth(1, place * Vec3A::new(1.0, 1.0, 0.5)).x;
+                let thickness = match self.material.pattern {
+                    Pattern::Flaming => facing * 2.2 + billow * 1.1 - at.z * 0.9,
+                    _ => facing * facing * (0.5 + billow * 0.3),
+                };
+                noise::signed(noise::cell(self.seed, at * self.size * 900.0)).abs() > thickness
+            }
             _ => false,
         }
+    }
+
+    /// Whether it is fire or smoke, which has neither a rim nor a shadow.
+    pub(crate) fn is_airy(&self) -> bool {
+        matches!(self.material.pattern, Pattern::Flaming | Pattern::Smoky)
     }
 
     /// A point of its own space in units of one leaf, skewed so that leaves do not line up.
@@ -182,6 +199,16 @@ mod tests {
                 Form::Frustum { top } => at.truncate().length() <= half(top),
                 Form::Ball => at.distance(MIDDLE) <= 0.5,
             }
+    }
+
+    #[test]
+    fn a_ray_that_passes_beside_a_solid_along_its_faces_misses() {
+        for form in [Form::Frustum { top: 1.0 }, Form::Prism { top_x: 1.0, top_y: 1.0 }, Form::Ball]
+        {
+            for along in [Vec3A::X, Vec3A::Z] {
+                assert_eq!(form.hit(Vec3A::new(0.0, 0.7, 0.5), along), None, "{form:?}");
+            }
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Paints a scene, and the interface over it.
 
-use bartizan_render::{Gpu, Renderer, Scene};
+use bartizan_render::{Gpu, Renderer, Scene, begin_pass};
 
 pub(crate) struct Canvas {
     gpu: Gpu,
@@ -41,25 +41,25 @@ impl Canvas {
         }
     }
 
+    /// Gives the number of draw calls.
     pub(crate) fn paint(
         &mut self,
-        scene: &mut Scene,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
         overlay: &Overlay,
         target: &wgpu::TextureView,
-    ) {
-        self.world.draw(scene, target);
+    ) -> usize {
+        let calls = self.world.draw(encoder, scene, target);
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [target.texture().width(), target.texture().height()],
             pixels_per_point: overlay.pixels_per_point,
         };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads =
-            self.interface.update_buffers(device, queue, &mut encoder, &overlay.triangles, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.gpu.paint(target, wgpu::LoadOp::Load, |pass| {
-            self.interface.render(pass, &overlay.triangles, &screen);
-        });
+        // It gives commands of its own only for paint callbacks, and the interface has none.
+        self.interface.update_buffers(device, queue, encoder, &overlay.triangles, &screen);
+        let mut pass = begin_pass(encoder, target, None, wgpu::LoadOp::Load);
+        self.interface.render(&mut pass, &overlay.triangles, &screen);
+        calls + overlay.triangles.len()
     }
 
     pub(crate) fn release(&mut self, overlay: Overlay) {

@@ -1,35 +1,29 @@
 //! One player's side of a match, apart from any window or GPU.
 
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use bartizan_rules::{ActiveId, Checked, KindId};
+use bartizan_rules::api::sound::Occasion;
+use bartizan_rules::{ActiveId, Checked, KindId, Rules};
 use bartizan_runtime::{Clock, Session};
-use bartizan_sim::{Command, Entity, EntityId, PlayerId, View};
-use glam::Vec2;
+use bartizan_sim::{Action, Command, Entity, EntityId, PlayerId, View};
 
+use crate::control::Control;
 use crate::convert::loose;
 use crate::gallery::Gallery;
 use crate::hud::{Hud, Layout};
 use crate::input::{Gestures, Selection, Viewpoint};
+use crate::settings::Settings;
+use crate::sound::Noises;
+use crate::words::Words;
 use crate::world::World;
 
 /// What the next click on the map is waiting to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
     Build(KindId),
-    Order(Aimed),
-}
-
-/// An order that is pointed at a place or a thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aimed {
-    Advance,
-    Enter,
-    Follow,
-    Patrol,
-    Guard,
-    Bombard,
-    Land,
+    Order(Control),
     Use(ActiveId),
 }
 
@@ -37,62 +31,104 @@ pub(crate) struct Client {
     pub(crate) seat: PlayerId,
     /// Whether only what the seat knows of is shown.
     pub(crate) fogged: bool,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) settings: Settings,
+    pub(crate) words: Rc<Words>,
     pub(crate) clock: Clock,
     pub(crate) viewpoint: Viewpoint,
     pub(crate) gestures: Gestures,
     pub(crate) selection: Selection<EntityId>,
     pub(crate) aim: Option<Aim>,
-    /// What is under the pointer.
+    /// What is under the pointer, and what a click for an order there would do.
     pub(crate) hovered: Option<EntityId>,
+    pub(crate) intent: Control,
     pub(crate) gallery: Gallery,
     pub(crate) world: World,
     pub(crate) hud: Hud,
+    pub(crate) noises: Noises,
     /// Real seconds since the first frame.
     pub(crate) now: f64,
     /// Commands given since they were last sent.
     pub(crate) outbox: Vec<Command>,
+    pub(crate) leaving: bool,
 }
 
 impl Client {
     /// A client looking at the seat's town.
-    pub(crate) fn new(view: &View<'_>, seat: PlayerId) -> Self {
-        let mut viewpoint = Viewpoint::new(Vec2::splat(view.ground().side() as f32));
-        if let Some(home) = home(view, seat) {
-            viewpoint.look_at(loose(home.at));
-        }
-        Self {
+    pub(crate) fn new(session: &Session, seat: PlayerId, settings: Settings) -> Self {
+        let (view, rules) = (session.view(), session.rules());
+        let mut client = Self {
             seat,
             fogged: true,
+            rules: rules.clone(),
+            words: Rc::new(Words::new(rules, &settings.language)),
+            settings,
             clock: Clock::default(),
-            viewpoint,
+            viewpoint: Viewpoint::new(view.ground()),
             gestures: Gestures::default(),
             selection: Selection::default(),
             aim: None,
             hovered: None,
+            intent: Control::Pointing,
             gallery: Gallery::default(),
             world: World::default(),
-            hud: Hud::new(view.rules()),
+            hud: Hud::default(),
+            noises: Noises::default(),
             now: 0.0,
             outbox: Vec::new(),
+            leaving: false,
+        };
+        client.take_up(rules);
+        if let Some(home) = homes(&view, seat).first() {
+            client.viewpoint.look_at(loose(home.at));
         }
+        client
+    }
+
+    fn take_up(&mut self, rules: &Arc<Rules>) {
+        self.rules = rules.clone();
+        self.words = Rc::new(Words::new(rules, &self.settings.language));
+        self.gallery.take_up(rules);
+        self.world.take_up(rules);
+        self.hud.take_up(rules);
     }
 
     /// Sends the commands given, then plays the ticks that `real` more time has made due.
     pub(crate) fn advance(&mut self, session: &mut Session, real: Duration) {
-        for command in self.outbox.drain(..) {
-            if let Err(refusal) = session.command(self.seat, &command) {
-                self.hud.notices.refuse(refusal, session.rules(), self.now);
+        for command in std::mem::take(&mut self.outbox) {
+            match session.command(self.seat, &command) {
+                Ok(_) => self.acknowledge(&session.view(), &command),
+                Err(refusal) => self.refuse(refusal),
             }
         }
+        let real = if self.hud.holds_the_match() { Duration::ZERO } else { real };
         for left in (0..self.clock.advance(real, &session.rules().game)).rev() {
             if left == 0 {
                 self.world.remember_places(&session.view());
             }
             let events = session.tick().to_vec();
-            for event in events {
-                self.hud.notices.hear(&session.view(), self.seat, event, self.now);
-            }
+            let view = session.view();
+            events.into_iter().for_each(|event| self.hear(&view, event));
         }
+    }
+
+    /// One of those ordered answers, in the form that the order has left it in.
+    fn acknowledge(&mut self, view: &View<'_>, command: &Command) {
+        let Some(first) = command.by.first().and_then(|&id| view.get(id)) else { return };
+        match command.action {
+            Action::Deal { buying: true, .. } => self.mark(Occasion::OnPurchase),
+            Action::Deal { .. } => self.mark(Occasion::OnSale),
+            Action::Delete | Action::Stop | Action::Stance(_) | Action::Formation(_) => {}
+            _ if first.kind.movement.is_none() => {}
+            Action::Move(_) | Action::Smart { target: None, .. } | Action::Patrol(_) => {
+                self.noises.answer(view, &first, |it| it.sent.as_ref());
+            }
+            _ => self.noises.answer(view, &first, |it| it.roused.as_ref().or(it.sent.as_ref())),
+        }
+    }
+
+    pub(crate) fn mark(&mut self, occasion: Occasion) {
+        self.noises.mark(&self.rules, occasion);
     }
 
     /// Takes up edited rules, or shows why it cannot.
@@ -100,41 +136,49 @@ impl Client {
         checked.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         if let Some(rules) = &checked.rules {
             session.reload(rules);
-            self.gallery.rules_changed();
-            self.world.rules_changed();
-            self.hud.rules_changed(session.rules());
+            self.take_up(session.rules());
             eprintln!("rules reloaded");
         } else {
             eprintln!("the match plays on under the last good rules");
         }
-        self.hud.notices.reloaded(checked, self.now);
+        self.tell_of_reload(checked);
     }
 
     /// Reads one frame's input and lays out its interface.
     pub(crate) fn frame(&mut self, ui: &mut egui::Ui, view: &View<'_>) {
         let now = ui.input(|input| input.time);
         let elapsed = (now - std::mem::replace(&mut self.now, now)).min(0.25) as f32;
-        let window = ui.ctx().content_rect();
-        let layout = Layout::new(window);
-        self.viewpoint.fit(window, layout.field);
+        let layout = Layout::new(ui.ctx().content_rect());
+        self.viewpoint.fit(layout.window, layout.field);
         self.gallery.library.update();
+        self.gallery.album.begin_frame();
         for error in self.gallery.library.take_errors() {
-            self.hud.notices.warn(error, self.now);
+            self.warn(error);
         }
-        // Once the match is decided for this seat, there is nothing left to hide.
-        self.fogged &= view.winners().is_none()
-            && view.player(self.seat).is_some_and(|player| !player.defeated);
+        if self.words.language != self.settings.language {
+            self.words = Rc::new(Words::new(&self.rules, &self.settings.language));
+        }
+        self.follow_outcome(view);
 
         let eyes = self.eyes();
         self.selection.narrow(|id| inspectable(view, eyes, id).is_some());
         if self.commanded(view).next().is_none() {
-            self.aim = None;
+            self.aim.take_if(|aim| *aim != Aim::Order(Control::SendFlare));
         }
         // Clicks are aimed at the last frame's picture, so they come before the next is worked out.
         self.read_input(ui.ctx(), view, elapsed);
         self.look(view, elapsed);
         self.point(ui.ctx(), view);
-        self.show_hud(ui, view, &layout);
+        self.show_hud(ui, view, &layout, elapsed);
+    }
+
+    /// Once the match is decided for this seat, there is nothing left to hide.
+    fn follow_outcome(&mut self, view: &View<'_>) {
+        let defeated = view.player(self.seat).is_none_or(|player| player.defeated);
+        if (defeated || view.winners().is_some()) && std::mem::take(&mut self.fogged) {
+            let won = view.winners().is_some_and(|winners| winners.contains(&self.seat));
+            self.mark(if won { Occasion::OnWin } else { Occasion::OnLoss });
+        }
     }
 
     /// Whose knowledge limits the picture.
@@ -185,12 +229,19 @@ pub(crate) fn inspectable<'a>(
     .then_some(entity)
 }
 
-/// The heart of a player's town: a maker that also takes in resources, or the nearest thing to one.
-pub(crate) fn home<'a>(view: &View<'a>, seat: PlayerId) -> Option<Entity<'a>> {
-    let owned = view.entities().filter(|entity| entity.owner == seat && entity.alive);
-    owned.min_by_key(|Entity { kind, .. }| {
-        (kind.create.is_none(), kind.drop_site.is_none(), kind.footprint.is_none())
-    })
+/// The hearts of a player's town: makers that also take in resources, or the nearest thing to those.
+pub(crate) fn homes<'a>(view: &View<'a>, seat: PlayerId) -> Vec<Entity<'a>> {
+    let rank = |Entity { kind, .. }: &Entity<'_>| {
+        (
+            kind.create.is_none(),
+            kind.drop_site.is_none(),
+            kind.room.is_none(),
+            kind.footprint.is_none(),
+        )
+    };
+    let owned = || view.entities().filter(|entity| entity.owner == seat && entity.alive);
+    let best = owned().map(|entity| rank(&entity)).min();
+    owned().filter(|entity| Some(rank(entity)) == best).collect()
 }
 
 /// Whether an entity gathers or builds, in any of its jobs.

@@ -2,7 +2,7 @@
 
 use bartizan_rules::Kind;
 use bartizan_rules::api::Colour;
-use bartizan_sim::{Fixed, PlayerId};
+use bartizan_sim::Fixed;
 use egui::{Color32, Pos2};
 use glam::Vec2;
 
@@ -15,7 +15,12 @@ pub(crate) fn pos(point: Vec2) -> Pos2 {
 }
 
 pub(crate) fn loose(exact: bartizan_sim::Vec2) -> Vec2 {
-    Vec2::new(exact.x.to_num(), exact.y.to_num())
+    Vec2::new(float(exact.x), float(exact.y))
+}
+
+/// Far quicker than `to_num`, which rounds with care.
+pub(crate) fn float(exact: Fixed) -> f32 {
+    exact.to_bits() as f32 / (1_u64 << Fixed::FRAC_NBITS) as f32
 }
 
 pub(crate) fn exact(loose: Vec2) -> bartizan_sim::Vec2 {
@@ -40,24 +45,4 @@ pub(crate) fn rgb(colour: Color32) -> [u8; 3] {
 /// `colour` at an opacity from 0 to 1, as the renderer takes it.
 pub(crate) fn rgba(colour: Color32, opacity: f32) -> [u8; 4] {
     [colour.r(), colour.g(), colour.b(), (opacity * 255.0) as u8]
-}
-
-/// The colour of a seat. The second eight are paler forms of the first.
-pub(crate) fn player_colour(seat: PlayerId) -> Color32 {
-    const SEATS: [[u8; 3]; 8] = [
-        [48, 100, 226],
-        [214, 44, 38],
-        [44, 172, 66],
-        [240, 204, 40],
-        [40, 196, 206],
-        [168, 66, 204],
-        [96, 96, 104],
-        [242, 132, 32],
-    ];
-    let Some(index) = usize::from(seat.0).checked_sub(1) else {
-        return Color32::from_rgb(206, 198, 180);
-    };
-    let [red, green, blue] = SEATS[index % SEATS.len()];
-    let paleness = if index < SEATS.len() { 0.0 } else { 0.5 };
-    Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, paleness)
 }

@@ -1,22 +1,30 @@
-//! Bartizan's window, input and interface.
+//! Bartizan's window, input, interface and sound.
 //!
 //! Each frame the client plays the ticks that are due, works out what is in view (`world`), turns
-//! the player's gestures into commands (`input`) and lays out the interface (`hud`). It changes
-//! the match only by sending those commands.
+//! the player's gestures into commands (`input`), lays out the interface (`hud`) and says what is
+//! to be heard (`sound`). It changes the match only by sending those commands.
 
 mod canvas;
 mod client;
+mod control;
 mod convert;
 mod error;
 mod gallery;
 mod hud;
 mod input;
+mod offstage;
+mod palette;
 mod screenshot;
+mod settings;
+mod sound;
 #[cfg(test)]
 mod tests;
 mod window;
+mod words;
 mod world;
 
+pub use bartizan_render::Framing;
 pub use error::ClientError;
+pub use offstage::{FrameCosts, measure_frames};
 pub use screenshot::screenshot;
-pub use window::{has_display, play};
+pub use window::{Options, has_display, play};

@@ -1,16 +1,16 @@
 //! A picture of a match, drawn off screen.
 
-use std::io::Write;
 use std::path::Path;
 
-use bartizan_render::{Gpu, Offscreen};
+use bartizan_render::Gpu;
 use bartizan_runtime::Session;
 use bartizan_sim::{Entity, PlayerId, View};
 
-use crate::canvas::Canvas;
-use crate::client::{Client, home};
+use crate::ClientError;
+use crate::client::{Client, homes};
 use crate::convert::loose;
-use crate::{ClientError, hud};
+use crate::offstage::Offstage;
+use crate::settings::{Settings, write_whole};
 
 const WIDTH: u32 = 1600;
 const HEIGHT: u32 = 900;
@@ -26,18 +26,13 @@ pub fn screenshot(
     seat: Option<PlayerId>,
     path: &Path,
 ) -> Result<(), ClientError> {
-    let gpu = Gpu::headless()?;
-    let target = Offscreen::new(&gpu, WIDTH, HEIGHT)?;
-    let mut canvas = Canvas::new(&gpu, Offscreen::FORMAT);
-    let context = egui::Context::default();
-    hud::install_theme(&context);
-
+    let mut stage = Offstage::new(Gpu::headless()?, [WIDTH, HEIGHT])?;
     let view = session.view();
-    let mut client = Client::new(&view, seat.unwrap_or(PlayerId(1)));
+    let mut client = Client::new(session, seat.unwrap_or(PlayerId(1)), Settings::default());
     client.fogged = seat.is_some();
     let fight = largest_fight(&view, seat);
     if fight.is_empty() {
-        client.selection.set(home(&view, client.seat).map(|home| home.id));
+        client.selection.set(homes(&view, client.seat).first().map(|home| home.id));
     } else {
         let middle =
             fight.iter().map(|fighter| loose(fighter.at)).sum::<glam::Vec2>() / fight.len() as f32;
@@ -46,22 +41,9 @@ pub fn screenshot(
             fight.iter().filter(|fighter| fighter.owner == client.seat).map(|fighter| fighter.id),
         );
     }
-
-    let window =
-        egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(WIDTH as f32, HEIGHT as f32));
-    let input = egui::RawInput { screen_rect: Some(window), time: Some(0.0), ..Default::default() };
-    // The first frame asks for the art that the second shows.
-    for shown in [false, true] {
-        client.gallery.library.finish();
-        let output = context.run_ui(input.clone(), |ui| client.frame(ui, &view));
-        let overlay = canvas.prepare(&context, output);
-        if shown {
-            let mut scene = client.scene(&view, &mut canvas.world, 1.0)?;
-            canvas.paint(&mut scene, &overlay, &target.view());
-        }
-        canvas.release(overlay);
-    }
-    save(&target.read()?, path).map_err(|cause| ClientError::Write { path: path.to_owned(), cause })
+    stage.draw_complete(&mut client, &view)?;
+    save(&stage.target.read()?, path)
+        .map_err(|cause| ClientError::Write { path: path.to_owned(), cause })
 }
 
 fn are_close(a: &Entity<'_>, b: &Entity<'_>) -> bool {
@@ -92,12 +74,5 @@ fn save(rgba: &[u8], path: &Path) -> std::io::Result<()> {
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&rgb)?;
     writer.finish()?;
-
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Made with `create_new`, it has an ordinary file's permissions and not a temporary one's.
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-    file.write_all(&bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    write_whole(path, &bytes, false)
 }

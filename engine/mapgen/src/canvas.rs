@@ -126,6 +126,19 @@ impl<'a> Canvas<'a> {
                     self.put(cover, PlayerId::NATURE, tile);
                 }
             }
+            self.raise(tiles.into_iter().collect(), area.height);
+        }
+    }
+
+    /// Makes a hill of a patch, each level of which lies a tile inside the last.
+    fn raise(&mut self, mut patch: BTreeSet<Tile>, height: u8) {
+        for level in 1..=height {
+            let is_inner = |tile: &&Tile| tile.ring(1).all(|next| patch.contains(&next));
+            patch = patch.iter().filter(is_inner).copied().collect();
+            for &tile in &patch {
+                let old = self.layout.ground.height(tile).unwrap_or_default();
+                self.layout.ground.shape(tile, None, Some(old.max(level)));
+            }
         }
     }
 

@@ -42,13 +42,19 @@ pub struct Gpu {
 impl Gpu {
     /// Opens a device with no window.
     pub fn headless() -> Result<Self, RenderError> {
+        Self::headless_within(u32::MAX)
+    }
+
+    /// The same, held to textures of at most `limit` a side, as a small device is.
+    pub fn headless_within(limit: u32) -> Result<Self, RenderError> {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        Self::open(wgpu::Instance::new(descriptor), None)
+        Self::open(wgpu::Instance::new(descriptor), None, limit)
     }
 
     pub(crate) fn open(
         instance: wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
+        limit: u32,
     ) -> Result<Self, RenderError> {
         let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
@@ -57,8 +63,10 @@ impl Gpu {
         }))
         .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         // The lowest common limits, so that what draws here draws on every backend.
-        let required_limits =
+        let mut required_limits =
             wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let side = &mut required_limits.max_texture_dimension_2d;
+        *side = limit.min(*side);
         let (device, queue) = pollster::block_on(
             adapter
                 .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
@@ -67,15 +75,24 @@ impl Gpu {
         Ok(Self { instance, adapter, device, queue })
     }
 
-    /// The adapter's name and backend.
+    /// The adapter's name and backend, whether it is hardware, and its largest texture.
     pub fn describe(&self) -> String {
         let info = self.adapter.get_info();
-        format!("{} ({})", info.name, info.backend)
+        let sort = if info.device_type == wgpu::DeviceType::Cpu { "software" } else { "hardware" };
+        format!("{} ({}, {sort}, textures up to {})", info.name, info.backend, self.texture_limit())
     }
 
     /// The longest side a texture may have.
     pub fn texture_limit(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Has `record` draw a whole frame, and submits that in one piece.
+    pub fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let result = record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+        result
     }
 
     pub(crate) fn check_size(&self, width: u32, height: u32) -> Result<(), RenderError> {
@@ -85,4 +102,30 @@ impl Gpu {
         }
         Ok(())
     }
+}
+
+/// Begins to draw on `target`. A `depth` buffer starts clear and is not kept.
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    depth: Option<&wgpu::TextureView>,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
+    let cleared =
+        wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard };
+    let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        })],
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(cleared),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    });
+    pass.forget_lifetime()
 }

@@ -1,6 +1,9 @@
 //! The textures that `ground.wgsl` paints the map from.
 
-use crate::{Gpu, texture};
+use glam::UVec2;
+use wgpu::TextureFormat;
+
+use crate::{Gpu, Relief, texture};
 
 const NOISE_SIDE: usize = 256;
 /// How many tiles from the shore water is at its deepest.
@@ -13,31 +16,108 @@ pub struct Tile {
     pub colour: [u8; 3],
     /// Whether it has waves and a shore.
     pub water: bool,
+    /// The picture on it, if it is land. With none, one is made from its colour.
+    pub surface: Option<Surface>,
+}
+
+/// A picture that repeats over the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Surface {
+    /// Its place among those given to [`Renderer::set_surfaces`](crate::Renderer::set_surfaces).
+    /// A later one spills over an earlier one.
+    pub index: u8,
+    /// The tiles that one of its sides covers.
+    pub tiles: u8,
+}
+
+impl Surface {
+    /// The pixels along each side of the picture.
+    pub const SIDE: u32 = 768;
+    /// How many there may be.
+    pub const MOST: usize = 128;
 }
 
 pub(crate) struct Ground {
     pub(crate) tiles: wgpu::Texture,
+    /// For each tile, its surface counted from 1, and the tiles that covers.
+    pub(crate) choices: wgpu::Texture,
+    pub(crate) heights: wgpu::Texture,
     pub(crate) light: wgpu::Texture,
+    pub(crate) peak: f32,
 }
 
 impl Ground {
-    /// A fully lit map.
-    pub(crate) fn new(gpu: &Gpu, width: u32, height: u32, tiles: &[Tile]) -> Self {
-        let size = [width, height, 1];
+    /// A fully lit map with nothing painted on it.
+    pub(crate) fn new(gpu: &Gpu, relief: &Relief) -> Self {
+        let corners = relief.size.as_uvec2();
+        let size = corners - 1;
+        let create = |size: UVec2, format| texture::create(gpu, [size.x, size.y, 1], format);
         let ground = Self {
-            tiles: texture::create(gpu, size, wgpu::TextureFormat::Rgba8Unorm),
-            light: texture::create(gpu, size, wgpu::TextureFormat::R8Unorm),
+            tiles: create(size, TextureFormat::Rgba8Unorm),
+            choices: create(size, TextureFormat::Rg8Unorm),
+            heights: create(corners, TextureFormat::R8Unorm),
+            light: create(size, TextureFormat::R8Unorm),
+            peak: relief.peak(),
         };
-        let texels: Vec<[u8; 4]> = (tiles.iter().zip(depths(tiles, width as usize)))
-            .map(|(tile, depth)| {
-                let [red, green, blue] = tile.colour;
-                [red, green, blue, if depth == 0 { 0 } else { 102 + 51 * depth }]
-            })
-            .collect();
-        texture::write(gpu, &ground.tiles, [0; 3], [width, height], &texels);
-        texture::write(gpu, &ground.light, [0; 3], [width, height], &vec![255u8; tiles.len()]);
+        texture::write(gpu, &ground.heights, [0; 3], corners.into(), &relief.corners);
+        let lit = vec![u8::MAX; size.element_product() as usize];
+        texture::write(gpu, &ground.light, [0; 3], size.into(), &lit);
         ground
     }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        UVec2::new(self.tiles.width(), self.tiles.height())
+    }
+
+    /// Paints the tiles from `low` up to `high`, and those round them whose depth may depend on them.
+    pub(crate) fn paint(
+        &self,
+        gpu: &Gpu,
+        [low, high]: [UVec2; 2],
+        tile: impl Fn(u32, u32) -> Tile,
+    ) {
+        let grown = |by: u8| {
+            let by = UVec2::splat(by.into());
+            let high = high.saturating_add(by).min(self.size());
+            (low.saturating_sub(by).min(high), high)
+        };
+        let places = |(low, high): (UVec2, UVec2)| {
+            (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| UVec2::new(x, y)))
+        };
+        let (read, written) = (grown(2 * SHELF), grown(SHELF));
+        let (tiles, width) =
+            (Vec::from_iter(places(read).map(|at| tile(at.x, at.y))), read.1.x - read.0.x);
+        let depths = depths(&tiles, width as usize);
+        let texel = |at: UVec2| {
+            let index = ((at.y - read.0.y) * width + at.x - read.0.x) as usize;
+            let (Tile { colour: [red, green, blue], surface, .. }, depth) =
+                (tiles[index], depths[index]);
+            let surface = surface.filter(|it| depth == 0 && usize::from(it.index) < Surface::MOST);
+            let depth = if depth == 0 { 0 } else { 102 + 51 * depth };
+            (
+                [red, green, blue, depth],
+                surface.map_or([0; 2], |it| [it.index + 1, it.tiles.max(1)]),
+            )
+        };
+        let (texels, choices): (Vec<[u8; 4]>, Vec<[u8; 2]>) = places(written).map(texel).unzip();
+        let (origin, size) = ([written.0.x, written.0.y, 0], (written.1 - written.0).into());
+        texture::write(gpu, &self.tiles, origin, size, &texels);
+        texture::write(gpu, &self.choices, origin, size, &choices);
+    }
+}
+
+/// An array of the pictures that have the right size.
+pub(crate) fn surfaces(gpu: &Gpu, pictures: &[Vec<[u8; 4]>]) -> wgpu::Texture {
+    let side = if pictures.is_empty() { 1 } else { Surface::SIDE };
+    // OpenGL takes one layer for a plain texture, and a multiple of six for cubes.
+    let layers = pictures.len().clamp(2, Surface::MOST) as u32 | 1;
+    let array = texture::create(gpu, [side, side, layers], TextureFormat::Rgba8Unorm);
+    for (layer, picture) in (0..layers).zip(pictures) {
+        if picture.len() == (side * side) as usize {
+            texture::write(gpu, &array, [0, 0, layer], [side; 2], picture);
+        }
+    }
+    array
 }
 
 /// Each tile's distance from land, up to [`SHELF`].

@@ -7,17 +7,38 @@
 @group(0) @binding(3) var noises: texture_2d<f32>;
 @group(0) @binding(4) var clamped: sampler;
 @group(0) @binding(5) var repeating: sampler;
+@group(0) @binding(6) var heights: texture_2d<f32>;
+// One texel a tile: its picture among `surfaces` counted from 1, and the tiles that one covers.
+@group(0) @binding(7) var choices: texture_2d<f32>;
+@group(0) @binding(8) var surfaces: texture_2d_array<f32>;
 
 struct Point {
     @builtin(position) pixel: vec4f,
     @location(0) at: vec2f,
+    // Above zero where the ground leans towards the sun.
+    @location(1) lean: f32,
+    @location(2) level: f32,
 }
 
+fn level(at: vec2f) -> f32 {
+    return textureLoad(heights, vec2i(clamp(at, vec2f(0.0), view.map)), 0).r * 63.75;
+}
+
+// Each instance is a tile. They come in rows across the screen, the furthest first.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Point {
-    let pixel = corner(index) * view.viewport;
-    let steps = (pixel - view.viewport * 0.5) / (vec2f(48.0, 24.0) * view.zoom);
-    return Point(to_clip(pixel), view.centre + to_map(steps));
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) tile: u32) -> Point {
+    let row = tile / u32(view.grid.z);
+    let steps = view.grid.xy + vec2f(f32(tile % u32(view.grid.z) * 2u + (row & 1u)), f32(row));
+    // A tile that is off the map shrinks to nothing.
+    let at = clamp(to_map(steps) + corner(index), vec2f(0.0), view.map);
+    let away = at - view.centre;
+    let shift = vec2f(away.x + away.y, away.y - away.x) * vec2f(48.0, 24.0) - vec2f(0.0, level(at) * view.grid.w);
+    let slope = vec2f(
+        level(at + vec2f(1.0, 0.0)) - level(at - vec2f(1.0, 0.0)),
+        level(at + vec2f(0.0, 1.0)) - level(at - vec2f(0.0, 1.0)),
+    );
+    let lean = clamp(dot(slope, vec2f(0.5, 0.22)), -1.2, 1.2);
+    return Point(to_clip(shift * view.zoom + view.viewport * 0.5), at, lean, level(at));
 }
 
 // From -0.5 to 0.5.
@@ -33,6 +54,21 @@ fn land(colour: vec3f, broad: vec4f, near: vec4f, fine: vec4f) -> vec3f {
     let base = mix(lush, lush * vec3f(1.26, 1.1, 1.0), dry);
     let grain = mix(fine.w * 0.22 + smoothstep(0.27, 0.36, fine.z) * 0.12, fine.w * 0.42 + fine.z * 0.2, grass);
     return base * (1.0 + broad.w * 0.2 + near.x * 0.16 + near.w * 0.12 + grain);
+}
+
+// The pictures of the four tiles round `frayed`, over `plain` for those that have none.
+fn pictured(plain: vec3f, at: vec2f, frayed: vec2f) -> vec3f {
+    let first = floor(frayed - 0.5);
+    var sum = vec4f(0.0);
+    for (var index = 0u; index < 4u; index++) {
+        let tile = first + corner(index);
+        let choice = textureLoad(choices, vec2i(clamp(tile, vec2f(0.0), view.map - 1.0)), 0).rg * 255.0;
+        let share = 1.0 - abs(frayed - 0.5 - tile);
+        let weight = pow(share.x * share.y * (1.0 + choice.x * 0.1), 3.0);
+        let picture = textureSampleLevel(surfaces, repeating, at / max(choice.y, 1.0), i32(choice.x - 0.5), 0.0);
+        sum += vec4f(select(plain, picture.rgb, choice.x > 0.5), 1.0) * weight;
+    }
+    return sum.rgb / sum.a;
 }
 
 fn water(colour: vec3f, at: vec2f, depth: f32) -> vec3f {
@@ -65,6 +101,11 @@ fn fragment(point: Point) -> @location(0) vec4f {
     let frayed = at + near.xy * 0.9 + fine.xw * 0.22;
     let tile = textureSampleLevel(tiles, clamped, frayed / view.map, 0.0);
     var colour = land(tile.rgb, broad, near, fine * saturate(view.zoom));
+    if textureDimensions(surfaces).x > 1u {
+        colour = pictured(colour, at, frayed);
+    }
+    // Sunlit slopes are warm and shaded ones cool, and high ground is a little paler.
+    colour *= 1.0 + point.lean * vec3f(0.36, 0.31, 0.2) + min(point.level, 7.0) * 0.018;
     if tile.a > 0.0 {
         let here = textureSampleLevel(tiles, clamped, (at + near.xy * 0.45) / view.map, 0.0).a;
         let sand = land(vec3f(0.76, 0.68, 0.48), broad, near, fine) * (1.0 - smoothstep(0.18, 0.3, here) * 0.22);

@@ -1,16 +1,15 @@
 //! Texture pages: every sprite's pixels, packed into the layers of two array textures.
 
-use std::collections::HashMap;
-
 use etagere::AtlasAllocator;
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use crate::{Gpu, texture};
 
 const PAGE_SIDE: u32 = 2048;
 /// OpenGL takes an array of one layer for a plain texture.
 const FIRST_PAGES: u32 = 2;
-const MOST_PAGES: u32 = 16;
+const MOST_PAGES: u32 = 32;
 
 /// A sprite's pixels, row by row from the top. The outermost should be clear.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +45,7 @@ pub(crate) struct Pages {
     pub(crate) colour: wgpu::Texture,
     pub(crate) masks: wgpu::Texture,
     packers: Vec<AtlasAllocator>,
-    slots: HashMap<u64, Slot>,
+    slots: FxHashMap<u64, Slot>,
     overflowed: bool,
 }
 
@@ -59,7 +58,7 @@ impl Pages {
             colour: texture::create(gpu, size, wgpu::TextureFormat::Rgba8Unorm),
             masks: texture::create(gpu, size, wgpu::TextureFormat::Rg8Unorm),
             packers: Vec::new(),
-            slots: HashMap::new(),
+            slots: FxHashMap::default(),
             overflowed: false,
         }
     }
@@ -125,8 +124,8 @@ impl Pages {
 fn doubled(gpu: &Gpu, old: &wgpu::Texture) -> wgpu::Texture {
     let size = [old.width(), old.height(), old.depth_or_array_layers() * 2];
     let new = texture::create(gpu, size, old.format());
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_texture(old.as_image_copy(), new.as_image_copy(), old.size());
-    gpu.queue.submit([encoder.finish()]);
+    gpu.submit(|it| {
+        it.copy_texture_to_texture(old.as_image_copy(), new.as_image_copy(), old.size())
+    });
     new
 }

@@ -1,8 +1,8 @@
 // Everything above the ground. Colours leave premultiplied.
 
 @group(0) @binding(1) var colours: texture_2d_array<f32>;
-@group(0) @binding(2) var masks: texture_2d_array<f32>;
-@group(0) @binding(3) var smoothly: sampler;
+@group(0) @binding(2) var smoothly: sampler;
+@group(0) @binding(3) var masks: texture_2d_array<f32>;
 
 const BODY = 0u;    // shape: the pixel of the footprint's near corner, below whose edges nothing shows
 const SHADOW = 1u;
@@ -28,9 +28,10 @@ fn vertex(
     @location(3) first: vec4f,
     @location(4) second: vec4f,
     @location(5) kind_and_page: vec2u,
+    @location(6) depth: f32,
 ) -> Quad {
     let along = corner(index);
-    let pixel = to_clip(mix(rect.xy, rect.zw, along));
+    let pixel = vec4f(to_clip(mix(rect.xy, rect.zw, along)).xy, depth, 1.0);
     return Quad(pixel, mix(corners.xy, corners.zw, along), shape, first, second, kind_and_page);
 }
 
@@ -78,4 +79,24 @@ fn fragment(quad: Quad) -> @location(0) vec4f {
         return bar(quad);
     }
     return mark(quad);
+}
+
+fn opacity(quad: Quad, aside: vec2f) -> f32 {
+    return textureSampleLevel(colours, smoothly, quad.at + aside, quad.kind_and_page.y, 0.0).a;
+}
+
+@fragment
+fn cover(quad: Quad) -> @location(0) vec4f {
+    if opacity(quad, vec2f(0.0)) < 0.5 {
+        discard;
+    }
+    return vec4f(0.0);
+}
+
+// shape: the line's width on the page.
+@fragment
+fn outline(quad: Quad) -> @location(0) vec4f {
+    let step = vec2f(quad.shape.x, 0.0);
+    let inner = min(min(opacity(quad, step), opacity(quad, -step)), min(opacity(quad, step.yx), opacity(quad, -step.yx)));
+    return vec4f(quad.second.rgb, 1.0) * opacity(quad, vec2f(0.0)) * (1.0 - 0.78 * inner);
 }

@@ -24,6 +24,13 @@ impl Scene {
     pub fn new(camera: Camera) -> Self {
         Self { camera, time: 0.0, sprites: Vec::new(), marks: Vec::new(), bars: Vec::new() }
     }
+
+    /// Empties it for another frame, keeping its memory.
+    pub fn clear(&mut self) {
+        self.sprites.clear();
+        self.marks.clear();
+        self.bars.clear();
+    }
 }
 
 /// Layers are drawn in this order, each from back to front.
@@ -37,13 +44,30 @@ pub enum Layer {
     Ghost,
 }
 
+/// What a sprite has to do with outlines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Nothing.
+    None,
+    /// Whatever is outlined shows through it.
+    Cover,
+    /// Where it is behind a cover, its outline shows in its player's colour.
+    Outlined,
+}
+
 /// One picture on the map.
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite {
     /// The picture.
     pub slot: Slot,
-    /// Where its anchor is, in tiles. Its shadow stays on the ground.
+    /// The point of the ground that it is on or over, in tiles.
     pub position: Vec3,
+    /// How far above that point its anchor is. Its shadow stays on the ground.
+    pub lift: f32,
+    /// Added to its nearness, which is y - x, for what is drawn on something else.
+    pub forward: f32,
+    /// Its part in outlines.
+    pub role: Role,
     /// What it is drawn over and under.
     pub layer: Layer,
     /// The colour of its player mask.
@@ -62,6 +86,9 @@ impl Sprite {
         Self {
             slot,
             position,
+            lift: 0.0,
+            forward: 0.0,
+            role: Role::None,
             layer: Layer::Upright,
             player: [255; 3],
             tint: [255; 4],
@@ -86,7 +113,7 @@ pub struct Mark {
     /// Its shape.
     pub outline: Outline,
     /// Its middle, in tiles.
-    pub centre: Vec2,
+    pub centre: Vec3,
     /// Half its sides, in tiles.
     pub half: Vec2,
     /// The colour of its edge.

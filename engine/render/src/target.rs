@@ -17,8 +17,8 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Opens a device that can draw on `window`.
-    pub fn open<W>(window: Arc<W>) -> Result<Self, RenderError>
+    /// Opens a device that can draw on `window`. With `vsync`, frames wait for the display.
+    pub fn open<W>(window: Arc<W>, vsync: bool) -> Result<Self, RenderError>
     where
         W: wgpu::DisplayAndWindowHandle + std::fmt::Debug + Send + Sync + 'static,
     {
@@ -34,14 +34,15 @@ impl Screen {
         // Making a surface fails only when no backend at all could be loaded for this window.
         let surface =
             make_surface(&instance).map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        let gpu = Gpu::open(instance, Some(&surface))?;
+        let gpu = Gpu::open(instance, Some(&surface), u32::MAX)?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| RenderError::Surface("the adapter does not support it".into()))?;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         config.format = formats.into_iter().find(|f| plain.contains(f)).unwrap_or(config.format);
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.present_mode =
+            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         Ok(Self { gpu, make_surface, surface: Some(surface), config, configured: false })
     }
 

@@ -49,6 +49,19 @@ pub(crate) fn write<Texel: bytemuck::Pod>(
     );
 }
 
+/// `kept` if that has this size, or else a new texture to draw on, which is then kept.
+pub(crate) fn sized(
+    gpu: &Gpu,
+    kept: &mut Option<wgpu::TextureView>,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
+    kept.take_if(|kept| [kept.texture().width(), kept.texture().height()] != [width, height]);
+    let usage = usage | wgpu::TextureUsages::RENDER_ATTACHMENT;
+    kept.get_or_insert_with(|| view(&create_for(gpu, [width, height, 1], format, usage))).clone()
+}
+
 pub(crate) fn view(texture: &wgpu::Texture) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor::default())
 }
@@ -63,13 +76,14 @@ pub(crate) fn sampler(gpu: &Gpu, edge: wgpu::AddressMode) -> wgpu::Sampler {
     })
 }
 
-/// Binds `resources` to a pipeline's first group, numbered from 0.
+/// Binds `resources` to a pipeline's first group, numbered from `first`.
 pub(crate) fn bind(
     gpu: &Gpu,
     pipeline: &wgpu::RenderPipeline,
+    first: u32,
     resources: &[wgpu::BindingResource<'_>],
 ) -> wgpu::BindGroup {
-    let entries: Vec<_> = (0..)
+    let entries: Vec<_> = (first..)
         .zip(resources.iter().cloned())
         .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
         .collect();

@@ -5,6 +5,8 @@ struct View {
     map: vec2f,
     zoom: f32,
     time: f32,
+    // The tiles in view: the x + y and y - x of the first, how many make a row, and a level's pixels.
+    grid: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -99,6 +99,13 @@ pub struct Session {
     events: Vec<Event>,
 }
 
+/// A match that is already set up, with no computer players.
+impl From<Sim> for Session {
+    fn from(sim: Sim) -> Self {
+        Self::new(sim, Vec::new())
+    }
+}
+
 impl Session {
     /// Begins a match on a generated map.
     pub fn skirmish(rules: Arc<Rules>, skirmish: &Skirmish) -> Result<Self, SkirmishError> {

@@ -66,6 +66,9 @@ impl<'a, A: Access> State<'a, A> {
         choices: &'a [ObjectName],
         salt: u64,
     ) -> Option<&'a ObjectName> {
+        if choices.len() < 2 {
+            return choices.first();
+        }
         let seed = self.pose(entity)?.since << 21 | u64::from(entity.id.index) << 1 | salt;
         choices.get(Random::new(seed, "show").below(choices.len() as u32) as usize)
     }

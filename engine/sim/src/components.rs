@@ -38,6 +38,8 @@ pub struct Pose {
     pub doing: Doing,
     /// The game time, in milliseconds, at which that began. Each blow begins anew.
     pub since: u64,
+    /// The game time at which it last used an ability other than the common ones.
+    pub used: u64,
     /// The last ability used other than the common ones, and the form that it was of.
     pub(crate) last_used: Option<(KindId, Doing)>,
 }

@@ -28,7 +28,7 @@ pub enum Event {
     /// A source that a player built has been used up.
     Exhausted { owner: PlayerId, kind: KindId, at: Vec2 },
     /// A queue has completed a tech.
-    Researched { owner: PlayerId, tech: TechId },
+    Researched { owner: PlayerId, tech: TechId, at: Vec2 },
     /// A queue has begun to wait for population room.
     NoRoom { owner: PlayerId },
     /// A blow has landed on something of `owner`'s.

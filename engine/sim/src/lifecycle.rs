@@ -81,6 +81,7 @@ impl<'a> Step<'a> {
                 facing: SOUTH,
                 doing: Doing::Nothing,
                 since: self.globals.clock,
+                used: 0,
                 last_used: None,
             },
         );
@@ -200,7 +201,9 @@ impl<'a> Step<'a> {
 
     /// Notes that an entity has used an ability, for the sake of its animation overrides.
     pub(crate) fn note_use(&mut self, id: EntityId, doing: Doing) -> Option<()> {
-        self.poses.get_mut(id)?.last_used = Some((self.identities.get(id)?.kind, doing));
+        let pose = self.poses.get_mut(id)?;
+        (pose.last_used, pose.used) =
+            (Some((self.identities.get(id)?.kind, doing)), self.globals.clock);
         Some(())
     }
 

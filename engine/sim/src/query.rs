@@ -1,9 +1,10 @@
 //! Questions about a match, which the systems and everyone outside ask alike.
 
 use bartizan_rules::api::{Gather, Harvestable};
-use bartizan_rules::{FormationId, Kind, KindId, Progress, Rules, StanceId};
+use bartizan_rules::{FormationId, Kind, KindId, Progress, ResourceId, Rules, StanceId};
 
 use crate::components::{Quarry, Route, Task};
+use crate::player::Seats;
 use crate::state::{Access, State};
 use crate::systems::conversion::Sermon;
 use crate::systems::effects::Spell;
@@ -98,6 +99,17 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// An entity's id, unless it is gone and only remembered.
+    /// All that `shape` touches and perhaps some more, missiles included, in the order of
+    /// [`entities`](Self::entities). For thousands that is much quicker to read than any other.
+    pub fn around(&self, shape: Shape) -> impl Iterator<Item = Entity<'a>> {
+        let owners = (0..self.globals.players.len() as u8).map(PlayerId);
+        let missiles = self.flights.iter().map(|(slot, _)| slot);
+        let mut slots: Vec<_> =
+            self.caches.index.near(shape, owners.collect::<Seats>()).chain(missiles).collect();
+        slots.sort_unstable();
+        slots.into_iter().filter_map(|slot| self.in_slot(slot))
+    }
+
     pub(crate) fn present(&self, entity: &Entity<'_>) -> Option<EntityId> {
         self.globals.slots.holds(entity.id).then_some(entity.id)
     }
@@ -203,6 +215,16 @@ impl<'a, A: Access> State<'a, A> {
             | Task::Cast(_)
             | Task::Transform(_)
             | Task::Immediate(_) => None,
+        })
+    }
+
+    /// The resource that a worker's present order is to gather.
+    pub fn gathering(&self, entity: &Entity<'_>) -> Option<ResourceId> {
+        self.orders.get(entity.id)?.0.iter().take(2).find_map(|task| match task {
+            Task::Gather(it) => {
+                Some(self.kind(entity.owner, it.form)?.gathers.get(it.skill)?.resource)
+            }
+            _ => None,
         })
     }
 

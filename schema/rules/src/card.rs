@@ -35,6 +35,8 @@ const STATS: &[(&str, &[(&str, &str)])] = &[
     ),
     ("carry", &[("Gather", "carry")]),
     ("garrison", &[("Container", "capacity")]),
+    ("room", &[("Room", "places")]),
+    ("amount", &[("Harvestable", "amount")]),
 ];
 
 /// An entity, a tech or any other object, as one player's upgrades have left it.

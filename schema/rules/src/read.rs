@@ -23,7 +23,7 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, MapAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use crate::api::Fixed;
+use crate::api::{Fixed, GameEntity, Refresh};
 use crate::part::Part;
 use crate::schema::{Schema, in_api};
 use crate::tree::{Tree, current};
@@ -88,12 +88,47 @@ impl Reader<'_> {
         self.read(&tree.own, Some(&tree.parts), &tree.inner)
     }
 
+    /// `entity`, which was read from `old`, as `new` has it. Only the abilities that differ are read.
+    /// `None` if more has changed than the values of some.
+    pub(crate) fn refreshed(
+        self,
+        entity: &GameEntity,
+        old: &Tree,
+        new: &Tree,
+    ) -> Option<GameEntity> {
+        let (db, pairs) = (&self.schema.db, old.parts.iter().zip(&new.parts));
+        let alike = Arc::ptr_eq(&old.own, &new.own)
+            && old.inner.iter().map(Arc::as_ptr).eq(new.inner.iter().map(Arc::as_ptr))
+            && old.parts.iter().map(|it| it.object).eq(new.parts.iter().map(|it| it.object));
+        let changed = pairs.filter(|(old, new)| !Arc::ptr_eq(old, new));
+        let lineage = alike.then_some(changed)?.flat_map(|(_, part)| db.order(part.object));
+        let stale =
+            lineage.filter(|&&it| in_api(db.span(it))).map(|&it| (db.name(it), it)).collect();
+        self.walk(&new.own, Some(&new.parts), &new.inner, |object| {
+            entity.refreshed(&Stale { object, stale })
+        })
+    }
+
     fn read<T: DeserializeOwned>(
         self,
         part: &Part,
         held: Option<&[Arc<Part>]>,
         inner: &[Arc<Part>],
     ) -> std::result::Result<T, Box<Diagnostic>> {
+        let db = &self.schema.db;
+        self.walk(part, held, inner, |object| T::deserialize(object)).map_err(|error| {
+            let place = db.place(error.span.unwrap_or(db.span(part.object)));
+            Box::new(Diagnostic::error(error.code, place, error.message))
+        })
+    }
+
+    fn walk<T>(
+        self,
+        part: &Part,
+        held: Option<&[Arc<Part>]>,
+        inner: &[Arc<Part>],
+        read: impl FnOnce(Object<'_>) -> T,
+    ) -> T {
         let db = &self.schema.db;
         let lineage = held.into_iter().flatten().flat_map(|part| db.order(part.object));
         let ancestors = &lineage.copied().filter(|&it| in_api(db.span(it))).collect::<Vec<_>>();
@@ -105,10 +140,24 @@ impl Reader<'_> {
             depth: 0,
             source: 0,
         };
-        T::deserialize(Object { walk, part, held }).map_err(|error| {
-            let place = db.place(error.span.unwrap_or(db.span(part.object)));
-            Box::new(Diagnostic::error(error.code, place, error.message))
-        })
+        read(Object { walk, part, held })
+    }
+}
+
+/// An entity, with the API objects that its changed abilities descend from.
+struct Stale<'a> {
+    object: Object<'a>,
+    stale: Vec<(&'a str, ObjectId)>,
+}
+
+impl Refresh for Stale<'_> {
+    fn refresh<T: DeserializeOwned>(&self, api: &str, field: &mut T) -> Option<()> {
+        if let Some(&(_, api)) = self.stale.iter().find(|(name, _)| *name == api) {
+            *field =
+                T::deserialize(Itself { object: self.object, api, grouped: &RefCell::default() })
+                    .ok()?;
+        }
+        Some(())
     }
 }
 

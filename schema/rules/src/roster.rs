@@ -10,6 +10,7 @@ use crate::frozen::Frozen;
 use crate::kind::{Forms, Kind};
 use crate::read::Reader;
 use crate::tree::Tree;
+use crate::upgrade::Sieve;
 use crate::{Id, KindId, SubjectId, Table, TechId};
 
 /// The kinds and techs of one player. Clones share every row that no upgrade has touched.
@@ -22,6 +23,8 @@ pub struct Roster {
     /// The values and labels of the kinds that upgrades have changed since they were last read.
     /// One tech may change a kind many times, and reading is the dear part.
     pub(crate) drafts: Table<KindId, (Tree, Vec<SubjectId>)>,
+    /// Made for the first of those changes, and dropped when they are read.
+    pub(crate) sieve: Option<Sieve>,
 }
 
 pub(crate) struct KindRow {
@@ -95,10 +98,27 @@ impl KindRow {
         let labels = labels(reader, &tree, origin.entity, [origin.variant, origin.state]);
         Ok(Self { kind: Kind { id, labels, forms, values }, source: Some((origin, tree)) })
     }
+
+    /// The same kind, now that upgrades have made `tree` of it and given it `labels`.
+    pub(crate) fn upgraded(
+        &self,
+        reader: Reader<'_>,
+        tree: Tree,
+        labels: Vec<SubjectId>,
+    ) -> Option<Self> {
+        let (Kind { id, forms, values, .. }, (origin, old)) = (&self.kind, self.source.as_ref()?);
+        let values = reader.refreshed(values, old, &tree).or_else(|| reader.tree(&tree).ok())?;
+        debug_assert_eq!(Some(&values), reader.tree(&tree).ok().as_ref());
+        Some(Self {
+            kind: Kind { id: *id, labels, forms: forms.clone(), values },
+            source: Some((*origin, tree)),
+        })
+    }
 }
 
 impl Roster {
     /// The kind `id`, unless the rules have stopped defining it.
+    #[inline]
     pub fn kind(&self, id: KindId) -> Option<&Kind> {
         self.row(id).map(|row| &row.kind)
     }

@@ -44,7 +44,7 @@ pub struct Rules {
     pub civs: Table<CivId, api::Civilisation>,
     /// The recipes for maps.
     pub maps: Table<MapId, api::Map>,
-    /// The pictures and sounds that are not sprites.
+    /// The pictures that are not sprites, the sounds and the interface.
     pub media: Media,
     pub(crate) upgrades: Table<UpgradeId, api::Upgrade>,
     pub(crate) starting: Vec<UpgradeId>,
@@ -154,7 +154,6 @@ impl Rules {
                 Some((name, report(reader.object(object), errors)?))
             })
             .collect();
-        let game = schema.concrete("Game").last().or(schema.api("Game"))?;
         Some(Self {
             resources: table(reader, resources, errors),
             attributes: table(reader, attributes, errors),
@@ -166,17 +165,16 @@ impl Rules {
             civs: table(reader, civs, errors),
             maps: table(reader, maps, errors),
             upgrades: table(reader, upgrades, errors),
-            // The defaults stand in for unreadable settings, so that the lints can still run.
-            game: report(reader.object(game), errors)
-                .or_else(|| reader.object(schema.api("Game")?).ok())?,
+            game: last(reader, "Game", errors)?,
             starting: schema.concrete("StartingUpgrade").filter_map(|o| numbering.id(o)).collect(),
             media: Media {
-                tech_icons: every(reader, "TechIcon", errors),
+                interface: last(reader, "Interface", errors)?,
+                icons: every(reader, "Icon", errors),
+                styles: every(reader, "Style", errors),
                 textures: every(reader, "TerrainTexture", errors),
                 blend_masks: every(reader, "BlendMasks", errors),
-                cursors: every(reader, "Cursor", errors),
                 sounds: every(reader, "Sound", errors),
-                music: every(reader, "Music", errors),
+                translations: every(reader, "Translation", errors),
             },
             sprites,
             roster,
@@ -213,6 +211,20 @@ impl Rules {
     /// Every sprite, in name order.
     pub fn sprites(&self) -> impl Iterator<Item = (&ObjectName, &Sprite)> {
         self.sprites.iter()
+    }
+
+    /// The entity that best shows what a tech is for: what it makes of another, what it enables,
+    /// or else the first that it improves.
+    pub fn emblem(&self, tech: TechId) -> Option<KindId> {
+        let upgrades = &self.roster.tech(tech)?.upgrades;
+        let upgrades = || upgrades.iter().filter_map(|&id| self.upgrades.get(id));
+        let first = |selector: &api::Selector| {
+            let mut kinds = self.roster.kinds().filter(|kind| selector.selects(&kind.labels));
+            kinds.find(|kind| kind.sprite.is_some() && kind.creatable().is_some()).map(|it| it.id)
+        };
+        (upgrades().find_map(|upgrade| upgrade.becomes))
+            .or_else(|| upgrades().find_map(|upgrade| first(&upgrade.enable)))
+            .or_else(|| upgrades().find_map(|upgrade| first(&upgrade.to)))
     }
 
     /// The file that a rule names.
@@ -272,6 +284,18 @@ fn every<T: DeserializeOwned>(
     errors: &mut Vec<Diagnostic>,
 ) -> Vec<T> {
     reader.schema.concrete(api).filter_map(|object| report(reader.object(object), errors)).collect()
+}
+
+/// The last heir of the API object called `api`. Its defaults stand in if there is none, and also
+/// for one that cannot be read, so that the lints can still run.
+fn last<T: DeserializeOwned>(
+    reader: Reader<'_>,
+    api: &str,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<T> {
+    let heir = reader.schema.concrete(api).last();
+    heir.and_then(|heir| report(reader.object(heir), errors))
+        .or_else(|| reader.object(reader.schema.api(api)?).ok())
 }
 
 fn table<I: Id, T: DeserializeOwned>(

@@ -1,5 +1,6 @@
 //! What an upgrade does to a roster.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bartizan_nyan::{Diagnostic, ObjectId, Span};
@@ -7,10 +8,10 @@ use rayon::prelude::*;
 
 use crate::api::Upgrade;
 use crate::forms::Origin;
-use crate::roster::{KindRow, PlayerRow, TechRow, labels};
+use crate::roster::{PlayerRow, TechRow, labels};
 use crate::schema::Schema;
 use crate::tree::Tree;
-use crate::{Roster, Rules, SubjectId, UpgradeId};
+use crate::{Id, KindId, Roster, Rules, SubjectId, UpgradeId};
 
 /// Fewer kinds than this are not worth another thread.
 const SHARE: usize = 32;
@@ -19,6 +20,32 @@ impl Upgrade {
     /// Whether its patches reach something with these labels.
     pub(crate) fn reaches(&self, labels: &[SubjectId]) -> bool {
         self.to.selects(labels) && !self.except.selects(labels)
+    }
+}
+
+/// Rules out most rows for an upgrade without reading them. An age brings dozens of upgrades, and
+/// each concerns a few kinds in a thousand.
+#[derive(Clone)]
+pub(crate) struct Sieve {
+    /// Each with its entity, and the [`bits`] of all the labels that it has had.
+    kinds: Vec<(KindId, KindId, u128)>,
+    /// Those of all the techs.
+    techs: BTreeSet<SubjectId>,
+}
+
+/// Two lists of labels that share one share a bit.
+fn bits(labels: &[SubjectId]) -> u128 {
+    labels.iter().fold(0, |bits, label| bits | 1 << (label.index() % 128))
+}
+
+impl Sieve {
+    fn of(roster: &Roster) -> Self {
+        let kinds = roster
+            .kinds
+            .iter()
+            .map(|(id, row)| (id, row.kind.forms.entity, bits(&row.kind.labels)));
+        let techs = roster.techs.iter().flat_map(|(_, row)| &row.labels).copied().collect();
+        Self { kinds: kinds.collect(), techs }
     }
 }
 
@@ -34,12 +61,11 @@ pub(crate) struct Application<'a> {
 impl Roster {
     /// Reads the kinds that upgrades have changed.
     pub(crate) fn settle(&mut self, rules: &Rules) {
+        self.sieve = None;
         let drafts: Vec<_> = std::mem::take(&mut self.drafts).into_rows().collect();
         let changed: Vec<_> = drafts.iter().map(|(id, _)| *id).collect();
-        let rows = drafts.into_par_iter().with_min_len(SHARE).filter_map(|(id, (tree, _))| {
-            let old = self.kinds.get(id)?;
-            let (forms, origin) = (old.kind.forms.clone(), old.source.as_ref()?.0);
-            KindRow::read(rules.reader(), id, forms, origin, tree).ok().map(Arc::new)
+        let rows = drafts.into_par_iter().with_min_len(SHARE).filter_map(|(id, (tree, labels))| {
+            self.kinds.get(id)?.upgraded(rules.reader(), tree, labels).map(Arc::new)
         });
         for row in rows.collect::<Vec<_>>() {
             self.kinds.insert(row.kind.id, row);
@@ -61,13 +87,22 @@ impl Roster {
         id: UpgradeId,
         spared: bool,
     ) -> Result<(), Box<Diagnostic>> {
-        let Some(application) = Application::new(rules, self, id) else { return Ok(()) };
-        let reader = rules.reader();
-        let rows = self.kinds.iter().filter_map(|(id, row)| {
+        if self.sieve.is_none() {
+            self.sieve = Some(Sieve::of(self));
+        }
+        let Some((application, sieve)) = Application::new(rules, self, id).zip(self.sieve.as_mut())
+        else {
+            return Ok(());
+        };
+        let (reader, Upgrade { to, enable, disable, .. }) = (rules.reader(), application.upgrade);
+        let named = [&to.0[..], &enable.0, &disable.0].concat();
+        let wanted = bits(&named);
+        let rows = sieve.kinds.iter().filter(|it| it.2 & wanted != 0).filter_map(|&(id, ..)| {
+            let row = self.kinds.get(id)?;
             let (origin, tree) = row.source.as_ref()?;
             let draft = self.drafts.get(id).map(|(tree, labels)| (tree, labels));
             let (tree, labels) = draft.unwrap_or((tree, &row.kind.labels));
-            application.concerns(labels).then_some((id, *origin, tree, labels))
+            named.iter().any(|it| labels.contains(it)).then_some((id, *origin, tree, labels))
         });
         let rows = rows.collect::<Vec<_>>().into_par_iter().with_min_len(SHARE);
         let drafts = rows.filter_map(|(id, origin, old, old_labels)| {
@@ -80,9 +115,13 @@ impl Roster {
             Some((id, (tree, labels)))
         });
         for (id, draft) in drafts.collect::<Vec<_>>() {
+            if let Ok(place) = sieve.kinds.binary_search_by_key(&id, |it| it.0) {
+                sieve.kinds[place].2 |= bits(&draft.1);
+            }
             self.drafts.insert(id, draft);
         }
-        for row in self.techs.rows_mut() {
+        let for_techs = named.iter().any(|label| sieve.techs.contains(label));
+        for row in self.techs.rows_mut().take_while(|_| for_techs) {
             if let Some(mut tree) = application.change(&row.tree, &row.labels, None) {
                 if spared && row.tech.available {
                     tree.set_available(
@@ -93,6 +132,7 @@ impl Roster {
                     );
                 }
                 *row = Arc::new(TechRow::read(reader, tree)?);
+                sieve.techs.extend(&row.labels);
             }
         }
         if let Some(row) = &mut self.player
@@ -107,9 +147,21 @@ impl Roster {
 impl<'a> Application<'a> {
     pub(crate) fn new(rules: &'a Rules, roster: &Roster, id: UpgradeId) -> Option<Self> {
         let (upgrade, object) = (rules.upgrades.get(id)?, rules.object_of(id)?);
-        let model = upgrade.becomes.into_iter().flat_map(|model| {
-            roster.kinds.iter().filter(move |(_, row)| row.kind.forms.entity == model)
-        });
+        let forms_of = |model| -> Vec<KindId> {
+            match &roster.sieve {
+                Some(sieve) => {
+                    sieve.kinds.iter().filter(|it| it.1 == model).map(|it| it.0).collect()
+                }
+                None => {
+                    roster.kinds().filter(|it| it.forms.entity == model).map(|it| it.id).collect()
+                }
+            }
+        };
+        let model = upgrade
+            .becomes
+            .into_iter()
+            .flat_map(forms_of)
+            .filter_map(|id| Some((id, roster.kinds.get(id)?)));
         let mut model: Vec<_> = model
             .filter_map(|(id, row)| {
                 let (origin, tree) = row.source.as_ref()?;
@@ -118,11 +170,6 @@ impl<'a> Application<'a> {
             .collect();
         model.sort_by_key(|(origin, _)| (origin.variant, origin.state));
         Some(Self { schema: rules.schema(), upgrade, object, model })
-    }
-
-    fn concerns(&self, labels: &[SubjectId]) -> bool {
-        let Upgrade { to, enable, disable, .. } = self.upgrade;
-        [to, enable, disable].iter().any(|selector| selector.selects(labels))
     }
 
     /// What becomes of `tree`; `None` if the upgrade passes it by.

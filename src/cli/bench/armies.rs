@@ -162,8 +162,14 @@ pub(super) fn battle(bench: &Bench, soldiers: usize) -> Result<Figures> {
 
 pub(super) fn scaling(bench: &Bench) -> Result<Figures> {
     let rules = bench.rules()?;
-    let (few, many) =
-        (scaled(&rules, 2000)?.play(60)?.mean(), scaled(&rules, 20_000)?.play(60)?.mean());
+    let (mut stages, mut means) = ([scaled(&rules, 2000)?, scaled(&rules, 20_000)?], [0.0; 2]);
+    // They take turns, so that a machine whose pace drifts is the same to both.
+    for _ in 0..30 {
+        for (stage, mean) in stages.iter_mut().zip(&mut means) {
+            *mean += stage.play(2)?.mean() / 30.0;
+        }
+    }
+    let [few, many] = means;
     Ok(vec![
         ("mean_tick_2000_ms".into(), few),
         ("mean_tick_20000_ms".into(), many),
@@ -235,4 +241,14 @@ pub(super) fn forest(bench: &Bench) -> Result<Figures> {
         stage.crowd(SWORD, seat, 10, point(x, 112))?;
     }
     Ok(stage.play(600)?.figures(600))
+}
+
+/// Two armies of 3,800 that have closed in the middle of a map, with woods beyond the view.
+#[cfg(feature = "gui")]
+pub(super) fn melee(rules: &Arc<Rules>, side: i32, trees: i32) -> Result<Sim> {
+    let mut stage = two_armies(rules, side, [3100, 700], [12, 30])?;
+    let tree = stage.kind(TREE)?;
+    (0..trees).for_each(|index| _ = stage.plant(tree, Tile { x: index % side, y: index / side }));
+    stage.play(8)?;
+    Ok(stage.sim)
 }

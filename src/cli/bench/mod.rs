@@ -2,6 +2,8 @@
 
 mod armies;
 mod crowds;
+#[cfg(feature = "gui")]
+mod frames;
 mod loading;
 mod research;
 mod routes;
@@ -93,6 +95,18 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "forest",
         about: "15,000 trees stand, and nobody moves",
         run: armies::forest,
+    },
+    #[cfg(feature = "gui")]
+    Benchmark {
+        name: "frames",
+        about: "Draw a battle with 5,000 in view, on a small map and a large",
+        run: frames::battle,
+    },
+    #[cfg(feature = "gui")]
+    Benchmark {
+        name: "first-frame",
+        about: "Open a town with no art baked, and again with it cached",
+        run: frames::first,
     },
 ];
 

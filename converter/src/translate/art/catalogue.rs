@@ -3,7 +3,7 @@
 use super::{ART, Declarer};
 use crate::dat::{SoundId, SoundItem, Terrain, TerrainId};
 use crate::document::{Object, reference};
-use crate::media::{CURSORS, Export, INTERFACE_SOUNDS, Key, Kind, TECH_ICONS};
+use crate::media::{BUTTON_ICONS, CURSORS, Export, INTERFACE_SOUNDS, Key, Kind, TECH_ICONS};
 use crate::translate::sheet::within;
 use crate::translate::words::identifier;
 
@@ -12,15 +12,30 @@ const TERRAINS: &str = "terrains";
 /// The most tiles along a texture's side.
 const LONGEST_PATTERN: usize = 64;
 
-/// In the order of their frames.
-const CURSOR_NAMES: &str = "Arrow Busy Target Act Attack Place Help Build Axe Guard Horn Move \
-    Forbidden Garrison Enter Unload Board Ring Flag";
-/// Each after the last two digits of its number.
-const SOUND_NAMES: &str = "00Button 01OtherButton 02Chat 03Refusal 04TributeSent 05ResearchDone \
-    06PlayerDefeated 08WonderBegun 09WonderFinished 10WonderDestroyed 11RelicsHeld 12RelicsLost \
-    13ConversionBegun 14ConversionDone 15ArmyAttacked 16TownAttacked 17Flare 18TooPoor 20Won 21Lost \
-    25NewAge 28FarmExhausted 54HousesNeeded 55SheepFound 57TownBell 58AllClear 60Buy 61Sell \
-    62GateLocked 63GateUnlocked 64Objective 65RelicTaken 66Wolf";
+/// In the order of their frames, each with the controls that it announces.
+const CURSOR_NAMES: &str = "Arrow:Pointing Busy Target:Aiming Act:TradeOrder,HealOrder \
+    Attack:AttackOrder,AdvanceOrder Place Help Build:BuildOrder,RepairOrder Axe:GatherOrder \
+    Guard:GuardOrder Horn:ConvertOrder Move Forbidden:Forbidding Garrison:EnterOrder Enter \
+    Unload:UnloadOrder Board Ring Flag:RallyOrder";
+/// Each after the last two digits of its number, and with the occasion that it marks.
+const SOUND_NAMES: &str = "00Button:OnPress 01OtherButton 02Chat:OnChat 03Refusal:OnRefusal \
+    04TributeSent:OnTribute 05ResearchDone:OnResearch 06PlayerDefeated:OnDefeat \
+    08WonderBegun:OnAnnouncement 09WonderFinished 10WonderDestroyed 11RelicsHeld 12RelicsLost \
+    13ConversionBegun 14ConversionDone:OnCapture 15ArmyAttacked:OnArmyAttacked \
+    16TownAttacked:OnTownAttacked 17Flare:OnFlare 18TooPoor:OnShortage 20Won:OnWin 21Lost:OnLoss \
+    25NewAge:OnAge 28FarmExhausted:OnExhaustion 54HousesNeeded:OnNoRoom 55SheepFound:OnHerding \
+    57TownBell:OnBell 58AllClear:OnAllClear 60Buy:OnPurchase 61Sell:OnSale 62GateLocked:OnLock \
+    63GateUnlocked:OnUnlock 64Objective 65RelicTaken 66Wolf";
+/// The frames of the card's own icons, each with what it is for.
+const ORDER_ICONS: &str = "0:FirstPage 2:EnterOrder 3:StopOrder 6:PatrolOrder 7:GuardOrder \
+    8:FollowOrder 9:Aggressive 10:Defensive 11:StandGround 33:RepairOrder 40:LineFormation \
+    43:BoxFormation 50:Passive 59:DeleteOrder 62:FlankFormation 63:StaggeredFormation 64:UnloadOrder";
+
+/// An entry of those lists as its name, and what it is for.
+fn entry(text: &str) -> (&str, impl Iterator<Item = String>) {
+    let (name, uses) = text.split_once(':').unwrap_or((text, ""));
+    (name, uses.split_terminator(',').map(str::to_owned))
+}
 
 impl Declarer<'_> {
     pub(super) fn catalogue(&mut self) {
@@ -30,7 +45,9 @@ impl Declarer<'_> {
         for name in self.media.music() {
             let title = identifier(name.split('.').next().unwrap_or_default()).unwrap_or_default();
             let audio = self.path("music", Export::Music { name: name.to_owned() });
-            self.add("music", Object::new(format!("{title}Music"), "Music").with("audio", audio));
+            let mut music = Object::new(format!("{title}Music"), "Music");
+            music.nest(Object::new("Piece", "Recording").with("audio", audio));
+            self.add("music", music);
         }
     }
 
@@ -48,22 +65,24 @@ impl Declarer<'_> {
 
     fn sounds(&mut self) {
         for (id, items) in self.source.dat.sounds.iter().enumerate() {
-            self.add_sound(SOUNDS, format!("Sound{id}"), items);
+            self.add_sound(SOUNDS, Object::new(format!("Sound{id}"), "Sound"), items);
         }
         for wav in INTERFACE_SOUNDS.filter(|&wav| self.has_wav(wav)).collect::<Vec<_>>() {
             let digits = format!("{:02}", wav % 100);
             let name = SOUND_NAMES.split_whitespace().find_map(|name| name.strip_prefix(&digits));
-            let name = name.map_or(format!("Sound{wav}"), |name| format!("{name}Sound"));
+            let sound = match name.map(entry) {
+                Some((name, on)) => Object::new(format!("{name}Sound"), "Sound").with_set("on", on),
+                None => Object::new(format!("Sound{wav}"), "Sound"),
+            };
             self.add_sound(
                 "interface",
-                name,
+                sound,
                 &[SoundItem { wav: Some(wav), chance: 1, civ: None }],
             );
         }
     }
 
-    fn add_sound(&mut self, file: &str, name: String, items: &[SoundItem]) {
-        let mut sound = Object::new(name, "Sound");
+    fn add_sound(&mut self, file: &str, mut sound: Object, items: &[SoundItem]) {
         for (item, wav) in items.iter().filter_map(|item| Some((item, item.wav?))) {
             if !self.has_wav(wav) {
                 self.report
@@ -129,19 +148,32 @@ impl Declarer<'_> {
         for (id, tech) in self.source.techs().filter(|(_, tech)| tech.bought_at().is_some()) {
             let Some((home, icon)) = self.names.techs.get(&id).zip(tech.icon) else { continue };
             if let Some(image) = self.frame("techs", &home.name, TECH_ICONS, icon.into()) {
-                let icon = Object::new(format!("{}Icon", home.name), "TechIcon");
-                self.add("techs", icon.with("of", home.reference()).with("image", image));
+                let icon = Object::new(format!("{}Icon", home.name), "Icon");
+                self.add("techs", icon.with_set("of", [home.reference()]).with("image", image));
             }
         }
-        let mut names = CURSOR_NAMES.split_whitespace();
-        for (index, frame) in self.media.frames(CURSORS).iter().enumerate() {
-            let name = names.next().map_or(format!("Cursor{index}"), |it| format!("{it}Cursor"));
-            if let Some(image) = self.frame("interface", &name, CURSORS, index) {
-                let anchor = format!("\"{} {}\"", frame.hotspot[0], frame.hotspot[1]);
+        let orders = ORDER_ICONS.split_whitespace().map(entry);
+        for (frame, of) in
+            orders.filter(|_| !self.media.frames(BUTTON_ICONS).is_empty()).collect::<Vec<_>>()
+        {
+            let name = format!("Button{frame}Icon");
+            if let Some(image) =
+                self.frame("interface", &name, BUTTON_ICONS, frame.parse().unwrap_or(0))
+            {
                 self.add(
                     "interface",
-                    Object::new(name, "Cursor").with("image", image).with("anchor", anchor),
+                    Object::new(name, "Icon").with_set("of", of).with("image", image),
                 );
+            }
+        }
+        let mut names = CURSOR_NAMES.split_whitespace().map(entry);
+        for (index, frame) in self.media.frames(CURSORS).iter().enumerate() {
+            let (name, of) = names.next().unzip();
+            let name = name.map_or(format!("Cursor{index}"), |it| format!("{it}Cursor"));
+            if let Some(image) = self.frame("interface", &name, CURSORS, index) {
+                let anchor = format!("\"{} {}\"", frame.hotspot[0], frame.hotspot[1]);
+                let cursor = Object::new(name, "Cursor").with_set("of", of.into_iter().flatten());
+                self.add("interface", cursor.with("image", image).with("anchor", anchor));
             }
         }
     }

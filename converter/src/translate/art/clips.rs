@@ -129,7 +129,6 @@ impl<'a> Declarer<'a> {
                 (grid.columns > 1).then(|| within(self.source.api, "Clip", "time", tidy(time))),
             )
             .with_some("only", placing.only.map(|only| usize::from(only).min(MOST_FACINGS - 1)))
-            .with_some("sound", self.sound(graphic.sound))
     }
 }
 

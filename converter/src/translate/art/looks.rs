@@ -6,6 +6,7 @@ use crate::dat::{GraphicId, SoundId, Unit};
 use crate::document::{Object, set};
 use crate::media::{BUILDING_ICONS, Export, UNIT_ICONS};
 use crate::translate::genie::{action, class};
+use crate::translate::sheet::tidy;
 
 /// Graphics on this layer or a lower one lie under whatever walks.
 const LOW: u8 = 10;
@@ -25,6 +26,7 @@ pub(super) struct Look {
     icon: Option<u16>,
     is_building: bool,
     joins: bool,
+    burns: bool,
     sounds: [(&'static str, Option<SoundId>); 5],
 }
 
@@ -59,6 +61,7 @@ impl Look {
             icon: art.icon,
             is_building: unit.building.is_some() && source.has_footprint(unit),
             joins: unit.building.as_ref().is_some_and(|building| building.joins),
+            burns: unit.is_of(&[class::BUILDING]) && source.has_footprint(unit),
             sounds: [
                 ("selected", art.selected),
                 ("sent", art.sent),
@@ -148,6 +151,11 @@ impl Declarer<'_> {
             }
             let during = set(animations.iter().map(|&animation| animation.to_owned()));
             for layer in &layers {
+                for (id, share) in layer.graphic.sounds() {
+                    let Some(sound) = self.sound(Some(id)) else { continue };
+                    let foley = Object::new("Noise", "Foley").with("during", &during);
+                    sheet.nest(foley.with("sound", sound).with("at", tidy(share)));
+                }
                 let during = Some(&during).filter(|during| *during != "{Stand}");
                 sheet.nest(self.clip(
                     file,
@@ -156,6 +164,7 @@ impl Declarer<'_> {
                 ));
             }
         }
+        sheet = sheet.with_some("damage", look.burns.then_some("models.effects.Fire"));
         let sounds = look.sounds.iter();
         Some(sounds.fold(sheet, |sheet, &(member, id)| sheet.with_some(member, self.sound(id))))
     }

@@ -30,7 +30,7 @@ fn add(library: &mut Library, source: &str) -> SheetId {
 fn baked(library: &mut Library, sheet: SheetId, look: Look<'_>) -> Frame {
     library.frame(sheet, look);
     library.finish();
-    library.frame(sheet, look).unwrap().clone()
+    Frame::clone(library.frame(sheet, look).unwrap())
 }
 
 fn bake(source: &str, look: Look<'_>) -> Frame {
@@ -165,4 +165,47 @@ fn the_manual_s_examples_bake() {
         manual.split("```nyan\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let frame = bake(&format!("{examples}\nThing(Sentry):\n    pass\n"), Look::STILL);
     assert!(frame.covers(Vec2::new(0.0, -25.0)));
+}
+
+#[test]
+fn a_bake_is_kept_on_disk_and_a_damaged_file_only_costs_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let cached = || {
+        let mut library = Library::cached_in(folder.path().to_owned());
+        let sheet = add(&mut library, CUBE);
+        format!("{:?}", baked(&mut library, sheet, Look::STILL))
+    };
+    let fresh = cached();
+    let file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let written = || file.metadata().unwrap().modified().unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(&file)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    assert!(cached() == fresh && written() == std::time::UNIX_EPOCH);
+    let bytes = std::fs::read(&file).unwrap();
+    std::fs::write(&file, &bytes[..bytes.len() / 2]).unwrap();
+    assert!(cached() == fresh && std::fs::read(&file).unwrap() == bytes);
+}
+
+#[test]
+fn a_part_may_be_shown_in_one_animation_alone() {
+    let source =
+        format!("{CUBE}    Load(Sphere):\n        at = \"0 0 2\"\n        shown = {{Haul}}\n");
+    let top = |animation| bake(&source, Look { animation, ..Look::STILL }).body[0].y;
+    assert!(top("Haul") < top("Stand") - 40.0);
+}
+
+#[test]
+fn every_built_in_sound_is_audible_and_ends_in_silence() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../rulesets/models");
+    let rules = rules(Pack::open(&folder).unwrap());
+    for sound in rules.media.sounds.iter().filter(|it| !it.tones.is_empty()) {
+        let samples = bartizan_art::synthesize(sound);
+        let peak = |samples: &[f32]| samples.iter().fold(0.0, |peak, it| it.abs().max(peak));
+        let (whole, end) = (peak(&samples), peak(&samples[samples.len() - 8..]));
+        assert!(whole > 0.05 && end < 0.02, "{}: {whole}, {end}", sound.object.as_str());
+    }
 }

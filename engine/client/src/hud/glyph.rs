@@ -1,8 +1,10 @@
 //! Line drawings for the buttons that have no sprite.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, vec2};
+use egui::{Color32, Rect, Shape, Stroke, vec2};
 
+use super::pen::Pen;
 use super::theme;
+use crate::control::Control;
 
 #[derive(Clone, Copy)]
 pub(super) enum Glyph {
@@ -16,7 +18,6 @@ pub(super) enum Glyph {
     Cross,
     Scroll,
     Locked,
-    Unlocked,
     Rows,
     Scatter,
     Square,
@@ -28,13 +29,47 @@ pub(super) enum Glyph {
     Ward,
     Sights,
     Spark,
-    Blank,
+    Plus,
+    Flag,
+    Back,
+    Up,
+    Tree,
+    Chart,
+    Speech,
+    Lines,
+    Eye,
+    Person,
 }
 
 /// Points from -10 to 10, y downwards.
 type Path = &'static [[i8; 2]];
 
 impl Glyph {
+    pub(super) fn of(control: Control) -> Self {
+        match control {
+            Control::StopOrder => Self::Halt,
+            Control::AdvanceOrder => Self::Charge,
+            Control::PatrolOrder => Self::Shuttle,
+            Control::GuardOrder => Self::Ward,
+            Control::FollowOrder => Self::Trail,
+            Control::EnterOrder => Self::Inward,
+            Control::UnloadOrder => Self::Outward,
+            Control::BombardOrder => Self::Sights,
+            Control::RepairOrder | Control::HealOrder => Self::Plus,
+            Control::RallyOrder | Control::ShowDiplomacy => Self::Flag,
+            Control::LockOrder => Self::Locked,
+            Control::DeleteOrder => Self::Cross,
+            Control::NextPage => Self::More,
+            Control::FirstPage => Self::Back,
+            Control::ShowTechTree => Self::Tree,
+            Control::ShowScores => Self::Chart,
+            Control::OpenChat => Self::Speech,
+            Control::ShowMenu => Self::Lines,
+            Control::NextMinimap => Self::Eye,
+            _ => Self::Spark,
+        }
+    }
+
     /// Its convex filled shapes, its lines and its colour.
     fn drawing(self) -> (&'static [Path], &'static [Path], Color32) {
         const SHIELD: Path = &[[0, -9], [8, -7], [7, 3], [0, 10], [-7, 3], [-8, -7]];
@@ -70,9 +105,6 @@ impl Glyph {
             Self::Locked => {
                 (&[CASE], &[&[[-4, 0], [-4, -6], [0, -9], [4, -6], [4, 0]]], theme::BRASS)
             }
-            Self::Unlocked => {
-                (&[CASE], &[&[[4, 0], [4, -6], [8, -9], [12, -6], [12, -3]]], theme::BRASS)
-            }
             Self::Cross => (&[], &[&[[-6, -6], [6, 6]], &[[6, -6], [-6, 6]]], theme::BAD),
             Self::Inward => {
                 (&[&[[-3, -5], [3, 0], [-3, 5]]], &[DOOR, &[[-11, 0], [-3, 0]]], theme::INK)
@@ -105,9 +137,42 @@ impl Glyph {
                 &[],
                 theme::BRASS,
             ),
-            Self::Blank | Self::Rows | Self::Scatter | Self::Square | Self::Wings => {
-                (&[], &[], theme::INK)
+            Self::Plus => (&[], &[&[[0, -8], [0, 8]], &[[-8, 0], [8, 0]]], theme::GOOD),
+            Self::Flag => (&[&[[-5, -9], [9, -4], [-5, 1]]], &[POLE], theme::BRASS),
+            Self::Back => (&[&[[-2, -7], [-2, 7], [-10, 0]]], &[&[[-2, 0], [9, 0]]], theme::BRASS),
+            Self::Up => (
+                &[&[[0, -10], [9, 1], [-9, 1]], &[[-4, 1], [4, 1], [4, 9], [-4, 9]]],
+                &[],
+                theme::BRASS,
+            ),
+            Self::Tree => {
+                (&[], &[&[[0, -9], [0, 9]], &[[-8, 9], [-8, 0], [8, 0], [8, 9]]], theme::BRASS)
             }
+            Self::Chart => {
+                (&[], &[&[[-7, 9], [-7, 1]], &[[0, 9], [0, -9]], &[[7, 9], [7, -4]]], theme::BRASS)
+            }
+            Self::Speech => (
+                &[&[[-6, 3], [0, 3], [-7, 10]], &[[-9, -8], [9, -8], [9, 4], [-9, 4]]],
+                &[],
+                theme::BRASS,
+            ),
+            Self::Lines => {
+                (&[], &[&[[-8, -7], [8, -7]], &[[-8, 0], [8, 0]], &[[-8, 7], [8, 7]]], theme::BRASS)
+            }
+            Self::Eye => (
+                &[&[[0, -3], [3, 0], [0, 3], [-3, 0]]],
+                &[&[[-11, 0], [0, -7], [11, 0], [0, 7], [-11, 0]]],
+                theme::BRASS,
+            ),
+            Self::Person => (
+                &[
+                    &[[-5, 0], [5, 0], [9, 4], [9, 10], [-9, 10], [-9, 4]],
+                    &[[-2, -11], [2, -11], [5, -8], [5, -4], [2, 0], [-2, 0], [-5, -4], [-5, -8]],
+                ],
+                &[],
+                theme::INK,
+            ),
+            Self::Rows | Self::Scatter | Self::Square | Self::Wings => (&[], &[], theme::INK),
             Self::Scroll => (
                 &[
                     &[[-7, -7], [7, -7], [7, 7], [-7, 7]],
@@ -134,41 +199,23 @@ impl Glyph {
     }
 }
 
-/// Fills a square with a glyph over as much of `caption` as fits.
-pub(super) fn paint(painter: &Painter, place: Rect, glyph: Glyph, caption: &str) {
+/// Fills a square with a glyph.
+pub(super) fn paint(pen: &Pen<'_>, place: Rect, glyph: Glyph) {
     let (shapes, lines, colour) = glyph.drawing();
-    let (centre, unit) = (place.center() - vec2(0.0, place.height() * 0.08), place.width() / 46.0);
+    let (centre, unit) = (place.center(), place.width() / 34.0);
     let points = |path: Path| {
-        path.iter().map(|&[x, y]| centre + vec2(x.into(), y.into()) * unit).collect::<Vec<_>>()
+        Vec::from_iter(path.iter().map(|&[x, y]| centre + vec2(x.into(), y.into()) * unit))
     };
-    for &line in lines {
-        painter.line(points(line), Stroke::new(4.5 * unit, theme::NIGHT));
-        painter.line(points(line), Stroke::new(2.5 * unit, colour));
+    for (width, colour) in [(4.6, theme::NIGHT), (2.8, colour)] {
+        lines.iter().for_each(|line| {
+            pen.over(Shape::line(points(line), Stroke::new(width * unit, colour)))
+        });
     }
     for &shape in shapes {
-        painter.add(Shape::convex_polygon(points(shape), colour, Stroke::new(1.0, theme::NIGHT)));
+        pen.over(Shape::convex_polygon(points(shape), colour, Stroke::new(1.0, theme::NIGHT)));
     }
     for dot in points(glyph.dots()) {
-        painter.circle(dot, 2.3 * unit, colour, Stroke::new(1.0, theme::NIGHT));
+        pen.over(Shape::circle_filled(dot, 2.9 * unit, theme::NIGHT));
+        pen.over(Shape::circle_filled(dot, 2.2 * unit, colour));
     }
-    const SIZE: f32 = 9.0;
-    let room = place.shrink(1.5);
-    let spare = |text: &str| {
-        room.width()
-            - painter
-                .layout_no_wrap(text.to_owned(), FontId::proportional(SIZE), theme::INK)
-                .size()
-                .x
-    };
-    let first_word = caption.split(' ').next().unwrap_or_default();
-    let caption = if spare(caption) < 0.0 { first_word } else { caption };
-    let start = vec2((spare(caption) / 2.0).max(0.0), -1.0);
-    theme::text(
-        &painter.with_clip_rect(room),
-        room.left_bottom() + start,
-        Align2::LEFT_BOTTOM,
-        caption,
-        SIZE,
-        theme::INK,
-    );
 }

@@ -2,36 +2,61 @@
 
 mod buttons;
 mod card;
+mod chat;
+mod dialogs;
+mod faces;
 mod glyph;
+mod help;
 mod minimap;
+mod news;
 mod notices;
 mod overlay;
 mod panel;
+mod pen;
 mod stats;
+mod survey;
 pub(crate) mod theme;
+mod tip;
 mod top_bar;
 mod waypoints;
 
-use bartizan_rules::{DamageTypeId, Rules};
+use bartizan_rules::{Asset, DamageTypeId, Rules};
 use bartizan_sim::View;
-use egui::Rect;
+use egui::{Modifiers, Rect};
 
-use self::minimap::Minimap;
+use self::buttons::Opened;
+use self::chat::Chat;
+pub(crate) use self::dialogs::{Dialog, Topic};
 use self::notices::Notices;
-pub(crate) use self::theme::install as install_theme;
+use self::pen::Pen;
+use self::survey::Survey;
+pub(crate) use self::tip::Tip;
 use crate::client::Client;
+use crate::control::Control;
+use crate::input::Press;
 
+#[derive(Default)]
 pub(crate) struct Hud {
     pub(crate) notices: Notices,
+    pub(crate) chat: Chat,
+    pub(crate) dialog: Option<Dialog>,
+    /// The tooltip of this frame.
+    pub(crate) tip: Option<Tip>,
     /// Which page of the command card is on show.
-    pub(crate) page: usize,
-    minimap: Minimap,
+    page: Opened,
+    pub(crate) survey: Survey,
     /// The types of damage that the selection panel lists.
     damage_types: Vec<DamageTypeId>,
+    /// The language's own font, as it was installed.
+    font: Option<Asset>,
+    /// Where each widget was in the last frame, so that tests can click it.
+    #[cfg(test)]
+    pub(crate) widgets: std::collections::BTreeMap<String, Rect>,
 }
 
 /// Where the interface's parts are, in points.
 pub(crate) struct Layout {
+    pub(crate) window: Rect,
     pub(crate) field: Rect,
     top_bar: Rect,
     pub(crate) card: Rect,
@@ -41,39 +66,105 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(crate) fn new(window: Rect) -> Self {
-        let (top_bar, rest) = window.split_top_bottom_at_y(36.0);
+        let (top_bar, rest) = window.split_top_bottom_at_y(40.0);
         let (field, bottom) =
-            rest.split_top_bottom_at_y((window.bottom() - 170.0).max(rest.top() + 1.0));
-        let (card, rest) = bottom.split_left_right_at_x(274.0);
-        let (panel, minimap) = rest.split_left_right_at_x((rest.right() - 320.0).max(rest.left()));
-        Self { field, top_bar, card, panel, minimap }
+            rest.split_top_bottom_at_y((window.bottom() - 176.0).max(rest.top() + 1.0));
+        let (card, rest) = bottom.split_left_right_at_x(278.0);
+        let (panel, minimap) = rest.split_left_right_at_x((rest.right() - 330.0).max(rest.left()));
+        Self { window, field, top_bar, card, panel, minimap }
     }
 }
 
 impl Hud {
-    pub(crate) fn new(rules: &Rules) -> Self {
-        Self {
-            notices: Notices::default(),
-            page: 0,
-            minimap: Minimap::default(),
-            damage_types: stats::common_damage_types(rules),
+    pub(crate) fn take_up(&mut self, rules: &Rules) {
+        self.damage_types = stats::common_damage_types(rules);
+        self.survey.take_up(rules);
+        if let Some(dialog) = &mut self.dialog {
+            dialog.syllabus = None;
         }
     }
 
-    pub(crate) fn rules_changed(&mut self, rules: &Rules) {
-        self.damage_types = stats::common_damage_types(rules);
+    /// Goes back to the card's first page. Returns whether another was on show.
+    pub(crate) fn close_page(&mut self) -> bool {
+        std::mem::take(&mut self.page) != Opened::default()
+    }
+
+    pub(crate) fn takes_keys(&self) -> bool {
+        self.dialog.is_some() || self.chat.is_open()
+    }
+
+    /// Whether game time waits for the player to close a dialog.
+    pub(crate) fn holds_the_match(&self) -> bool {
+        self.dialog.as_ref().is_some_and(|dialog| dialog.topic != Topic::Diplomacy)
+    }
+
+    /// Whether nothing that it shows is still being worked out.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.dialog.as_ref().and_then(|it| it.syllabus.as_ref()).is_none_or(|it| it.is_ready())
+    }
+
+    /// Does what a control asks, if that is the interface's own business.
+    pub(crate) fn work(&mut self, control: Control) {
+        let topic = match control {
+            Control::OpenChat => return self.chat.open(),
+            Control::NextMinimap => return self.survey.next_mode(),
+            Control::ShowMenu => Topic::Menu,
+            Control::ShowTechTree => Topic::TechTree,
+            Control::ShowDiplomacy => Topic::Diplomacy,
+            _ => return,
+        };
+        if self.dialog.take().is_none_or(|open| open.topic != topic) {
+            self.dialog = Some(Dialog::new(topic));
+        }
     }
 }
 
 impl Client {
-    pub(crate) fn show_hud(&mut self, ui: &egui::Ui, view: &View<'_>, layout: &Layout) {
-        self.show_overlay(&ui.painter().with_clip_rect(layout.field), view, layout.field);
-        for plate in [layout.top_bar, layout.panel, layout.card, layout.minimap] {
-            theme::plate(ui.painter(), plate);
+    pub(crate) fn show_hud(
+        &mut self,
+        ui: &egui::Ui,
+        view: &View<'_>,
+        layout: &Layout,
+        elapsed: f32,
+    ) {
+        self.install_font(ui.ctx());
+        self.sweep(ui.ctx(), view, elapsed);
+        self.hud.tip = None;
+        #[cfg(test)]
+        self.hud.widgets.clear();
+        Pen::with(ui, layout.field, |pen| self.show_overlay(pen, view, layout.field));
+        Pen::with(ui, layout.window, |pen| {
+            [layout.top_bar, layout.panel, layout.card, layout.minimap]
+                .into_iter()
+                .for_each(|it| pen.plate(it));
+            self.show_top_bar(pen, view, layout.top_bar);
+            self.show_panel(pen, view, layout.panel.shrink(12.0));
+            self.show_minimap(pen, view, layout.minimap.shrink(12.0));
+            self.show_card(pen, view, layout.card);
+        });
+        self.show_dialog(ui, view, layout.window);
+        Pen::with(ui, layout.window, |pen| self.show_tip(pen, view, layout.window));
+    }
+
+    pub(crate) fn press_in_hud(&mut self, view: &View<'_>, press: Press, held: Modifiers) {
+        if self.hud.dialog.is_some() {
+            self.press_in_dialog(view, press, held)
+        } else {
+            self.press_in_chat(press)
         }
-        self.show_top_bar(ui, view, layout.top_bar);
-        self.show_panel(ui, view, layout.panel.shrink(10.0));
-        self.show_minimap(ui, view, layout.minimap.shrink(10.0));
-        self.show_card(ui, view, layout.card);
+    }
+
+    fn install_font(&mut self, context: &egui::Context) {
+        let chosen =
+            self.rules.media.translations.iter().filter(|it| it.language == self.settings.language);
+        let font =
+            chosen.filter_map(|it| it.font.as_ref()).next_back().map(|it| self.rules.asset(it));
+        if font != self.hud.font {
+            let bytes = font
+                .as_ref()
+                .and_then(|font| theme::read_font(font).map_err(|it| self.warn(it)).ok());
+            theme::install_fonts(context, bytes);
+            self.hud.font = font;
+        }
     }
 }

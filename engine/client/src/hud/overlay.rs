@@ -3,194 +3,212 @@
 use bartizan_rules::Diagnostic;
 use bartizan_sim::View;
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, TextFormat, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, TextFormat, vec2};
 
-use super::notices::capitalised;
+use super::pen::{Layer, Pen};
 use super::theme;
 use crate::client::{Aim, Client, believed};
+use crate::control::Control;
 
 /// More errors than this are only counted; standard error has them all.
 const ERRORS_SHOWN: usize = 3;
 /// A longer line of a rule file or a message is cut short.
 const LONGEST_LINE: usize = 240;
+/// The most members of groups that show their number.
+const MOST_NUMBERED: usize = 200;
 
 /// The file and line of a diagnostic.
 pub(super) fn place(diagnostic: &Diagnostic) -> String {
     format!("{}:{}", diagnostic.place.file, diagnostic.place.line)
 }
 
-/// Text on a dark strip that fades with it.
-fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
-    let mut painter = painter.clone();
-    painter.set_opacity(f32::from(colour.a()) / 255.0);
-    let strip = painter.add(egui::Shape::Noop);
-    let rect = theme::text(&painter, at, anchor, text, 15.0, colour.to_opaque());
-    painter.set(
-        strip,
-        egui::Shape::rect_filled(rect.expand2(vec2(7.0, 2.0)), 3.0, Color32::from_black_alpha(150)),
-    );
+/// Text on a dark strip that fades with it. Gives the room that it took.
+fn label(pen: &Pen<'_>, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+    let text = pen.lay_out(text, theme::plain(15.0), pen.clip.width() - 40.0, 3);
+    let rect = pen.write(at, anchor, text, colour).expand2(vec2(8.0, 2.0));
+    let dark = Color32::from_black_alpha((u16::from(colour.a()) * 150 / 255) as u8);
+    pen.put(Layer::Under, Shape::rect_filled(rect, 3.0, dark));
+    rect
 }
 
-fn banner(painter: &Painter, field: Rect, title: &str, line: &str, colour: Color32) {
+fn banner(pen: &Pen<'_>, field: Rect, title: &str, line: &str, colour: Color32) {
     let rect = Rect::from_center_size(
         field.center_top() + vec2(0.0, field.height() * 0.22),
-        vec2(400.0, 104.0),
+        vec2(480.0, 112.0),
     );
-    theme::plate(painter, rect);
-    let words = theme::text(
-        painter,
-        rect.center() - vec2(0.0, 12.0),
+    pen.plate(rect);
+    let words = pen.text_in(
+        rect.translate(vec2(0.0, -12.0)),
         Align2::CENTER_CENTER,
         title,
-        42.0,
+        theme::heading(42.0),
         colour,
     );
     for (from, outward) in [(words.left_center(), -1.0), (words.right_center(), 1.0)] {
         let [near, far] = [18.0, 80.0].map(|distance| from + vec2(outward * distance, 2.0));
-        painter.line_segment([near, far], Stroke::new(1.0, theme::OLD_BRASS));
-        theme::diamond(painter, near, 4.0, colour);
+        pen.over(Shape::line_segment([near, far], Stroke::new(1.0, theme::OLD_BRASS)));
+        pen.diamond(near, 4.0, colour);
     }
-    theme::text(
-        painter,
-        rect.center() + vec2(0.0, 28.0),
-        Align2::CENTER_CENTER,
-        line,
-        15.0,
-        theme::INK,
-    );
-}
-
-fn errors(painter: &Painter, field: Rect, errors: &[Diagnostic]) {
-    let mut job = LayoutJob::default();
-    job.wrap.max_width = (field.width() - 60.0).min(640.0);
-    let mut line = |text: &str, font: FontId, colour| {
-        let start = if job.is_empty() { "" } else { "\n" };
-        let text: String = start.chars().chain(text.chars().take(LONGEST_LINE)).collect();
-        job.append(&text, 0.0, TextFormat::simple(font, colour));
-    };
-    let plain = FontId::proportional(15.0);
-    line(
-        "The rules have a mistake. The match plays on with the last good ones.",
-        plain.clone(),
-        theme::BAD,
-    );
-    for error in errors.iter().take(ERRORS_SHOWN) {
-        line(&format!("\n{}", place(error)), FontId::monospace(13.0), theme::BRASS);
-        line(&error.place.source_line, FontId::monospace(13.0), theme::FADED);
-        line(&error.message, plain.clone(), Color32::WHITE);
-        error.help.iter().for_each(|help| line(help, plain.clone(), theme::GOOD));
-    }
-    if errors.len() > ERRORS_SHOWN {
-        line(&format!("\nand {} more", errors.len() - ERRORS_SHOWN), plain, theme::FADED);
-    }
-    let text = painter.layout_job(job);
-    let rect = Align2::RIGHT_TOP.anchor_size(field.right_top() + vec2(-26.0, 24.0), text.size());
-    theme::plate(painter, rect.expand(13.0));
-    painter.galley(rect.min, text, theme::INK);
+    pen.text_in(rect.shrink(16.0), Align2::CENTER_BOTTOM, line, theme::plain(15.0), theme::INK);
 }
 
 impl Client {
-    pub(super) fn show_overlay(&self, painter: &Painter, view: &View<'_>, field: Rect) {
-        self.show_waypoints(painter, view, field);
-        for id in self.selection.ids() {
-            if let Some((figure, group)) = self
-                .world
-                .figure(*id)
-                .and_then(|figure| Some((figure, self.selection.group_of(*id)?)))
-            {
-                let foot = self.viewpoint.screen(figure.position.truncate());
-                theme::text(
-                    painter,
-                    foot + vec2(14.0, 4.0),
-                    Align2::LEFT_CENTER,
-                    group,
-                    12.0,
-                    Color32::WHITE,
-                );
-            }
+    pub(super) fn show_overlay(&self, pen: &Pen<'_>, view: &View<'_>, field: Rect) {
+        self.show_waypoints(pen, view);
+        let grouped = self.world.figures.iter().filter(|it| self.selection.contains(it.id));
+        for (figure, group) in
+            grouped.filter_map(|it| Some((it, self.selection.group_of(it.id)?))).take(MOST_NUMBERED)
+        {
+            let foot = self.viewpoint.screen(figure.position.truncate());
+            pen.text(foot + vec2(14.0, 4.0), Align2::LEFT_CENTER, group, 12.0, Color32::WHITE);
         }
         if let Some(band) = self.gestures.band().filter(|_| self.aim.is_none()) {
-            painter.rect(
-                band,
-                0.0,
-                Color32::from_white_alpha(14),
-                Stroke::new(1.0, Color32::WHITE),
-                StrokeKind::Inside,
-            );
+            pen.fill(band, Color32::from_white_alpha(14));
+            pen.edge(Layer::Over, band, Color32::WHITE);
         }
-        for (row, (text, colour)) in self.hud.notices.messages(self.now).enumerate() {
-            label(
-                painter,
-                field.min + vec2(18.0, 12.0 + row as f32 * 24.0),
-                Align2::LEFT_TOP,
-                text,
-                colour,
-            );
+        let mut at = field.min + vec2(18.0, 14.0);
+        for (text, colour) in self.hud.notices.messages(self.now) {
+            at.y = label(pen, at, Align2::LEFT_TOP, text, colour).bottom() + 5.0;
         }
-        let plots = self.plots(view);
-        let refusal = plots.last().and_then(|plot| plot.verdict.err());
-        let refusal = refusal.map(|refusal| capitalised(&refusal.explain(view.rules())));
-        let hint = match self.aim {
-            Some(Aim::Build(_)) if refusal.is_some() => refusal.as_deref(),
-            Some(Aim::Build(kind)) if self.is_dragged(view, kind) => {
-                Some("Drag out a line. Shift lays several; a right-click cancels.")
-            }
-            Some(Aim::Build(_)) if plots.iter().any(|it| it.kind.perspective().is_some()) => {
-                Some("Click to build. It turns to your wall; elsewhere, Tab turns it.")
-            }
-            Some(Aim::Build(_)) => {
-                Some("Click to build. Shift places several; a right-click cancels.")
-            }
-            Some(Aim::Order(_)) => Some("Click where, or on what. A right-click cancels."),
-            None => self
-                .hovered
-                .and_then(|id| believed(view, self.eyes(), id))
-                .map(|entity| &entity.kind.name[..]),
+        let hint = match &self.hud.chat.line {
+            Some(line) => Some(format!("{}: {line}▏", self.words.of("Chat"))),
+            None => self.hint(view),
         };
         if let Some(hint) = hint {
             label(
-                painter,
-                field.center_bottom() - vec2(0.0, 12.0),
-                Align2::CENTER_BOTTOM,
-                hint,
+                pen,
+                field.left_bottom() + vec2(18.0, -14.0),
+                Align2::LEFT_BOTTOM,
+                &hint,
                 theme::INK,
             );
         }
-        self.show_banner(painter, view, field);
+        if self.settings.scores {
+            self.show_scores(pen, view, field.right_bottom() - vec2(18.0, 14.0));
+        }
+        self.show_banner(pen, view, field);
         if !self.hud.notices.errors.is_empty() {
-            errors(painter, field, &self.hud.notices.errors);
+            self.show_errors(pen, field, &self.hud.notices.errors);
         }
     }
 
-    fn show_banner(&self, painter: &Painter, view: &View<'_>, field: Rect) {
-        let Some(player) = view.player(self.seat) else { return };
-        let tally = player.tally;
-        let record = || {
-            format!(
-                "{} gathered, {} trained, {} built, {} killed",
-                tally.gathered.floor(),
-                tally.trained,
-                tally.built,
-                tally.kills
-            )
-        };
-        match view.winners() {
-            Some(winners) if winners.contains(&self.seat) => {
-                banner(painter, field, "Victory", &record(), theme::BRASS)
-            }
-            Some([]) => banner(painter, field, "Draw", &record(), theme::INK),
-            winners if winners.is_some() || player.defeated => {
-                banner(painter, field, "Defeat", &record(), theme::BAD)
-            }
-            // Orders can be given while paused, so this must not hide the map.
-            _ if self.clock.paused => label(
-                painter,
-                field.center_top() + vec2(0.0, 12.0),
-                Align2::CENTER_TOP,
-                "Paused: P plays on",
-                theme::BRASS,
-            ),
-            _ => {}
+    /// What a click would do.
+    fn hint(&self, view: &View<'_>) -> Option<String> {
+        let (words, plots) = (&self.words, self.plots(view));
+        if let Some(refusal) = plots.last().and_then(|plot| plot.verdict.err()) {
+            return Some(words.refusal(refusal, view.rules()));
         }
+        Some(match self.aim {
+            Some(Aim::Build(kind)) if self.is_dragged(view, kind) => {
+                words.fill("Drag out a line. Shift lays several; a right-click cancels.", &[])
+            }
+            Some(Aim::Build(_)) if plots.iter().any(|it| it.kind.perspective().is_some()) => words
+                .fill(
+                    "Click to build. It turns to your wall; elsewhere, {1} turns it.",
+                    &[&self.key_label(Control::TurnBuilding)],
+                ),
+            Some(Aim::Build(_)) => {
+                words.fill("Click to build. Shift places several; a right-click cancels.", &[])
+            }
+            Some(_) => words.fill("Click where, or on what. A right-click cancels.", &[]),
+            None => {
+                let name = words.of(&believed(view, self.eyes(), self.hovered?)?.kind.name);
+                match self.intent {
+                    Control::Pointing => name.to_owned(),
+                    deed => format!("{}: {name}", words.of(deed.title())),
+                }
+            }
+        })
+    }
+
+    fn show_scores(&self, pen: &Pen<'_>, view: &View<'_>, mut at: Pos2) {
+        let mut scores: Vec<_> =
+            view.seats().map(|seat| (view.worth(seat), std::cmp::Reverse(seat))).collect();
+        scores.sort_unstable();
+        for (score, std::cmp::Reverse(seat)) in scores {
+            let colour = self.settings.palette().player(seat).lerp_to_gamma(Color32::WHITE, 0.45);
+            let defeated = view.player(seat).is_some_and(|player| player.defeated);
+            let line = format!("{}: {score}", self.owner_title(view, seat));
+            at.y = label(
+                pen,
+                at,
+                Align2::RIGHT_BOTTOM,
+                &line,
+                colour.gamma_multiply(if defeated { 0.5 } else { 1.0 }),
+            )
+            .top()
+                - 3.0;
+        }
+    }
+
+    fn show_errors(&self, pen: &Pen<'_>, field: Rect, errors: &[Diagnostic]) {
+        let mut job = LayoutJob::default();
+        job.wrap.max_width = (field.width() - 60.0).min(640.0);
+        let mut line = |text: &str, font: FontId, colour| {
+            let start = if job.is_empty() { "" } else { "\n" };
+            let text: String = start.chars().chain(text.chars().take(LONGEST_LINE)).collect();
+            job.append(&text, 0.0, TextFormat::simple(font, colour));
+        };
+        let plain = theme::plain(15.0);
+        line(
+            self.words.of("The rules have a mistake. The match plays on with the last good ones."),
+            plain.clone(),
+            theme::BAD,
+        );
+        for error in errors.iter().take(ERRORS_SHOWN) {
+            line(&format!("\n{}", place(error)), FontId::monospace(13.0), theme::BRASS);
+            line(&error.place.source_line, FontId::monospace(13.0), theme::FADED);
+            line(&error.message, plain.clone(), Color32::WHITE);
+            error.help.iter().for_each(|help| line(help, plain.clone(), theme::GOOD));
+        }
+        if errors.len() > ERRORS_SHOWN {
+            line(
+                &format!(
+                    "\n{}",
+                    self.words.fill("and {1} more", &[&(errors.len() - ERRORS_SHOWN)])
+                ),
+                plain,
+                theme::FADED,
+            );
+        }
+        let text = pen.ui.painter().layout_job(job);
+        let rect =
+            Align2::RIGHT_TOP.anchor_size(field.right_top() + vec2(-28.0, 26.0), text.size());
+        pen.plate(rect.expand(16.0));
+        pen.well(rect.expand(11.0));
+        pen.over(Shape::galley(rect.min, text, theme::INK));
+    }
+
+    fn show_banner(&self, pen: &Pen<'_>, view: &View<'_>, field: Rect) {
+        let (Some(player), words) = (view.player(self.seat), &self.words) else { return };
+        let (title, colour) = match view.winners() {
+            Some(winners) if winners.contains(&self.seat) => ("Victory", theme::BRASS),
+            Some([]) => ("Draw", theme::INK),
+            winners if winners.is_some() || player.defeated => ("Defeat", theme::BAD),
+            // Orders can be given while paused, so this must not hide the map.
+            _ if self.clock.paused => {
+                let text =
+                    words.fill("Paused: {1} plays on", &[&self.key_label(Control::PauseGame)]);
+                label(
+                    pen,
+                    field.center_top() + vec2(0.0, 14.0),
+                    Align2::CENTER_TOP,
+                    &text,
+                    theme::BRASS,
+                );
+                return;
+            }
+            _ => return,
+        };
+        let tally = player.tally;
+        let figures: [&dyn std::fmt::Display; 4] =
+            [&tally.gathered.floor(), &tally.trained, &tally.built, &tally.kills];
+        banner(
+            pen,
+            field,
+            words.of(title),
+            &words.fill("{1} gathered, {2} trained, {3} built, {4} killed", &figures),
+            colour,
+        );
     }
 }

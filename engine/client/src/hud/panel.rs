@@ -1,157 +1,193 @@
 //! The selection panel: one thing's figures and queue, or the portraits of many.
 
-use bartizan_rules::Kind;
 use bartizan_sim::{Action, Entity, PlayerId, View};
-use egui::{Align2, Color32, Painter, Rect, Sense, Ui, vec2};
+use egui::{Align2, Color32, Rect, Sense, vec2};
 
 use super::glyph::{self, Glyph};
+use super::pen::{Glow, Pen};
 use super::{stats, theme};
 use crate::client::{Client, is_in_sight};
-use crate::convert::player_colour;
+use crate::control::Control;
 use crate::world::health_share;
 
-const PORTRAIT: f32 = 96.0;
-/// The width of the portrait and the figures, beyond which the queue goes.
-const DETAILS: f32 = 290.0;
-
-const HINTS: [(&str, &str); 6] = [
-    ("Click or drag", "select"),
-    ("Right-click", "move, gather, build, attack"),
-    ("Arrows, wheel", "scroll, zoom"),
-    ("H", "go home"),
-    ("Full stop", "next idle worker"),
-    ("P  +  -", "pause, faster, slower"),
-];
+const PORTRAIT: f32 = 100.0;
+/// The width of a column of figures, and how many fit in one.
+const COLUMN: (f32, usize) = (150.0, 5);
+/// The most portraits of a crowd.
+const MOST_SHOWN: usize = 90;
 
 /// Squares of side `side` that fill `area` row by row.
-fn grid(area: Rect, side: f32) -> impl Iterator<Item = Rect> {
+fn grid(area: Rect, side: f32) -> impl ExactSizeIterator<Item = Rect> {
     let pitch = side + 3.0;
     let [columns, rows] = [area.width(), area.height()].map(|room| ((room + 3.0) / pitch) as usize);
-    (0..columns * rows).map(move |index| {
-        Rect::from_min_size(
-            area.min + vec2((index % columns) as f32, (index / columns) as f32) * pitch,
-            vec2(side, side),
-        )
-    })
-}
-
-fn rows<T: ToString>(
-    painter: &Painter,
-    corner: egui::Pos2,
-    gap: f32,
-    rows: impl IntoIterator<Item = (T, T)>,
-) {
-    for (index, (caption, value)) in rows.into_iter().enumerate() {
-        let at = corner + vec2(0.0, index as f32 * 19.0);
-        theme::text(painter, at, Align2::LEFT_TOP, caption, 14.0, theme::FADED);
-        theme::text(painter, at + vec2(gap, 0.0), Align2::LEFT_TOP, value, 14.0, theme::INK);
-    }
+    let corner = move |index: usize| {
+        area.min + vec2((index % columns) as f32, (index / columns) as f32) * pitch
+    };
+    (0..columns * rows).map(move |index| Rect::from_min_size(corner(index), vec2(side, side)))
 }
 
 impl Client {
-    pub(super) fn show_panel(&mut self, ui: &Ui, view: &View<'_>, rect: Rect) {
-        theme::well(ui.painter(), rect);
-        let (painter, inner) = (ui.painter().with_clip_rect(rect), rect.shrink(8.0));
-        let selected: Vec<_> = self.selected(view).collect();
+    pub(super) fn show_panel(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect) {
+        pen.well(rect);
+        let (inner, selected) =
+            (rect.shrink(8.0), Vec::from_iter(self.selected(view).take(MOST_SHOWN)));
         match &selected[..] {
-            [] => rows(&painter, inner.min + vec2(8.0, 10.0), 110.0, HINTS),
+            [] => self.show_hints(pen, inner.shrink2(vec2(10.0, 6.0))),
             [entity] => {
-                self.show_details(ui, &painter, view, inner, entity);
-                let rest = inner.with_min_x(inner.left() + DETAILS.min(inner.width() - 88.0));
+                let used = self.show_details(pen, view, inner, entity);
                 if self.commands(entity) {
-                    self.show_work(ui, &painter, view, rest, entity);
+                    self.show_work(
+                        pen,
+                        view,
+                        inner.with_min_x(used.min(inner.right() - 88.0)),
+                        entity,
+                    );
                 }
             }
-            _ => self.show_crowd(ui, view, inner, &selected),
+            _ => self.show_crowd(pen, view, inner, &selected),
         }
     }
 
-    pub(super) fn show_portrait(
-        &mut self,
-        ui: &Ui,
-        view: &View<'_>,
-        place: Rect,
-        kind: &Kind,
-        owner: PlayerId,
-    ) {
-        if let Some(texture) = self.gallery.portrait(ui.ctx(), view.rules(), kind, owner) {
-            theme::picture(ui.painter(), place, texture);
-        } else if kind.sprite.is_none() {
-            glyph::paint(ui.painter(), place, Glyph::Shield, &kind.name);
+    fn show_hints(&self, pen: &Pen<'_>, room: Rect) {
+        let clicks = [("Click or drag", "Select"), ("Right-click", "Move, gather, build, attack")];
+        let clicks = clicks
+            .into_iter()
+            .filter(|_| !self.settings.one_button)
+            .map(|(how, what)| (self.words.of(how).to_owned(), what));
+        let controls =
+            [Control::GoHome, Control::NextIdleWorker, Control::ShowTechTree, Control::ShowMenu];
+        for (row, (how, what)) in
+            (0_u8..).zip(clicks.chain(controls.map(|it| (self.key_label(it), it.title()))))
+        {
+            let (left, right) = room
+                .with_min_y(room.top() + f32::from(row) * 21.0)
+                .split_left_right_at_x(room.left() + 125.0);
+            pen.text_in(left, Align2::LEFT_TOP, how, theme::plain(14.0), theme::BRASS);
+            pen.text_in(
+                right,
+                Align2::LEFT_TOP,
+                self.words.of(what),
+                theme::plain(14.0),
+                theme::FADED,
+            );
         }
     }
 
+    /// Gives how far to the right it reached.
     fn show_details<'a>(
         &mut self,
-        ui: &Ui,
-        painter: &Painter,
+        pen: &Pen<'_>,
         view: &View<'a>,
         rect: Rect,
         entity: &Entity<'a>,
-    ) {
-        let place = Rect::from_min_size(rect.min, vec2(PORTRAIT, PORTRAIT));
-        theme::tile(painter, place, false);
-        self.show_portrait(ui, view, place, entity.kind, entity.owner);
-        let in_sight = is_in_sight(view, self.eyes(), entity.id);
+    ) -> f32 {
+        let (place, words) =
+            (Rect::from_min_size(rect.min, vec2(PORTRAIT, PORTRAIT)), self.words.clone());
+        let (palette, in_sight) =
+            (self.settings.palette(), is_in_sight(view, self.eyes(), entity.id));
+        pen.tile(place, Glow::Plain);
+        self.show_portrait(pen, view, place, entity.kind, entity.owner);
+        if self.sense(pen, place, "portrait", Sense::CLICK).clicked() {
+            self.look_at_selection(view);
+        }
         if let Some((share, health)) =
             health_share(view, entity).zip(entity.kind.health.as_ref()).filter(|_| in_sight)
         {
             let gauge =
                 Rect::from_min_size(place.left_bottom() + vec2(0.0, 5.0), vec2(PORTRAIT, 9.0));
-            theme::gauge(painter, gauge, share, theme::health_colour(share));
-            let points = view.hit_points(entity).unwrap_or_default().ceil();
-            theme::text(
-                painter,
-                gauge.center_bottom() + vec2(0.0, 3.0),
+            pen.gauge(gauge, share, palette.health(share));
+            let points =
+                format!("{} / {}", view.hit_points(entity).unwrap_or_default().ceil(), health.max);
+            let text = pen.text(
+                gauge.center_bottom() + vec2(0.0, 4.0),
                 Align2::CENTER_TOP,
-                format!("{points} / {}", health.max),
+                points,
                 14.0,
                 theme::INK,
             );
+            self.offer_reasons(pen, view, entity, gauge.union(text), ("Hit points", "hit_points"));
         }
 
-        let corner = place.right_top() + vec2(12.0, -2.0);
-        theme::text(painter, corner, Align2::LEFT_TOP, &entity.kind.name, 19.0, theme::BRASS);
-        let mut top = 26.0;
+        let rows = stats::of(view, entity, &self.hud.damage_types, self.commands(entity), in_sight);
+        let width = COLUMN.0 * rows.len().div_ceil(COLUMN.1).max(1) as f32 + 30.0;
+        let room = rect.with_min_x(place.right() + 14.0);
+        let room = room.with_max_x(room.right().min(room.left() + width));
+        pen.text_in(
+            room,
+            Align2::LEFT_TOP,
+            words.of(&entity.kind.name),
+            theme::heading(18.0),
+            theme::BRASS,
+        );
         if entity.owner != PlayerId::NATURE {
-            let civ =
-                view.player(entity.owner).and_then(|player| view.rules().civs.get(player.civ?));
-            let owner = civ.map_or_else(
-                || format!("Player {}", entity.owner.0),
-                |civ| format!("Player {}, {}", entity.owner.0, civ.name),
-            );
-            theme::diamond(painter, corner + vec2(5.0, 31.0), 5.0, player_colour(entity.owner));
-            theme::text(
-                painter,
-                corner + vec2(15.0, 31.0),
-                Align2::LEFT_CENTER,
-                owner,
-                12.0,
+            pen.diamond(room.min + vec2(5.0, 31.0), 5.0, palette.player(entity.owner));
+            let line = Rect::from_min_max(room.min + vec2(15.0, 24.0), room.max);
+            pen.text_in(
+                line,
+                Align2::LEFT_TOP,
+                self.owner_title(view, entity.owner),
+                theme::plain(12.0),
                 theme::FADED,
             );
-            top = 42.0;
         }
-        rows(
-            painter,
-            corner + vec2(0.0, top),
-            70.0,
-            stats::of(view, entity, &self.hud.damage_types, self.commands(entity), in_sight),
-        );
+        for (index, row) in rows.iter().enumerate() {
+            let corner = room.min
+                + vec2(
+                    (index / COLUMN.1) as f32 * COLUMN.0,
+                    43.0 + (index % COLUMN.1) as f32 * 19.0,
+                );
+            let line = Rect::from_min_size(corner, vec2(COLUMN.0, 19.0));
+            if line.right() <= rect.right() {
+                let (caption, value) = line.split_left_right_at_x(line.left() + 72.0);
+                pen.text_in(
+                    caption,
+                    Align2::LEFT_TOP,
+                    words.of(&row.caption),
+                    theme::plain(14.0),
+                    theme::FADED,
+                );
+                pen.text_in(value, Align2::LEFT_TOP, &row.value, theme::plain(14.0), theme::INK);
+                self.offer_reasons(pen, view, entity, line, (&row.caption, row.key));
+            }
+        }
+        room.right() + 10.0
     }
 
-    /// The progress of a site, or a queue whose items a click cancels.
-    fn show_work(
+    pub(super) fn owner_title(&self, view: &View<'_>, seat: PlayerId) -> String {
+        let civ = view.player(seat).and_then(|player| view.rules().civs.get(player.civ?));
+        let player = self.words.player(seat);
+        civ.map_or(player.clone(), |civ| format!("{player}, {}", self.words.of(&civ.name)))
+    }
+
+    /// While the pointer is on a figure, says where it comes from.
+    fn offer_reasons(
         &mut self,
-        ui: &Ui,
-        painter: &Painter,
+        pen: &Pen<'_>,
         view: &View<'_>,
-        rect: Rect,
         entity: &Entity<'_>,
+        place: Rect,
+        (caption, key): (&str, &str),
     ) {
-        let progress = |caption: String, share: f32, colour| {
-            theme::text(painter, rect.min, Align2::LEFT_TOP, caption, 14.0, theme::INK);
-            theme::gauge(
-                painter,
+        if self.sense(pen, place, &format!("figure {caption} {key}"), Sense::hover()).hovered()
+            && is_in_sight(view, self.eyes(), entity.id)
+        {
+            self.hud.tip = self.explain(
+                view,
+                entity,
+                caption,
+                key,
+                place.with_min_y(self.viewpoint.field.bottom()),
+            );
+        }
+    }
+
+    /// The progress of a site, a queue whose items a click cancels, and those inside.
+    fn show_work(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect, entity: &Entity<'_>) {
+        let words = self.words.clone();
+        let progress = |pattern: &str, name: &str, share: f32, colour| {
+            let caption = words.fill(pattern, &[&words.of(name), &(share * 100.0).floor()]);
+            pen.text_in(rect, Align2::LEFT_TOP, caption, theme::plain(14.0), theme::INK);
+            pen.gauge(
                 Rect::from_min_size(
                     rect.min + vec2(0.0, 21.0),
                     vec2(rect.width().min(255.0), 10.0),
@@ -161,77 +197,76 @@ impl Client {
             );
         };
         if let Some(site) = view.site(entity) {
-            let share: f32 = site.progress.to_num();
-            progress(
-                format!("Under construction: {:.0}%", (share * 100.0).floor()),
-                share,
-                theme::BRASS,
-            );
+            progress("{1}: {2}%", "Under construction", site.progress.to_num(), theme::BRASS);
         }
-        let Some(queue) = view.queue(entity) else { return };
-        if let Some(terms) =
-            queue.items.front().and_then(|item| view.terms(self.seat, item.product))
-        {
-            let share = queue.worked.to_num::<f32>() / terms.time.to_num::<f32>().max(0.001);
-            match queue.stalled {
-                true => progress(format!("{}: waiting for room", terms.name), 1.0, theme::BAD),
-                false => progress(
-                    format!("{}: {:.0}%", terms.name, (share * 100.0).floor()),
-                    share,
+        let mut rest = rect;
+        if let Some(queue) = view.queue(entity) {
+            match queue.items.front().and_then(|item| view.terms(self.seat, item.product)) {
+                Some(terms) if queue.stalled => {
+                    progress("{1}: waiting for room", terms.name, 1.0, theme::BAD)
+                }
+                Some(terms) => progress(
+                    "{1}: {2}%",
+                    terms.name,
+                    queue.worked.to_num::<f32>() / terms.time.to_num::<f32>().max(0.001),
                     theme::BRASS,
                 ),
+                None => {}
+            }
+            let room = rect.with_min_y(rect.top() + 40.0);
+            let side = if grid(room, 42.0).len() >= queue.items.len() { 42.0 } else { 29.0 };
+            for (index, (item, place)) in queue.items.iter().zip(grid(room, side)).enumerate() {
+                let response = self.blank_button(pen, place, &format!("queue{index}"), index == 0);
+                self.show_product(pen, view, place, item.product);
+                if response.hovered() {
+                    pen.fill(place, Color32::from_black_alpha(130));
+                    glyph::paint(pen, place, Glyph::Cross);
+                }
+                if response.clicked() {
+                    self.send(view, self.command(view, Action::Cancel(index), false));
+                }
+                rest.min.y = place.bottom() + 6.0;
             }
         }
-        for (index, (item, place)) in
-            queue.items.iter().zip(grid(rect.with_min_y(rect.top() + 40.0), 40.0)).enumerate()
-        {
-            let response = ui.interact(place, egui::Id::unique(("queue", index)), Sense::CLICK);
-            theme::tile(painter, place, index == 0);
-            self.show_product(ui, view, place, item.product);
-            if response.hovered() {
-                painter.rect_filled(place, 2.0, Color32::from_black_alpha(130));
-                glyph::paint(painter, place, Glyph::Cross, "Cancel");
-            }
-            if response.clicked() {
-                self.send(view, self.command(view, Action::Cancel(index), false));
-            }
+        for (inside, place) in view.occupants(entity).zip(grid(rest, 33.0)) {
+            pen.tile(place, Glow::Plain);
+            self.show_member(pen, view, place, &inside);
         }
     }
 
-    /// A click picks one out. Ctrl removes it, Shift keeps its kind, and both remove its kind.
-    fn show_crowd(&mut self, ui: &Ui, view: &View<'_>, rect: Rect, crowd: &[Entity<'_>]) {
-        let painter = ui.painter();
-        let side = [62.0, 42.0]
+    fn show_member(&mut self, pen: &Pen<'_>, view: &View<'_>, place: Rect, entity: &Entity<'_>) {
+        self.show_portrait(pen, view, place, entity.kind, entity.owner);
+        if let Some(share) = health_share(view, entity) {
+            pen.gauge(
+                place.with_min_y(place.bottom() - 5.0),
+                share,
+                self.settings.palette().health(share),
+            );
+        }
+    }
+
+    fn show_crowd(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect, crowd: &[Entity<'_>]) {
+        let count = self.selection.ids().len();
+        let side = [66.0, 43.0]
             .into_iter()
-            .find(|&side| grid(rect, side).count() >= crowd.len())
+            .find(|&side| grid(rect, side).len() >= count.min(MOST_SHOWN))
             .unwrap_or(31.0);
-        let room = grid(rect, side).count();
+        let room = grid(rect, side).len().min(MOST_SHOWN);
         for (index, (entity, place)) in crowd.iter().zip(grid(rect, side)).enumerate() {
-            if index + 1 == room && crowd.len() > room {
-                theme::text(
-                    painter,
+            if index + 1 == room && count > room {
+                pen.text(
                     place.center(),
                     Align2::CENTER_CENTER,
-                    format!("+{}", crowd.len() - index),
+                    format!("+{}", count - index),
                     12.0,
                     theme::INK,
                 );
                 break;
             }
-            let response = ui.interact(place, egui::Id::unique(("crowd", index)), Sense::CLICK);
-            theme::tile(painter, place, response.hovered());
-            self.show_portrait(ui, view, place, entity.kind, entity.owner);
-            if let Some(share) = health_share(view, entity) {
-                theme::gauge(
-                    painter,
-                    place.with_min_y(place.bottom() - 5.0),
-                    share,
-                    theme::health_colour(share),
-                );
-            }
+            let response = self.blank_button(pen, place, &format!("crowd{index}"), false);
+            self.show_member(pen, view, place, entity);
             if let Some(queue) = view.queue(entity) {
-                theme::text(
-                    painter,
+                pen.text(
                     place.right_top() + vec2(-3.0, 1.0),
                     Align2::RIGHT_TOP,
                     queue.items.len(),
@@ -239,16 +274,17 @@ impl Client {
                     theme::BRASS,
                 );
             }
+            // A click picks one out. Ctrl removes it, Shift keeps its kind, and both remove its kind.
             if response.clicked() {
-                let modifiers = ui.input(|input| input.modifiers);
+                let held = pen.ui.input(|input| input.modifiers);
                 let meant = |other: &Entity<'_>| {
-                    if modifiers.shift {
+                    if held.shift {
                         other.kind.forms.entity == entity.kind.forms.entity
                     } else {
                         other.id == entity.id
                     }
                 };
-                let kept = crowd.iter().filter(|other| meant(other) != modifiers.command);
+                let kept = self.selected(view).filter(|other| meant(other) != held.command);
                 self.select(view, kept.map(|other| other.id).collect(), false);
             }
         }

@@ -1,109 +1,172 @@
-//! Stockpiles, population, idle workers and the clock.
+//! Stockpiles, population, idle workers, the age, the clock and the menus.
 
 use bartizan_sim::View;
-use egui::{Align2, Color32, Painter, Pos2, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, Rect, Sense, vec2};
 
-use super::theme;
+use super::glyph::{self, Glyph};
+use super::pen::{Layer, Pen};
+use super::{Tip, theme};
 use crate::client::Client;
-use crate::convert::{colour32, player_colour};
-use crate::input::Idler;
+use crate::control::Control;
 
-/// Room at the right for the clock and the speed.
-const CLOCK_WIDTH: f32 = 130.0;
+const MENUS: [Control; 5] = [
+    Control::ShowMenu,
+    Control::OpenChat,
+    Control::ShowDiplomacy,
+    Control::ShowScores,
+    Control::ShowTechTree,
+];
+const BUTTON: f32 = 28.0;
+/// Room at the right for the age, the speed, the clock and the menus.
+const RIGHT_WIDTH: f32 = 390.0;
 
-/// A well with a caption at the left, after room for a sign, and a figure at the right.
-fn counter(painter: &Painter, rect: Rect, caption: &str, figure: String, colour: Color32) -> Pos2 {
-    theme::well(painter, rect);
-    let figure = theme::text(
-        painter,
-        rect.right_center() - vec2(7.0, 0.0),
+/// A well with a figure at the right. Gives the place for its sign.
+fn counter(pen: &Pen<'_>, rect: Rect, figure: String, colour: Color32) -> Rect {
+    pen.well(rect);
+    pen.text_in(
+        rect.shrink2(vec2(7.0, 0.0)).with_min_x(rect.left() + 22.0),
         Align2::RIGHT_CENTER,
         figure,
-        16.0,
+        theme::heading(15.0),
         colour,
     );
-    let spare = painter.with_clip_rect(rect.with_max_x(figure.left() - 4.0));
-    theme::text(
-        &spare,
-        rect.left_center() + vec2(25.0, 0.0),
-        Align2::LEFT_CENTER,
-        caption,
-        12.0,
-        theme::FADED,
-    );
-    rect.left_center() + vec2(13.0, 0.0)
-}
-
-fn person(painter: &Painter, centre: Pos2, colour: Color32) {
-    painter.rect_filled(
-        Rect::from_center_size(centre + vec2(0.0, 4.0), vec2(12.0, 8.0)),
-        egui::CornerRadius { nw: 5, ne: 5, sw: 1, se: 1 },
-        colour,
-    );
-    painter.circle_filled(centre - vec2(0.0, 4.0), 3.5, theme::INK);
+    Rect::from_min_size(rect.min + vec2(2.0, -1.0), vec2(BUTTON, BUTTON))
 }
 
 impl Client {
-    pub(super) fn show_top_bar(&mut self, ui: &Ui, view: &View<'_>, bar: Rect) {
-        let (painter, rules) = (ui.painter(), view.rules());
+    pub(super) fn show_top_bar(&mut self, pen: &Pen<'_>, view: &View<'_>, bar: Rect) {
+        let (rules, words) = (view.rules(), self.words.clone());
         let count = rules.resources.iter().count() + 2;
-        let pitch = ((bar.width() - CLOCK_WIDTH) / count as f32).min(128.0);
+        let pitch = ((bar.width() - RIGHT_WIDTH) / count as f32).min(116.0);
         let cell = |index: usize| {
             Rect::from_min_size(
-                bar.min + vec2(10.0 + index as f32 * pitch, 6.0),
-                vec2(pitch - 6.0, bar.height() - 12.0),
+                bar.min + vec2(13.0 + index as f32 * pitch, 7.0),
+                vec2(pitch - 6.0, bar.height() - 14.0),
             )
         };
         for (index, (id, resource)) in rules.resources.iter().enumerate() {
             let stock = view.player(self.seat).map_or(0, |player| player.stock(id).to_num::<i64>());
-            let sign = counter(painter, cell(index), &resource.name, stock.to_string(), theme::INK);
-            theme::gem(painter, sign, 8.0, colour32(resource.colour));
-        }
-
-        let (population, room) = (view.population(self.seat), view.room(self.seat));
-        let colour = if population >= room { theme::BAD } else { theme::INK };
-        let sign =
-            counter(painter, cell(count - 2), "Units", format!("{population}/{room}"), colour);
-        person(painter, sign, player_colour(self.seat));
-
-        let (idle, place) = (self.idlers(view, Idler::Worker).len(), cell(count - 1));
-        let colour = if idle > 0 { theme::BRASS } else { theme::FADED };
-        person(painter, counter(painter, place, "Idle", idle.to_string(), colour), colour);
-        let response = ui.interact(place, egui::Id::unique("idle"), Sense::CLICK);
-        if response.hovered() || idle > 0 {
-            theme::edge(
-                painter,
-                place,
-                if response.hovered() { theme::BRASS } else { theme::OLD_BRASS },
+            let (sign, workers) = (
+                counter(pen, cell(index), stock.to_string(), theme::INK),
+                self.hud.survey.counts.at_work(id),
             );
+            self.show_resource(pen, view, sign, id);
+            if workers > 0 {
+                pen.text(
+                    sign.right_bottom() + vec2(1.0, -1.0),
+                    Align2::LEFT_BOTTOM,
+                    workers,
+                    11.0,
+                    theme::BRASS,
+                );
+            }
+            if self.sense(pen, cell(index), &format!("stock{index}"), Sense::hover()).hovered() {
+                let lines =
+                    vec![(words.fill("Workers gathering it: {1}", &[&workers]), theme::INK)];
+                self.hud.tip = Some(Tip { lines, ..self.tip(cell(index), &resource.name, "") });
+            }
         }
-        if response.clicked() {
-            self.next_idler(view, Idler::Worker);
-        }
+        self.show_population(pen, view, cell(count - 2));
+        self.show_idlers(pen, view, cell(count - 1));
 
-        let seconds = view.clock() / 1000;
-        let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-        let (mut right, y) = (bar.right() - 72.0, bar.center().y);
-        theme::text(painter, pos2(right, y), Align2::LEFT_CENTER, time, 16.0, theme::INK);
-        if self.clock.speed != 1.0 {
-            right = theme::text(
-                painter,
-                pos2(right - 12.0, y),
-                Align2::RIGHT_CENTER,
-                format!("×{}", self.clock.speed),
-                15.0,
-                theme::GOOD,
-            )
-            .left();
+        let mut room = bar.shrink2(vec2(13.0, 6.0)).with_min_x(cell(count - 1).right() + 10.0);
+        for control in MENUS {
+            let place = room.with_min_x(room.right() - BUTTON);
+            self.control_button(
+                pen,
+                view,
+                place,
+                control,
+                control == Control::ShowScores && self.settings.scores,
+            );
+            room.max.x -= BUTTON + 4.0;
         }
-        let spare = painter.with_clip_rect(bar.with_min_x(place.right() + 8.0));
-        theme::text(
-            &spare,
-            pos2(right - 20.0, y),
-            Align2::RIGHT_CENTER,
-            &rules.game.name,
-            16.0,
+        room.max.x -= 8.0;
+        if self.settings.clock {
+            let seconds = view.clock() / 1000;
+            let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+            room.max.x = pen
+                .text_in(room, Align2::RIGHT_CENTER, time, theme::plain(15.0), theme::INK)
+                .left()
+                - 10.0;
+        }
+        if self.clock.speed != 1.0 {
+            room.max.x = pen
+                .text_in(
+                    room,
+                    Align2::RIGHT_CENTER,
+                    format!("×{}", self.clock.speed),
+                    theme::plain(15.0),
+                    theme::GOOD,
+                )
+                .left();
+        }
+        let progress = view.progress(self.seat);
+        let age = rules.game.ages.iter().rfind(|&&age| progress.is_some_and(|it| it.has(age)));
+        let title =
+            age.and_then(|&age| rules.roster().tech(age)).map_or(&rules.game.name, |age| &age.name);
+        pen.text_in(
+            room,
+            Align2::CENTER_CENTER,
+            words.of(title),
+            theme::heading(17.0),
             theme::BRASS,
         );
+    }
+
+    fn show_population(&mut self, pen: &Pen<'_>, view: &View<'_>, place: Rect) {
+        let (population, room) = (view.population(self.seat), view.room(self.seat));
+        let colour = if population >= room { theme::BAD } else { theme::INK };
+        glyph::paint(
+            pen,
+            counter(pen, place, format!("{population}/{room}"), colour),
+            Glyph::Person,
+        );
+        if self.sense(pen, place, "population", Sense::hover()).hovered() {
+            let mut tip = self.tip(place, "Population", "");
+            let givers = view
+                .census(self.seat)
+                .filter_map(|(kind, count)| Some((kind, count, kind.room.as_ref()?.places)));
+            for (kind, count, places) in givers.filter(|(_, count, _)| *count > 0) {
+                let line = self.words.fill(
+                    "{1} × {2}: room for {3} each",
+                    &[&count, &self.words.of(&kind.name), &places],
+                );
+                tip.lines.push((line, theme::INK));
+            }
+            tip.lines.push((
+                self.words.fill("The limit is {1}.", &[&view.population_limit()]),
+                theme::FADED,
+            ));
+            self.hud.tip = Some(tip);
+        }
+    }
+
+    fn show_idlers(&mut self, pen: &Pen<'_>, view: &View<'_>, place: Rect) {
+        let (idle, control) = (self.hud.survey.counts.idle, Control::NextIdleWorker);
+        let colour = if idle > 0 { theme::BRASS } else { theme::FADED };
+        counter(pen, place, idle.to_string(), colour);
+        pen.text_in(
+            place.shrink2(vec2(8.0, 0.0)).with_max_x(place.right() - 30.0),
+            Align2::LEFT_CENTER,
+            self.words.of("Idle"),
+            theme::plain(13.0),
+            colour,
+        );
+        let response = self.sense(pen, place, control.name(), Sense::CLICK);
+        if response.hovered() || idle > 0 {
+            pen.edge(
+                Layer::Over,
+                place,
+                if response.hovered() { theme::INK } else { theme::BRASS },
+            );
+        }
+        if response.hovered() {
+            self.hud.tip =
+                Some(Tip { key: self.key_label(control), ..self.tip(place, control.title(), "") });
+        }
+        if response.clicked() {
+            self.work(view, control);
+        }
     }
 }

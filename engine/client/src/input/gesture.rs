@@ -3,7 +3,7 @@
 //! It reads events one by one rather than the state at the frame's end, so that a slow frame
 //! loses no click.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2};
 
@@ -25,27 +25,36 @@ pub(crate) enum Gesture {
     RightClick(Pos2),
     /// The map was pulled along by this much.
     Pull(Vec2),
-    Zoom {
-        at: Pos2,
-        factor: f32,
-    },
-    /// `place` is the key that an American keyboard has in its position.
-    Press {
-        key: Key,
-        place: Key,
-        twice: bool,
-    },
+    Press(Press),
+}
+
+/// A key, a turn of the wheel or a click of the middle button, named as rules name keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Press {
+    pub(crate) key: &'static str,
+    /// The key that an American keyboard has in its position.
+    pub(crate) place: &'static str,
+    pub(crate) twice: bool,
+    /// How far the wheel turned; 1 for a key.
+    pub(crate) notches: f32,
+}
+
+impl Press {
+    fn of(key: &'static str, notches: f32) -> Gesture {
+        Gesture::Press(Self { key, place: key, twice: false, notches })
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Gestures {
     pointer: Option<Pos2>,
     pressed_at: Option<Pos2>,
-    pulling: bool,
+    /// Where the middle button went down.
+    pulled_from: Option<Pos2>,
     last_click: Option<(Pos2, f64)>,
     last_key: Option<(Key, f64)>,
-    /// The places of the keys that are down.
-    held: BTreeSet<Key>,
+    /// The keys that are down, by their places.
+    held: BTreeMap<Key, Key>,
 }
 
 impl Gestures {
@@ -66,7 +75,11 @@ impl Gestures {
 
     /// Whether a button that went down on the map is still down.
     pub(crate) fn is_held(&self) -> bool {
-        self.pulling || self.pressed_at.is_some()
+        self.pulled_from.is_some() || self.pressed_at.is_some()
+    }
+
+    pub(crate) fn keys_down(&self) -> impl Iterator<Item = &'static str> {
+        self.held.values().map(|key| key.name())
     }
 
     /// Reads one event. The pointer's gestures must begin inside `field`.
@@ -79,7 +92,7 @@ impl Gestures {
         match *event {
             Event::PointerMoved(to) => {
                 let from = self.pointer.replace(to)?;
-                self.pulling.then_some((Gesture::Pull(to - from), Modifiers::NONE))
+                self.pulled_from.map(|_| (Gesture::Pull(to - from), Modifiers::NONE))
             }
             Event::PointerButton { pos, button, pressed, modifiers } => {
                 self.pointer = Some(pos);
@@ -90,15 +103,19 @@ impl Gestures {
                     PointerButton::Secondary if begins => {
                         return Some((Gesture::RightClick(pos), modifiers));
                     }
-                    PointerButton::Middle => self.pulling = begins,
+                    PointerButton::Middle if pressed => self.pulled_from = Some(pos),
+                    PointerButton::Middle => {
+                        let clicked = self.pulled_from.take()?.distance(pos) < SLACK;
+                        return clicked.then_some((Press::of("Middle", 1.0), modifiers));
+                    }
                     _ => {}
                 }
                 None
             }
             Event::MouseWheel { unit, delta, modifiers, .. } => {
                 let notches = if unit == MouseWheelUnit::Point { delta.y / 40.0 } else { delta.y };
-                let at = self.pointer.filter(|&at| field.contains(at))?;
-                Some((Gesture::Zoom { at, factor: 2f32.powf(notches / 6.0) }, modifiers))
+                let key = if notches > 0.0 { "WheelUp" } else { "WheelDown" };
+                (notches != 0.0).then_some((Press::of(key, notches.abs()), modifiers))
             }
             // Repeats are told by place. Letting go of Shift first makes `+` come up as `=`, and
             // egui then takes it to be held for good.
@@ -107,19 +124,20 @@ impl Gestures {
                 if !pressed {
                     self.held.remove(&place);
                     return None;
-                } else if !self.held.insert(place) {
+                } else if self.held.insert(place, key).is_some() {
                     return None;
                 }
                 let last = self.last_key.replace((key, now));
                 let twice = last.is_some_and(|(last, then)| last == key && now - then < DOUBLE);
-                Some((Gesture::Press { key, place, twice }, modifiers))
+                let press = Press { key: key.name(), place: place.name(), twice, notches: 1.0 };
+                Some((Gesture::Press(press), modifiers))
             }
             Event::PointerGone if !self.is_held() => {
                 self.pointer = None;
                 None
             }
             Event::WindowFocused(false) => {
-                (self.pressed_at, self.pulling) = (None, false);
+                (self.pressed_at, self.pulled_from) = (None, None);
                 self.held.clear();
                 None
             }

@@ -1,26 +1,19 @@
-//! The keyboard: the command card's grid first, then the keys that always work.
+//! The keyboard: the command card first, then the controls that always work.
 
 use bartizan_sim::{Entity, View};
-use egui::{Key, Modifiers};
+use egui::Modifiers;
 use glam::Vec2;
 
-use crate::client::{Client, home, is_worker};
+use super::Press;
+use super::bindings::{best, fit};
+use crate::client::{Aim, Client, homes, is_worker};
+use crate::control::Control;
 use crate::convert::loose;
 
 /// The game's speeds, against the one that its rules give.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
-const DIGITS: [Key; 10] = [
-    Key::Num0,
-    Key::Num1,
-    Key::Num2,
-    Key::Num3,
-    Key::Num4,
-    Key::Num5,
-    Key::Num6,
-    Key::Num7,
-    Key::Num8,
-    Key::Num9,
-];
+/// How many notches of the wheel double the zoom.
+const OCTAVE: f32 = 5.0;
 
 /// The two sorts of unit that have a key for finding the idle ones.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,36 +22,76 @@ pub(crate) enum Idler {
     Soldier,
 }
 
-impl Client {
-    pub(super) fn press(
-        &mut self,
-        view: &View<'_>,
-        key: Key,
-        place: Key,
-        twice: bool,
-        modifiers: Modifiers,
-    ) {
-        if let Some(group) = DIGITS.iter().position(|&digit| digit == place) {
-            return self.press_digit(view, group, twice, modifiers);
+impl Idler {
+    /// Which of them an entity is, if it is idle.
+    pub(crate) fn of<'a>(view: &View<'a>, unit: &Entity<'a>) -> Option<Self> {
+        let idle = unit.alive
+            && unit.kind.movement.is_some()
+            && view.is_idle(unit)
+            && view.container(unit).is_none();
+        match idle.then(|| is_worker(view, unit))? {
+            true => Some(Self::Worker),
+            false => (!unit.kind.attacks.is_empty()).then_some(Self::Soldier),
         }
-        if modifiers.command || modifiers.alt || self.press_card_key(view, place, modifiers.shift) {
+    }
+}
+
+impl Client {
+    pub(super) fn press(&mut self, view: &View<'_>, press: Press, held: Modifiers) {
+        if press.key == "Escape" {
+            return self.back_out(view);
+        } else if self.press_card_key(view, press, held) {
             return;
         }
-        match key {
-            Key::Escape if self.aim.is_some() => self.aim = None,
-            Key::Escape => self.select(view, Vec::new(), false),
-            Key::Tab => drop(self.turn_aim(view)),
-            Key::Period => self.next_idler(view, Idler::Worker),
-            Key::Comma => self.next_idler(view, Idler::Soldier),
-            Key::Space => self.look_at_selection(view),
-            Key::H => self.go_to(view, home(view, self.seat)),
-            Key::Home => {
+        let finds = self.findable().into_iter();
+        let sought = best(finds.map(|it| (it, fit(self.keys_to_find(it), press.key, held))));
+        match (sought, self.control_for(press.key, held), press.place.parse()) {
+            (Some(subject), ..) => {
+                let own = view
+                    .entities()
+                    .filter(|it| self.commands(it) && it.kind.labels.contains(&subject));
+                self.go_to_next(view, &own.collect::<Vec<_>>());
+            }
+            (_, Some(control @ (Control::ZoomIn | Control::ZoomOut)), _) => {
+                let (field, pointer) = (self.viewpoint.field, self.gestures.pointer());
+                let at = pointer.filter(|&at| field.contains(at)).unwrap_or(field.center());
+                let notches =
+                    if control == Control::ZoomIn { press.notches } else { -press.notches };
+                self.viewpoint.zoom(at, (notches / OCTAVE).exp2());
+            }
+            // A touchpad sends many small turns, which must not each count as a press.
+            (_, Some(control), _) if press.notches >= 0.5 => self.work(view, control),
+            (.., Ok(group)) if !held.alt => self.press_digit(view, group, press.twice, held),
+            _ => {}
+        }
+    }
+
+    /// Leaves whatever was entered last.
+    fn back_out(&mut self, view: &View<'_>) {
+        if self.aim.take().is_none() && !self.hud.close_page() {
+            self.select(view, Vec::new(), false);
+        }
+    }
+
+    /// Does what one of the controls that always work asks.
+    pub(crate) fn work(&mut self, view: &View<'_>, control: Control) {
+        match control {
+            Control::NextIdleWorker => self.next_idler(view, Idler::Worker),
+            Control::NextIdleSoldier => self.next_idler(view, Idler::Soldier),
+            Control::GoHome => self.go_to_next(view, &homes(view, self.seat)),
+            Control::GoToSelection => self.look_at_selection(view),
+            Control::GoToNotice => {
                 self.hud.notices.revisit().into_iter().for_each(|at| self.viewpoint.look_at(at))
             }
-            Key::F3 | Key::P => self.clock.paused ^= true,
-            Key::Plus | Key::Equals => self.change_speed(1),
-            Key::Minus => self.change_speed(-1),
-            _ => {}
+            Control::TurnBuilding => drop(self.turn_aim(view)),
+            Control::PauseGame => self.clock.paused ^= true,
+            Control::SpeedUp => self.change_speed(1),
+            Control::SlowDown => self.change_speed(-1),
+            Control::ShowScores => self.settings.scores ^= true,
+            Control::ShowClock => self.settings.clock ^= true,
+            Control::FillScreen => self.settings.fullscreen ^= true,
+            Control::SendFlare => self.aim = Some(Aim::Order(control)),
+            _ => self.hud.work(control),
         }
     }
 
@@ -70,7 +103,9 @@ impl Client {
             return;
         }
         let mut members = self.selection.group(group).to_vec();
-        members.retain(|&id| view.get(id).is_some_and(|entity| self.commands(&entity)));
+        members.retain(|&id| {
+            view.get(id).is_some_and(|it| self.commands(&it) && view.container(&it).is_none())
+        });
         if !members.is_empty() {
             self.select(view, members, modifiers.shift);
             if twice {
@@ -90,34 +125,20 @@ impl Client {
         }
     }
 
-    fn go_to(&mut self, view: &View<'_>, entity: Option<Entity<'_>>) {
-        if let Some(entity) = entity {
+    /// Selects and goes to the one of `among` that follows the one selected.
+    fn go_to_next(&mut self, view: &View<'_>, among: &[Entity<'_>]) {
+        let current = among.iter().position(|it| self.selection.ids() == [it.id]);
+        if let Some(entity) = current.and_then(|index| among.get(index + 1)).or(among.first()) {
             self.select(view, vec![entity.id], false);
             self.viewpoint.look_at(loose(entity.at));
         }
     }
 
-    pub(crate) fn idlers<'a>(&self, view: &View<'a>, sort: Idler) -> Vec<Entity<'a>> {
-        let idle = view.entities().filter(|unit| {
-            self.commands(unit)
-                && unit.kind.movement.is_some()
-                && view.is_idle(unit)
-                && view.container(unit).is_none()
-        });
-        idle.filter(|unit| match sort {
-            Idler::Worker => is_worker(view, unit),
-            Idler::Soldier => !is_worker(view, unit) && !unit.kind.attacks.is_empty(),
-        })
-        .collect()
-    }
-
-    /// Goes to the idle unit after the one selected.
-    pub(crate) fn next_idler(&mut self, view: &View<'_>, sort: Idler) {
-        let idlers = self.idlers(view, sort);
-        let current = idlers.iter().position(|idler| self.selection.ids() == [idler.id]);
-        self.go_to(
+    fn next_idler(&mut self, view: &View<'_>, sort: Idler) {
+        let own = view.entities().filter(|unit| unit.owner == self.seat);
+        self.go_to_next(
             view,
-            current.and_then(|index| idlers.get(index + 1)).or(idlers.first()).copied(),
+            &own.filter(|unit| Idler::of(view, unit) == Some(sort)).collect::<Vec<_>>(),
         );
     }
 

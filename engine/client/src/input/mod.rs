@@ -1,5 +1,6 @@
 //! From the player's gestures to the camera, the selection and commands.
 
+pub(crate) mod bindings;
 mod gesture;
 mod keys;
 mod orders;
@@ -7,33 +8,68 @@ mod picking;
 mod selection;
 mod viewpoint;
 
-use bartizan_sim::{Action, View};
-use egui::Modifiers;
+use bartizan_sim::View;
+use egui::{Modifiers, Rect, Vec2};
 
 use self::gesture::Gesture;
-pub(crate) use self::gesture::Gestures;
+pub(crate) use self::gesture::{Gestures, Press};
 pub(crate) use self::keys::Idler;
 pub(crate) use self::selection::Selection;
 pub(crate) use self::viewpoint::Viewpoint;
 use crate::client::Client;
+use crate::control::Control;
+
+/// In points a second.
+const SCROLL_SPEED: f32 = 1100.0;
 
 impl Client {
     pub(crate) fn read_input(&mut self, context: &egui::Context, view: &View<'_>, elapsed: f32) {
         for event in context.input(|input| input.events.clone()) {
-            if let Some((gesture, modifiers)) =
-                self.gestures.read(&event, self.viewpoint.field, self.now)
-            {
-                self.obey(view, gesture, modifiers);
+            self.hud.chat.hear(&event);
+            match self.gestures.read(&event, self.open_field(), self.now) {
+                Some((Gesture::Press(press), held)) if self.hud.takes_keys() => {
+                    self.press_in_hud(view, press, held)
+                }
+                Some((gesture, held)) => self.obey(view, gesture, held),
+                None => {}
             }
         }
-        context.input(|input| {
-            let pointer = self.gestures.pointer().filter(|_| !input.pointer.any_down());
-            self.viewpoint.steer(input, pointer, elapsed);
-        });
+        let at_rest = self.settings.edge_scroll && !context.input(|input| input.pointer.any_down());
+        let pointer = self.gestures.pointer().filter(|_| at_rest && !self.hud.takes_keys());
+        let push = self.key_push(context.input(|input| input.modifiers))
+            + pointer.map_or(Vec2::ZERO, |at| self.viewpoint.edge_push(at));
+        let way = push.clamp(Vec2::splat(-1.0), Vec2::splat(1.0))
+            * SCROLL_SPEED
+            * self.settings.scroll_speed.factor()
+            * elapsed;
+        let typing = self.hud.takes_keys();
+        match &mut self.hud.dialog {
+            Some(dialog) => dialog.scroll += way.x + way.y,
+            None if way != Vec2::ZERO && !typing => self.viewpoint.scroll(way),
+            None => {}
+        }
+        self.viewpoint.ease(elapsed);
     }
 
-    fn obey(&mut self, view: &View<'_>, gesture: Gesture, modifiers: Modifiers) {
-        let adding = modifiers.shift || modifiers.command;
+    /// The part of the window in which the pointer reaches the map.
+    pub(crate) fn open_field(&self) -> Rect {
+        if self.hud.dialog.is_some() { Rect::NOTHING } else { self.viewpoint.field }
+    }
+
+    /// The way that the keys which are down scroll.
+    fn key_push(&self, held: Modifiers) -> Vec2 {
+        let pushes = self.gestures.keys_down().map(|key| match self.control_for(key, held) {
+            Some(Control::ScrollLeft) => Vec2::LEFT,
+            Some(Control::ScrollRight) => Vec2::RIGHT,
+            Some(Control::ScrollUp) => Vec2::UP,
+            Some(Control::ScrollDown) => Vec2::DOWN,
+            _ => Vec2::ZERO,
+        });
+        pushes.fold(Vec2::ZERO, |sum, push| sum + push)
+    }
+
+    fn obey(&mut self, view: &View<'_>, gesture: Gesture, held: Modifiers) {
+        let adding = held.shift || held.command;
         match gesture {
             // A hurried click often slips, and should still count.
             Gesture::Click { at: from @ at, .. } | Gesture::Drag { from, to: at }
@@ -41,25 +77,22 @@ impl Client {
             {
                 let target = self.target_at(view, at).map(|target| target.id);
                 let [from, at] = [from, at].map(|point| self.viewpoint.ground(point));
-                self.confirm_aim(view, (from, at), target, modifiers.shift);
+                self.confirm_aim(view, (from, at), target, held.shift);
+            }
+            Gesture::Click { at, .. } if self.click_orders(view, at) => {
+                self.order_at(view, at, held)
             }
             Gesture::Click { at, twice } => self.select_at(view, at, twice, adding),
             Gesture::Drag { from, to } => {
-                self.select_in(view, egui::Rect::from_two_pos(from, to), adding)
+                self.select_in(view, Rect::from_two_pos(from, to), adding)
             }
-            Gesture::RightClick(_) if self.aim.is_some() => self.aim = None,
-            Gesture::RightClick(at) => {
-                let target = self.target_at(view, at);
-                // Alt asks for shelter, where a plain click would have a worker deliver or mend.
-                if let Some(shelter) = target.filter(|_| modifiers.alt) {
-                    self.send(view, self.command(view, Action::Enter(shelter.id), modifiers.shift));
-                    return;
-                }
-                self.order_smart(view, self.viewpoint.ground(at), target, modifiers.shift);
+            Gesture::RightClick(_) if self.aim.is_some() => self.cancel_aim(),
+            Gesture::RightClick(_) if self.settings.one_button => {
+                self.select(view, Vec::new(), false)
             }
+            Gesture::RightClick(at) => self.order_at(view, at, held),
             Gesture::Pull(by) => self.viewpoint.scroll(-by),
-            Gesture::Zoom { at, factor } => self.viewpoint.zoom(at, factor),
-            Gesture::Press { key, place, twice } => self.press(view, key, place, twice, modifiers),
+            Gesture::Press(press) => self.press(view, press, held),
         }
     }
 }

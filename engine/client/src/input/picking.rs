@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 
 use bartizan_render::Layer;
 use bartizan_rules::KindId;
-use bartizan_sim::{Action, Command, Entity, EntityId, View};
-use egui::{CursorIcon, Pos2, Rect};
+use bartizan_sim::{Entity, EntityId, PlayerId, View};
+use egui::{Pos2, Rect};
 
-use crate::client::{Client, inspectable};
+use crate::client::{Aim, Client, inspectable};
+use crate::control::Control;
 use crate::convert::{half_footprint, point};
+use crate::world::Figure;
 
 /// Units can be clicked this many points beside their picture.
 const MARGIN: f32 = 3.0;
@@ -23,13 +25,17 @@ struct Hit<'a> {
 
 impl Client {
     /// A unit is hit near its body; anything fixed only on its picture or its ground.
-    fn hits<'a>(&mut self, view: &View<'a>, at: Pos2) -> Vec<Hit<'a>> {
+    fn hits<'a>(&self, view: &View<'a>, at: Pos2) -> Vec<Hit<'a>> {
         let (camera, ground, eyes) =
             (self.viewpoint.camera, self.viewpoint.ground(at), self.eyes());
-        let hits = self.world.figures.iter().filter_map(|figure| {
+        let within = |figure: &&Figure| {
+            figure.bounds.expand(MARGIN).contains(at)
+                || ground.distance_squared(figure.position.truncate()) < 16.0
+        };
+        let hits = self.world.figures.iter().filter(within).filter_map(|figure| {
             let entity = inspectable(view, eyes, figure.id)?;
             let near = figure.bounds.expand(MARGIN).contains(at);
-            let on_picture = near && figure.covers(&mut self.gallery.library, camera, point(at));
+            let on_picture = near && figure.covers(camera, point(at));
             let whole = view.kind(entity.owner, entity.kind.forms.plain).filter(|_| !entity.alive);
             let claim = match half_footprint(whole.unwrap_or(entity.kind)) {
                 _ if on_picture && figure.layer == Layer::Upright => 1e5 + figure.nearness(),
@@ -44,7 +50,7 @@ impl Client {
 
     /// The best hit among those of the highest rank. `rank` may rule one out.
     fn pick<'a>(
-        &mut self,
+        &self,
         view: &View<'a>,
         at: Pos2,
         rank: impl Fn(&Entity<'a>) -> Option<u8>,
@@ -57,7 +63,7 @@ impl Client {
     }
 
     /// What a click selects: one's own unit, else another's, else the thing in front.
-    fn choice_at<'a>(&mut self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
+    pub(super) fn choice_at<'a>(&self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
         let seat = self.seat;
         self.pick(view, at, |entity| {
             Some(if entity.kind.footprint.is_some() || !entity.alive {
@@ -68,13 +74,12 @@ impl Client {
         })
     }
 
-    /// What an order is aimed at. Friendly units are looked through, as they crowd round targets.
-    pub(super) fn target_at<'a>(&mut self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
+    /// What an order is aimed at. Friendly units crowd round targets, and so are looked through
+    /// unless there is something to do to them.
+    pub(super) fn target_at<'a>(&self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
         let seat = self.seat;
-        let menders = self.command(view, Action::Stop, false).by;
+        let for_friends = !matches!(self.aim, None | Some(Aim::Order(Control::EnterOrder)));
         self.pick(view, at, |entity| {
-            let mend =
-                || view.check(seat, &Command::new(menders.clone(), Action::Repair(entity.id)));
             if entity.kind.footprint.is_some() || view.is_renewable(seat, entity) {
                 Some(0)
             } else if view.hostile(seat, entity.owner) {
@@ -82,7 +87,8 @@ impl Client {
             } else {
                 (!view.allied(seat, entity.owner)
                     || view.yields(entity).is_some()
-                    || mend().is_ok())
+                    || for_friends
+                    || self.deed(view, entity, self.aim.is_some()).is_some())
                 .then_some(1)
             }
         })
@@ -90,19 +96,17 @@ impl Client {
 
     /// Notes what is under the pointer, and has the cursor say what a right-click there would do.
     pub(crate) fn point(&mut self, context: &egui::Context, view: &View<'_>) {
-        let free = |at: &Pos2| {
-            self.viewpoint.field.contains(*at) && self.aim.is_none() && !self.gestures.is_held()
-        };
-        let pointer = self.gestures.pointer().filter(free);
-        self.hovered = pointer.and_then(|at| self.choice_at(view, at)).map(|entity| entity.id);
-        let deed = pointer
-            .and_then(|at| self.target_at(view, at))
-            .and_then(|target| self.deed(view, &target));
-        context.set_cursor_icon(match deed {
-            _ if self.aim.is_some() => CursorIcon::Crosshair,
-            Some(deed) => deed.cursor(),
-            None => CursorIcon::Default,
-        });
+        let free = |at: &Pos2| self.open_field().contains(*at) && !self.gestures.is_held();
+        let (pointer, alt) =
+            (self.gestures.pointer().filter(free), context.input(|it| it.modifiers.alt));
+        self.hovered = pointer
+            .filter(|_| self.aim.is_none())
+            .and_then(|at| Some(self.choice_at(view, at)?.id));
+        self.intent = pointer.map_or(Control::Pointing, |at| self.intent_at(view, at, alt));
+        let scale = context.pixels_per_point();
+        if let Some(image) = self.gallery.cursor(view.rules(), self.intent, scale) {
+            context.set_cursor_image(Some(image));
+        }
     }
 
     pub(super) fn select_at(&mut self, view: &View<'_>, at: Pos2, twice: bool, adding: bool) {
@@ -111,7 +115,8 @@ impl Client {
                 let alike = self
                     .own_in(view, self.viewpoint.field)
                     .filter(|other| other.kind.forms.entity == entity.kind.forms.entity);
-                let ids = alike.map(|other| other.id).collect();
+                let mut ids: Vec<_> = alike.map(|other| other.id).collect();
+                ids.sort_unstable();
                 self.select(view, ids, adding);
             }
             Some(entity) if adding && self.commands(&entity) => {
@@ -125,7 +130,8 @@ impl Client {
         }
     }
 
-    /// Selects one's own units in a box, the commonest kind first so that the card is theirs.
+    /// Selects one's own units in a box, from top to bottom, the commonest kind first so that the
+    /// card is theirs.
     /// A small box with none counts as a click.
     pub(super) fn select_in(&mut self, view: &View<'_>, band: Rect, adding: bool) {
         let mut units: Vec<_> =
@@ -139,8 +145,10 @@ impl Client {
         }
         let mut counts = BTreeMap::<KindId, usize>::new();
         units.iter().for_each(|unit| *counts.entry(unit.kind.forms.entity).or_default() += 1);
-        units
-            .sort_by_key(|unit| (Reverse(counts[&unit.kind.forms.entity]), unit.kind.forms.entity));
+        units.sort_by_key(|unit| {
+            let kind = unit.kind.forms.entity;
+            (Reverse(counts[&kind]), kind, unit.at.y - unit.at.x)
+        });
         self.select(view, units.iter().map(|unit| unit.id).collect(), adding);
     }
 
@@ -154,13 +162,20 @@ impl Client {
     }
 
     pub(crate) fn select(&mut self, view: &View<'_>, ids: Vec<EntityId>, adding: bool) {
+        let first = ids.first().and_then(|&id| view.get(id));
+        if let Some(first) =
+            first.filter(|it| self.commands(it) || it.owner == PlayerId::NATURE && it.alive)
+        {
+            self.noises.answer(view, &first, |it| it.selected.as_ref());
+        }
         if adding {
             self.keep_only_own(view);
             self.selection.add(ids);
         } else {
             self.selection.set(ids);
         }
-        (self.aim, self.hud.page) = (None, 0);
+        self.aim = None;
+        self.hud.close_page();
     }
 
     fn keep_only_own(&mut self, view: &View<'_>) {

@@ -1,50 +1,61 @@
 //! What is selected, and the control groups.
 
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 /// The selection in the order it was made, and ten groups. A thing is in at most one group.
 pub(crate) struct Selection<Id> {
     chosen: Vec<Id>,
+    among: FxHashSet<Id>,
     groups: [Vec<Id>; 10],
+    numbers: FxHashMap<Id, usize>,
 }
 
 impl<Id> Default for Selection<Id> {
     fn default() -> Self {
-        Self { chosen: Vec::new(), groups: Default::default() }
+        Self {
+            chosen: Vec::new(),
+            among: FxHashSet::default(),
+            groups: Default::default(),
+            numbers: FxHashMap::default(),
+        }
     }
 }
 
-impl<Id: Copy + PartialEq> Selection<Id> {
+impl<Id: Copy + Eq + Hash> Selection<Id> {
     pub(crate) fn ids(&self) -> &[Id] {
         &self.chosen
     }
 
+    pub(crate) fn contains(&self, id: Id) -> bool {
+        self.among.contains(&id)
+    }
+
     pub(crate) fn set(&mut self, ids: impl IntoIterator<Item = Id>) {
-        self.chosen = ids.into_iter().collect();
+        self.narrow(|_| false);
+        self.add(ids);
     }
 
     pub(crate) fn add(&mut self, ids: impl IntoIterator<Item = Id>) {
-        for id in ids {
-            if !self.chosen.contains(&id) {
-                self.chosen.push(id);
-            }
-        }
+        self.chosen.extend(ids.into_iter().filter(|&id| self.among.insert(id)));
     }
 
     pub(crate) fn toggle(&mut self, id: Id) {
-        match self.chosen.iter().position(|&other| other == id) {
-            Some(index) => drop(self.chosen.remove(index)),
-            None => self.chosen.push(id),
-        }
+        if self.contains(id) { self.narrow(|other| other != id) } else { self.add([id]) }
     }
 
     /// Drops from the selection, but not from the groups, whatever fails `keep`.
     pub(crate) fn narrow(&mut self, keep: impl Fn(Id) -> bool) {
-        self.chosen.retain(|&id| keep(id));
+        self.chosen.retain(|&id| keep(id) || !self.among.remove(&id));
     }
 
     /// Makes the selection group `number`, in place of what that held.
     pub(crate) fn make_group(&mut self, number: usize) {
-        self.groups.iter_mut().for_each(|group| group.retain(|id| !self.chosen.contains(id)));
+        self.groups.iter_mut().for_each(|group| group.retain(|id| !self.among.contains(id)));
         self.groups[number].clone_from(&self.chosen);
+        self.numbers.retain(|_, group| *group != number);
+        self.numbers.extend(self.chosen.iter().map(|&id| (id, number)));
     }
 
     pub(crate) fn group(&self, number: usize) -> &[Id] {
@@ -52,7 +63,7 @@ impl<Id: Copy + PartialEq> Selection<Id> {
     }
 
     pub(crate) fn group_of(&self, id: Id) -> Option<usize> {
-        self.groups.iter().position(|group| group.contains(&id))
+        self.numbers.get(&id).copied()
     }
 }
 

@@ -1,103 +1,65 @@
 //! How one entity looks in one frame.
 
 use std::f32::consts::TAU;
+use std::rc::Rc;
 
 use bartizan_art::{Frame, Library, Look, SheetId};
-use bartizan_render::{Camera, Layer};
-use bartizan_rules::Kind;
-use bartizan_rules::api::ObjectName;
-use bartizan_sim::{Doing, Entity, EntityId, PlayerId, Recollection, View};
+use bartizan_render::{Camera, Layer, Role};
+use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, Recollection, View};
 use egui::Rect;
 use glam::{Vec2, Vec3};
 
+use super::acting::{FALL, RISE, ROUND, WALK};
+use super::outfit::{IN_FRONT, Outfit};
 use crate::client::Client;
-use crate::convert::{half_footprint, loose, pos};
+use crate::convert::{loose, pos};
 
-/// Seconds of game time for one round of standing, working or falling.
-const ROUND: f32 = 1.1;
 /// Remains fade over their last seconds.
 const FADING: f32 = 2.0;
 /// The height that missiles leave from and land at, in tiles.
 const SHOT_HEIGHT: f32 = 0.35;
-/// A step towards the viewer that settles a tie in depth, and is too small to see.
-const IN_FRONT: Vec2 = Vec2::new(-0.0005, 0.0005);
 const FLYING_HEIGHT: f32 = 1.6;
+/// The places on a picture that are tried for its fires.
+const FIRE_TRIES: u8 = 24;
 
 pub(crate) struct Figure {
     pub(crate) id: EntityId,
+    pub(crate) owner: PlayerId,
+    /// The point of the ground that it is on, or `lift` above.
     pub(crate) position: Vec3,
+    pub(super) lift: f32,
     /// What its body covers on the screen.
     pub(crate) bounds: Rect,
     pub(crate) layer: Layer,
-    pub(super) sheet: Option<SheetId>,
+    pub(super) role: Role,
+    pub(super) frame: Option<Rc<Frame>>,
+    /// Half the sides of its footprint, or else its body's radius.
+    pub(super) half: Option<Vec2>,
+    pub(super) radius: f32,
     /// How much of it is above ground.
     pub(super) risen: f32,
     pub(crate) opacity: f32,
     pub(super) unfinished: bool,
+    /// Whether it is alive and has no sprite.
+    pub(super) bare: bool,
+    /// The share of its hit points that it is seen to have.
+    pub(super) health: Option<f32>,
     /// Multiplies its colours.
     pub(super) hue: Vec3,
-    animation: Animation,
-    heading: f32,
-    phase: f32,
-    facing: Option<u32>,
     /// What is drawn with it, each in a place of its own.
-    pub(super) annexes: Vec<Annex>,
+    pub(crate) annexes: Vec<Annex>,
 }
 
-/// A piece of a building, or its scaffolding.
-#[derive(Clone, Copy)]
-pub(super) struct Annex {
-    pub(super) sheet: SheetId,
+/// A piece of a building, its scaffolding, or a fire on it.
+pub(crate) struct Annex {
+    pub(super) frame: Rc<Frame>,
     pub(super) position: Vec3,
+    pub(super) layer: Layer,
     pub(super) risen: f32,
     /// Half the sides of the hole that it rises from.
     pub(super) half: Vec2,
-}
-
-/// An animation that an ability names, or one of the API's that no ability does.
-enum Animation {
-    Named(ObjectName),
-    Stand,
-    Walk,
-    Fall,
-    Rise,
-}
-
-impl Animation {
-    fn name(&self) -> &str {
-        match self {
-            Self::Named(name) => name.short(),
-            Self::Stand => "Stand",
-            Self::Walk => "Walk",
-            Self::Fall => "Fall",
-            Self::Rise => "Rise",
-        }
-    }
-}
-
-impl Figure {
-    pub(crate) fn frame<'a>(&self, library: &'a mut Library) -> Option<&'a Frame> {
-        let animation = self.animation.name();
-        library.frame(
-            self.sheet?,
-            Look { animation, heading: self.heading, phase: self.phase, facing: self.facing },
-        )
-    }
-
-    /// Whether its picture, or that of one of its pieces, is at a point of the screen.
-    pub(crate) fn covers(&self, library: &mut Library, camera: Camera, at: Vec2) -> bool {
-        let offset = |position| (at - camera.to_screen(position)) / camera.zoom;
-        self.frame(library).is_some_and(|frame| frame.covers(offset(self.position)))
-            || self.annexes.iter().any(|annex| {
-                let frame = library.frame(annex.sheet, Look::STILL);
-                frame.is_some_and(|frame| frame.covers(offset(annex.position)))
-            })
-    }
-
-    /// Greater for what is drawn in front.
-    pub(crate) fn nearness(&self) -> f32 {
-        self.position.y - self.position.x
-    }
+    /// How far in front of its place it is drawn. Only fires have any.
+    pub(crate) forward: f32,
 }
 
 /// A number from 0 to 1 that stays with an entity, so that a crowd does not look stamped.
@@ -112,193 +74,254 @@ fn weathered(quirk: f32) -> Vec3 {
     Vec3::new(1.0, 1.0 - 0.1 * brown, 1.0 - 0.12 * brown) * (1.0 - 0.14 * dark)
 }
 
-impl Client {
-    /// One that is only `recalled` is shown still, as it was last seen.
-    pub(super) fn figure_of(
-        &mut self,
-        view: &View<'_>,
-        entity: &Entity<'_>,
-        recalled: Option<Recollection<'_>>,
-    ) -> Figure {
-        let (kind, quirk, between) = (entity.kind, quirk(entity.id), self.clock.fraction());
-        let sheet = self.gallery.sheet(view.rules(), kind);
-        let library = &mut self.gallery.library;
-        let at = loose(entity.at);
-        let before = self.world.before.get(&entity.id).filter(|_| recalled.is_none());
-        let at = before.map_or(at, |before| before.lerp(at, between));
-        let flies = entity.alive && kind.movement.as_ref().is_some_and(|movement| movement.flies);
-        let mut figure = Figure {
-            id: entity.id,
-            position: at.extend(if flies { FLYING_HEIGHT } else { 0.0 }),
-            bounds: Rect::NOTHING,
-            layer: if sheet.is_some_and(|sheet| library.is_flat(sheet)) {
-                Layer::Flat
-            } else {
-                Layer::Upright
-            },
-            sheet,
-            risen: 1.0,
-            opacity: 1.0,
-            unfinished: false,
-            hue: if entity.owner == PlayerId::NATURE { weathered(quirk) } else { Vec3::ONE },
-            animation: Animation::Stand,
-            heading: quirk * TAU,
-            phase: 0.0,
-            facing: kind.perspective().and_then(|perspective| perspective.facing),
-            annexes: Vec::new(),
-        };
+/// The share of its hit points that a living entity has left.
+pub(crate) fn health_share(view: &View<'_>, entity: &Entity<'_>) -> Option<f32> {
+    let most = entity.kind.health.as_ref().filter(|_| entity.alive)?.max;
+    Some(crate::convert::float(view.hit_points(entity)?) / most.max(1) as f32)
+}
 
-        if recalled.is_some() {
-            let plain = view.kind(entity.owner, kind.forms.plain).unwrap_or(kind);
-            if let Some(sheet) = sheet.filter(|_| !entity.alive && kind.sprite == plain.sprite) {
-                (figure.animation, figure.phase) = (Animation::Fall, 1.0);
-                figure.die(library, sheet, f32::MAX, kind.harvestable.is_some());
-            }
-        } else if let Some((pose, sheet)) = view.pose(entity).zip(sheet) {
-            let plain = view.kind(entity.owner, kind.forms.plain).unwrap_or(kind);
-            let has_acted = pose.since > 0 || pose.doing != Doing::Nothing;
-            if has_acted && (plain.movement.is_some() || matches!(pose.doing, Doing::Attacking(_)))
-            {
-                figure.heading = loose(pose.facing).to_angle();
-            }
-            let chosen = view.get(entity.id).and_then(|it| view.animation(&it));
-            let usual = match pose.doing {
-                _ if !entity.alive => Animation::Fall,
-                Doing::Moving => Animation::Walk,
-                _ => Animation::Stand,
-            };
-            let chosen = chosen.filter(|name| library.plays(sheet, name.short()));
-            figure.animation = chosen.cloned().map_or(usual, Animation::Named);
-            let millis = view.clock().saturating_sub(pose.since) as f32
-                + between * view.rules().game.tick as f32;
-            let seconds = millis / 1000.0;
-            figure.phase = match (library.time(sheet, figure.animation.name()), pose.doing) {
-                (Some(time), Doing::Attacking(_) | Doing::Decaying) => seconds / time,
-                (Some(time), _) if !entity.alive => seconds / time,
-                (Some(time), _) => (seconds / time + quirk).fract(),
-                (None, doing) => phase(kind, doing, seconds, library.stride(sheet), quirk),
-            };
-            // Remains lie for as long as there is something to take from them.
-            let holds_stock = !entity.alive && kind.harvestable.is_some();
-            if let Some(decay) = kind.decay.as_ref().filter(|_| !holds_stock) {
-                figure.opacity = ((decay.time.to_num::<f32>() - seconds) / FADING).clamp(0.0, 1.0);
-            }
-            if !entity.alive && kind.sprite == plain.sprite {
-                figure.die(library, sheet, seconds, view.stock(entity).is_some());
-            }
-        }
-        let site = match recalled {
-            Some(recalled) => recalled.progress.map(|progress| (progress, true)),
-            None => view.site(entity).map(|site| (site.progress, site.begun)),
-        };
-        if let Some((progress, begun)) = site {
-            figure.rise(library, progress.to_num(), begun);
-        }
-        if let Some((missile, flight)) = kind.missile.as_ref().zip(view.flight(entity)) {
-            let (from, path) = (loose(flight.from), loose(flight.to - flight.from));
-            figure.phase = (at.distance(from) / path.length().max(0.01)).min(1.0);
-            let arc = missile.arc.to_num::<f32>() * path.length();
-            figure.position.z = SHOT_HEIGHT + arc * 4.0 * figure.phase * (1.0 - figure.phase);
-            (figure.heading, figure.animation) = (path.to_angle(), Animation::Walk);
-        }
+fn layer_of(flat: bool) -> Layer {
+    if flat { Layer::Flat } else { Layer::Upright }
+}
 
-        if !matches!(figure.animation, Animation::Rise) {
-            figure.annexes = self.pieces_of(view, kind, at, figure.risen);
-        }
-        if let Some(((progress, true), constructable)) = site.zip(kind.constructable()) {
-            let stages = &constructable.scaffolds;
-            let stage = stages.get((progress.to_num::<f32>() * stages.len() as f32) as usize);
-            let sheet = stage.and_then(|name| self.gallery.sheet_named(view.rules(), name));
-            let position = (at + IN_FRONT * 16.0).extend(0.0);
-            figure.annexes.extend(sheet.map(|sheet| Annex {
-                sheet,
-                position,
-                risen: 1.0,
-                half: Vec2::ZERO,
-            }));
-        }
-
-        let (camera, library) = (self.viewpoint.camera, &mut self.gallery.library);
-        let half = half_footprint(kind).map_or(12.0, |half| half.element_sum() * 48.0);
-        let unbaked = [Vec2::new(-half, -half.max(40.0)), Vec2::new(half, half / 2.0)];
-        let body = |frame: &Frame| [frame.body[0].with_y(frame.crown - 2.0), frame.body[1]];
-        let [mut low, mut high] = figure.frame(library).map_or(unbaked, body);
-        low.y *= figure.risen;
-        for annex in &figure.annexes {
-            let shift = (camera.to_screen(annex.position) - camera.to_screen(figure.position))
-                / camera.zoom;
-            if let Some([least, most]) = library.frame(annex.sheet, Look::STILL).map(body) {
-                (low, high) =
-                    (low.min(least * Vec2::new(1.0, annex.risen) + shift), high.max(most + shift));
-            }
-        }
-        let on_screen = |offset| pos(camera.to_screen(figure.position) + offset * camera.zoom);
-        figure.bounds = Rect::from_min_max(on_screen(low), on_screen(high));
-        figure
+impl Annex {
+    fn new(library: &mut Library, sheet: SheetId, look: Look<'_>, position: Vec3) -> Option<Self> {
+        let (layer, frame) =
+            (layer_of(library.is_flat(sheet)), library.frame(sheet, look)?.clone());
+        Some(Self { frame, position, layer, risen: 1.0, half: Vec2::ZERO, forward: 0.0 })
     }
 
-    /// The pieces of a `kind` that stands at `at`.
-    pub(super) fn pieces_of(
-        &mut self,
-        view: &View<'_>,
-        kind: &Kind,
-        at: Vec2,
+    /// The pieces of something that stands at `position`.
+    pub(super) fn pieces(
+        library: &mut Library,
+        outfit: &Outfit<'_>,
+        position: Vec3,
         risen: f32,
-    ) -> Vec<Annex> {
-        let pieces = kind.pieces.iter().zip(1_u16..).filter_map(|(piece, order)| {
-            let offset =
-                Vec2::new(piece.x.to_num(), piece.y.to_num()) + IN_FRONT * f32::from(order);
-            Some(Annex {
-                sheet: self.gallery.sheet_named(view.rules(), piece.sprite.as_ref()?)?,
-                position: (at + offset).extend(0.0),
-                risen,
-                half: Vec2::splat(piece.solid.to_num::<f32>().max(1.0) / 2.0),
-            })
+    ) -> Vec<Self> {
+        let pieces = outfit.pieces.iter().filter_map(|piece| {
+            let annex =
+                Self::new(library, piece.sheet, Look::STILL, position + piece.offset.extend(0.0))?;
+            Some(Self { risen, half: piece.half, ..annex })
         });
         pieces.collect()
     }
 }
 
-impl Figure {
-    /// A site is a faint outline until work begins, and then comes up out of the ground.
-    fn rise(&mut self, library: &Library, progress: f32, begun: bool) {
-        self.unfinished = true;
-        match (begun, self.layer) {
-            (false, _) => self.opacity = 0.3,
-            _ if self.sheet.is_some_and(|sheet| library.plays(sheet, Animation::Rise.name())) => {
-                (self.animation, self.phase) = (Animation::Rise, progress);
+impl Client {
+    pub(super) fn figure_of<'a>(
+        &mut self,
+        view: &View<'a>,
+        entity: &Entity<'a>,
+        outfit: &Outfit<'a>,
+        in_sight: bool,
+    ) -> Figure {
+        let (kind, quirk) = (entity.kind, quirk(entity.id));
+        let at = self.world.place_of(view, entity, self.clock.fraction());
+        let (mut figure, mut look) = self.plain_figure(entity, outfit, at, quirk);
+        let seconds = self.act(view, entity, outfit, quirk, &mut look);
+        if let Some(seconds) = seconds.filter(|_| !entity.alive) {
+            // Remains lie for as long as there is something to take from them.
+            if let Some(decay) = kind.decay.as_ref().filter(|_| kind.harvestable.is_none()) {
+                figure.opacity = ((decay.time.to_num::<f32>() - seconds) / FADING).clamp(0.0, 1.0);
             }
-            (true, Layer::Flat) => self.opacity = 0.3 + 0.7 * progress,
-            (true, _) => self.risen = 0.25 + 0.75 * progress,
+            figure.die(&self.gallery.library, entity, outfit, look, seconds);
         }
+        if let Some((missile, flight)) =
+            kind.missile.as_ref().and_then(|it| Some((it, view.flight(entity)?)))
+        {
+            let (from, to) = (loose(flight.from), loose(flight.to));
+            let along = (at.distance(from) / from.distance(to).max(0.01)).min(1.0);
+            let [start, end] = [from, to].map(|at| self.viewpoint.relief.height(at) + SHOT_HEIGHT);
+            let arc = missile.arc.to_num::<f32>() * from.distance(to) * 4.0 * along * (1.0 - along);
+            figure.lift = (start + (end - start) * along + arc - figure.position.z).max(0.0);
+            look = Look { animation: WALK, heading: (to - from).to_angle(), phase: along, ..look };
+        }
+        figure.health = health_share(view, entity).filter(|_| in_sight);
+        let site = kind.constructable().and_then(|_| view.site(entity));
+        self.dress(&mut figure, outfit, look, site.map(|site| (site.progress, site.begun)));
+        if let Some((sheet, share)) = outfit.damage.zip(figure.health).filter(|_| site.is_none()) {
+            self.set_alight(&mut figure, sheet, share, quirk);
+        }
+        figure
     }
 
-    /// Remains that have no sprite of their own fall over, or if they cannot, sink.
-    fn die(&mut self, library: &Library, sheet: SheetId, seconds: f32, harvestable: bool) {
-        if library.plays(sheet, self.animation.name()) {
-            if seconds > ROUND {
-                self.layer = Layer::Flat;
+    /// What is only recalled is shown still, as it was last seen.
+    pub(super) fn figure_recalled<'a>(
+        &mut self,
+        recalled: &Recollection<'a>,
+        outfit: &Outfit<'a>,
+    ) -> Figure {
+        let entity = &recalled.entity;
+        let (mut figure, mut look) =
+            self.plain_figure(entity, outfit, loose(entity.at), quirk(entity.id));
+        if !entity.alive {
+            (look.animation, look.phase) = (FALL, 1.0);
+            figure.die(&self.gallery.library, entity, outfit, look, f32::MAX);
+        }
+        self.dress(&mut figure, outfit, look, recalled.progress.map(|progress| (progress, true)));
+        figure
+    }
+
+    fn plain_figure(
+        &self,
+        entity: &Entity<'_>,
+        outfit: &Outfit<'_>,
+        at: Vec2,
+        quirk: f32,
+    ) -> (Figure, Look<'static>) {
+        let (movement, wild) = (
+            entity.kind.movement.as_ref().filter(|_| entity.alive),
+            entity.owner == PlayerId::NATURE,
+        );
+        let figure = Figure {
+            id: entity.id,
+            owner: entity.owner,
+            position: at.extend(self.viewpoint.relief.height(at)),
+            lift: if movement.is_some_and(|movement| movement.flies) { FLYING_HEIGHT } else { 0.0 },
+            bounds: Rect::NOTHING,
+            layer: layer_of(outfit.flat),
+            role: match (outfit.half, movement) {
+                (Some(_), _) => Role::Cover,
+                (None, Some(_)) if !wild => Role::Outlined,
+                _ => Role::None,
+            },
+            frame: None,
+            half: outfit.half,
+            radius: outfit.radius,
+            risen: 1.0,
+            opacity: 1.0,
+            unfinished: false,
+            bare: outfit.sheet.is_none() && entity.alive,
+            health: None,
+            hue: if wild { weathered(quirk) } else { Vec3::ONE },
+            annexes: Vec::new(),
+        };
+        (figure, Look { heading: quirk * TAU, facing: outfit.facing, ..Look::STILL })
+    }
+
+    /// Gives a figure its pictures and its bounds. A site comes with its progress, and whether it is begun.
+    fn dress(
+        &mut self,
+        figure: &mut Figure,
+        outfit: &Outfit<'_>,
+        mut look: Look<'_>,
+        site: Option<(Fixed, bool)>,
+    ) {
+        let (camera, library) = (self.viewpoint.camera, &mut self.gallery.library);
+        let site = site.map(|(progress, begun)| (progress.to_num::<f32>(), begun));
+        if let Some((progress, begun)) = site {
+            // A site is a faint outline until work begins, and then comes up out of the ground.
+            (figure.unfinished, figure.role) = (true, Role::None);
+            match (begun, figure.layer) {
+                (false, _) => figure.opacity = 0.3,
+                _ if outfit.sheet.is_some_and(|sheet| library.plays(sheet, RISE)) => {
+                    (look.animation, look.phase) = (RISE, progress)
+                }
+                (true, Layer::Flat) => figure.opacity = 0.3 + 0.7 * progress,
+                (true, _) => figure.risen = 0.25 + 0.75 * progress,
             }
-        } else if !harvestable {
-            self.risen = (1.0 - seconds / ROUND).max(0.0);
-            self.opacity = self.opacity.min(self.risen * 4.0);
+        }
+        figure.frame = outfit.sheet.and_then(|sheet| library.frame(sheet, look)).cloned();
+        if !outfit.pieces.is_empty() && look.animation != RISE {
+            figure.annexes = Annex::pieces(library, outfit, figure.position, figure.risen);
+        }
+        if let Some((progress, true)) = site {
+            let stage = outfit.scaffolds.get((progress * outfit.scaffolds.len() as f32) as usize);
+            let position = figure.position + (IN_FRONT * 16.0).extend(0.0);
+            figure
+                .annexes
+                .extend(stage.and_then(|&sheet| Annex::new(library, sheet, Look::STILL, position)));
+        }
+
+        let half = outfit.half.map_or(12.0, |half| half.element_sum() * 48.0);
+        let unbaked = [Vec2::new(-half, -half.max(40.0)), Vec2::new(half, half / 2.0)];
+        let body = |frame: &Frame| [frame.body[0].with_y(frame.crown - 2.0), frame.body[1]];
+        let ([mut low, mut high], anchor) =
+            (figure.frame.as_deref().map_or(unbaked, body), figure.anchor(camera));
+        low.y *= figure.risen;
+        for annex in &figure.annexes {
+            let ([least, most], shift) =
+                (body(&annex.frame), (camera.to_screen(annex.position) - anchor) / camera.zoom);
+            (low, high) =
+                (low.min(least * Vec2::new(1.0, annex.risen) + shift), high.max(most + shift));
+        }
+        figure.bounds =
+            Rect::from_min_max(pos(anchor + low * camera.zoom), pos(anchor + high * camera.zoom));
+    }
+
+    /// Puts copies of `sheet` on the upper part of a figure: more the larger and the worse hurt it is.
+    fn set_alight(&mut self, figure: &mut Figure, sheet: SheetId, health: f32, quirk: f32) {
+        let (camera, size) =
+            (self.viewpoint.camera, figure.half.map_or(1.0, |half| half.element_sum().min(4.0)));
+        let count = (((1.0 - health) * 4.0).floor() * (size + 1.0) / 2.0) as usize;
+        let (bounds, anchor) = (figure.bounds, figure.anchor(camera));
+        // Steps of these two shares leave no two tries near each other.
+        let tries = (0..FIRE_TRIES)
+            .map(|step| (Vec2::new(0.7549, 0.5698) * f32::from(step) + quirk).fract());
+        let places =
+            tries.map(|it| bounds.lerp_inside(egui::vec2(0.15 + 0.7 * it.x, 0.25 + 0.4 * it.y)));
+        let places = places.map(crate::convert::point).filter(|&at| figure.covers(camera, at));
+        for at in places.take(count).collect::<Vec<_>>() {
+            let phase = (self.world.times[1] / f64::from(ROUND)
+                + f64::from(at.x - anchor.x) / f64::from(camera.zoom * 37.0))
+            .rem_euclid(1.0) as f32;
+            let shift = camera.to_ground(at) - camera.to_ground(anchor);
+            let position = figure.position + shift.extend(figure.lift);
+            let front = figure
+                .annexes
+                .iter()
+                .map(|it| it.position.y - it.position.x)
+                .fold(figure.nearness(), f32::max);
+            let fire = Annex::new(
+                &mut self.gallery.library,
+                sheet,
+                Look { phase, ..Look::STILL },
+                position,
+            );
+            figure.annexes.extend(
+                fire.map(|fire| Annex { forward: front - position.y + position.x + 0.01, ..fire }),
+            );
         }
     }
 }
 
-/// How far through its animation a model is, `seconds` after it began `doing` something.
-fn phase(kind: &Kind, doing: Doing, seconds: f32, stride: f32, quirk: f32) -> f32 {
-    match doing {
-        Doing::Moving => {
-            let speed = kind.movement.as_ref().map_or(0.0, |movement| movement.speed.to_num());
-            (seconds * speed / stride + quirk).fract()
+impl Figure {
+    fn anchor(&self, camera: Camera) -> Vec2 {
+        camera.to_screen(self.position + Vec3::Z * self.lift)
+    }
+
+    /// Whether its picture, or that of one of its pieces, is at a point of the screen.
+    pub(crate) fn covers(&self, camera: Camera, at: Vec2) -> bool {
+        let covers = |frame: &Frame, anchor| frame.covers((at - anchor) / camera.zoom);
+        let mut pieces = self.annexes.iter().filter(|annex| annex.forward == 0.0);
+        self.frame.as_ref().is_some_and(|frame| covers(frame, self.anchor(camera)))
+            || pieces.any(|annex| covers(&annex.frame, camera.to_screen(annex.position)))
+    }
+
+    /// Greater for what is drawn in front.
+    pub(crate) fn nearness(&self) -> f32 {
+        self.position.y - self.position.x
+    }
+
+    /// Remains that have no sprite of their own fall over, or if they cannot, sink.
+    fn die(
+        &mut self,
+        library: &Library,
+        entity: &Entity<'_>,
+        outfit: &Outfit<'_>,
+        look: Look<'_>,
+        seconds: f32,
+    ) {
+        let Some(sheet) = outfit.sheet.filter(|_| entity.kind.sprite == outfit.plain.sprite) else {
+            return;
+        };
+        if library.plays(sheet, look.animation) {
+            if seconds > ROUND {
+                self.layer = Layer::Flat;
+            }
+        } else if entity.kind.harvestable.is_none() {
+            self.risen = (1.0 - seconds / ROUND).max(0.0);
+            (self.opacity, self.role) = (self.opacity.min(self.risen * 4.0), Role::None);
         }
-        // The first half of the animation is fitted to the wind-up, so that the blow is seen to land.
-        Doing::Attacking(weapon) => {
-            let windup = kind.attacks.get(weapon).map_or(0.0, |attack| attack.windup.to_num());
-            if seconds < windup { 0.5 * seconds / windup } else { 0.5 + (seconds - windup) / ROUND }
-        }
-        Doing::Decaying => seconds / ROUND,
-        _ => (seconds / ROUND + quirk).fract(),
     }
 }

@@ -8,10 +8,12 @@ use bartizan_rules::Kind;
 use bartizan_sim::{PlayerId, Plot, View};
 use egui::Color32;
 
-use super::scene::{outline, slot};
+use super::figure::Annex;
+use super::highlights::outline;
+use super::outfit::Outfit;
+use super::scene::slot;
 use crate::client::{Aim, Client};
-use crate::convert::{exact, loose, player_colour, rgb, rgba};
-use crate::hud::theme;
+use crate::convert::{exact, loose, rgb, rgba};
 
 /// Seconds for one pulse of red.
 const PULSE: f64 = 0.9;
@@ -33,36 +35,41 @@ impl Client {
         renderer: &mut Renderer,
         scene: &mut Scene,
     ) {
-        let (plots, player) = (self.plots(view), rgb(player_colour(self.seat)));
+        let (plots, palette) = (self.plots(view), self.settings.palette());
         let throb = 0.65 + 0.35 * (self.now / PULSE * TAU).sin() as f32;
         for (index, plot) in plots.iter().enumerate() {
             let (edge, tint) = match plot.verdict {
-                Ok(()) => (theme::GOOD, Color32::WHITE),
+                Ok(()) => (palette.good(), Color32::WHITE),
                 Err(_) => (
-                    theme::BAD,
+                    palette.bad(),
                     Color32::WHITE.lerp_to_gamma(Color32::from_rgb(255, 30, 20), throb),
                 ),
             };
             let (at, kind) = (loose(plot.at), run_of(view, self.seat, &plots, index));
-            scene.marks.push(outline(kind, at, rgba(edge, 1.0), rgba(edge, 0.3)));
-            let look = Look { facing: kind.perspective().and_then(|it| it.facing), ..Look::STILL };
-            let body = self.gallery.sheet(view.rules(), kind).map(|it| (it, at.extend(0.0), look));
-            let pieces = self.pieces_of(view, kind, at, 1.0).into_iter();
-            for (sheet, position, look) in
-                body.into_iter().chain(pieces.map(|it| (it.sheet, it.position, Look::STILL)))
-            {
-                let layer =
-                    if self.gallery.library.is_flat(sheet) { Layer::Flat } else { Layer::Upright };
-                let slot =
-                    self.gallery.library.frame(sheet, look).and_then(|it| slot(renderer, it));
-                let sprite = |slot| Sprite {
-                    layer,
-                    player,
-                    tint: rgba(tint, OPACITY),
-                    ..Sprite::new(slot, position)
-                };
-                scene.sprites.extend(slot.map(sprite));
-            }
+            let outfit = Outfit::new(&mut self.gallery, view, self.seat, kind);
+            let (library, position) =
+                (&mut self.gallery.library, at.extend(self.viewpoint.relief.height(at)));
+            scene.marks.push(outline(
+                outfit.half,
+                outfit.radius,
+                position,
+                rgba(edge, 1.0),
+                rgba(edge, 0.3),
+            ));
+            let frame = outfit
+                .sheet
+                .and_then(|it| library.frame(it, Look { facing: outfit.facing, ..Look::STILL }));
+            let Some(slot) = frame.and_then(|frame| slot(renderer, frame)) else { continue };
+            let body = Sprite {
+                layer: if outfit.flat { Layer::Flat } else { Layer::Upright },
+                player: rgb(palette.player(self.seat)),
+                tint: rgba(tint, OPACITY),
+                ..Sprite::new(slot, position)
+            };
+            let pieces = Annex::pieces(library, &outfit, position, 1.0);
+            scene.sprites.extend(
+                pieces.iter().filter_map(|piece| piece.sprite(renderer, body)).chain([body]),
+            );
         }
     }
 }

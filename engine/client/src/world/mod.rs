@@ -1,21 +1,26 @@
 //! The map as one player sees it: who is in view and how they look, and the fog.
 
+mod acting;
 mod figure;
 mod fog;
 mod ghosts;
+mod highlights;
+mod outfit;
 mod scene;
 mod terrain;
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use bartizan_sim::{EntityId, Shape, View};
+use bartizan_render::Scene;
+use bartizan_rules::Rules;
+use bartizan_sim::{Entity, EntityId, Shape, View};
 use egui::{Color32, Rect};
 use glam::Vec2;
 
-pub(crate) use self::figure::Figure;
+pub(crate) use self::figure::{Figure, health_share};
 use self::fog::Fog;
 pub(crate) use self::fog::brightness;
-pub(crate) use self::scene::health_share;
+use self::outfit::Wardrobe;
 use self::terrain::Terrain;
 pub(crate) use self::terrain::terrain_for;
 use crate::client::Client;
@@ -27,13 +32,17 @@ const OVERHANG: [f32; 2] = [100.0, 260.0];
 
 #[derive(Default)]
 pub(crate) struct World {
-    /// What is in view, in the order of their ids.
+    /// What is in view, in the order of their ids, and then what is only recalled.
     pub(crate) figures: Vec<Figure>,
     pub(crate) flashes: Vec<Flash>,
-    /// Where the figures were before the last tick.
-    before: HashMap<EntityId, Vec2>,
+    pub(crate) terrain: Terrain,
+    /// By the index of its id: where a figure was before a tick, and that tick.
+    before: Vec<Option<(EntityId, Vec2, u64)>>,
+    /// The game time of the last frame and of this one, in seconds.
+    times: [f64; 2],
     fog: Fog,
-    terrain: Terrain,
+    /// The last one made, whose memory serves the next.
+    scene: Option<Scene>,
 }
 
 /// The brief mark that acknowledges an order.
@@ -45,23 +54,32 @@ pub(crate) struct Flash {
 }
 
 impl World {
-    pub(crate) fn rules_changed(&mut self) {
-        self.terrain = Terrain::default();
+    pub(crate) fn take_up(&mut self, rules: &Arc<Rules>) {
+        self.terrain.take_up(rules);
     }
 
     /// Notes where the figures are before a tick, so that they can glide from there.
     pub(crate) fn remember_places(&mut self, view: &View<'_>) {
-        let entities = self.figures.iter().filter_map(|figure| view.get(figure.id));
-        self.before.clear();
-        self.before.extend(
-            entities
-                .filter(|entity| entity.kind.footprint.is_none())
-                .map(|entity| (entity.id, loose(entity.at))),
-        );
+        let movers = self.figures.iter().filter(|figure| figure.half.is_none());
+        for entity in movers.filter_map(|figure| view.get(figure.id)) {
+            let index = entity.id.index();
+            self.before.resize(self.before.len().max(index + 1), None);
+            self.before[index] = Some((entity.id, loose(entity.at), view.tick()));
+        }
+    }
+
+    /// Where an entity is shown, `between` of the way from its last place to its present one.
+    fn place_of(&self, view: &View<'_>, entity: &Entity<'_>, between: f32) -> Vec2 {
+        match self.before.get(entity.id.index()) {
+            Some(&Some((id, before, tick))) if id == entity.id && tick + 1 == view.tick() => {
+                before.lerp(loose(entity.at), between)
+            }
+            _ => loose(entity.at),
+        }
     }
 
     pub(crate) fn figure(&self, id: EntityId) -> Option<&Figure> {
-        Some(&self.figures[self.figures.binary_search_by_key(&id, |figure| figure.id).ok()?])
+        self.figures.iter().find(|figure| figure.id == id)
     }
 }
 
@@ -71,31 +89,42 @@ impl Client {
         let camera = self.viewpoint.camera;
         let mut reach = self.viewpoint.field.expand(OVERHANG[0] * camera.zoom);
         reach.max.y += OVERHANG[1] * camera.zoom;
-        let bounds = self.ground_under(reach, view);
-        let eyes = self.eyes();
+        let (bounds, eyes) = (self.ground_under(reach, view), self.eyes());
         self.world.fog.update(view, eyes, bounds.tiles(), elapsed);
+        let tick = f64::from(view.rules().game.tick);
+        let now = (view.clock() as f64 + f64::from(self.clock.fraction()) * tick) / 1000.0;
+        self.world.times = [self.world.times[1].max(now - 0.5), now];
 
-        let present = view.touching(bounds, |_| true).chain(view.missiles());
-        let known = present.filter(|entity| eyes.is_none_or(|seat| view.knows(seat, entity)));
-        let recalled = eyes.into_iter().flat_map(|seat| view.recollections(seat));
-        let mut entities: Vec<_> = known
-            .map(|entity| (entity, None))
-            .chain(recalled.map(|it| (it.entity, Some(it))))
-            .collect();
-        entities.retain(|(entity, _)| {
+        let (mut figures, mut wardrobe) =
+            (std::mem::take(&mut self.world.figures), Wardrobe::default());
+        figures.clear();
+        let is_near = |client: &Self, entity: &Entity<'_>| {
             let width = half_footprint(entity.kind).map_or(0.0, |half| half.element_sum() * 48.0);
-            reach.expand(width * camera.zoom).contains(self.viewpoint.screen(loose(entity.at)))
-        });
-        entities.sort_unstable_by_key(|(entity, _)| entity.id);
-        let figures =
-            entities.iter().map(|(entity, recalled)| self.figure_of(view, entity, *recalled));
-        self.world.figures = figures.collect();
+            reach.expand(width * camera.zoom).contains(client.viewpoint.screen(loose(entity.at)))
+        };
+        for entity in view.around(bounds) {
+            let Some(entity) = Some(&entity).filter(|it| is_near(self, it)) else { continue };
+            let in_sight = eyes.is_none_or(|seat| view.sees(seat, entity));
+            if in_sight || eyes.is_some_and(|seat| view.knows(seat, entity)) {
+                let outfit = wardrobe.outfit(&mut self.gallery, view, entity);
+                figures.push(self.figure_of(view, entity, outfit, in_sight));
+            }
+        }
+        for recalled in eyes.into_iter().flat_map(|seat| view.recollections(seat)) {
+            if is_near(self, &recalled.entity) {
+                let outfit = wardrobe.outfit(&mut self.gallery, view, &recalled.entity);
+                figures.push(self.figure_recalled(&recalled, outfit));
+            }
+        }
+        self.world.figures = figures;
     }
 
     /// A rectangle of the map that holds all that a part of the screen shows.
-    fn ground_under(&self, rect: Rect, view: &View<'_>) -> Shape {
+    fn ground_under(&self, mut rect: Rect, view: &View<'_>) -> Shape {
+        let camera = self.viewpoint.camera;
+        rect.max.y += self.viewpoint.relief.peak() * 60.0 * camera.zoom;
         let corners = [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()]
-            .map(|corner| self.viewpoint.ground(corner));
+            .map(|corner| camera.to_ground(crate::convert::point(corner)));
         let (low, high) = corners
             .into_iter()
             .fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));

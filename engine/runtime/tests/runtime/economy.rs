@@ -65,7 +65,7 @@ fn audit(sim: &mut Sim, seed: u64, deed: impl FnOnce(&mut Sim) -> Vec<Event>) {
     let (view, now) = (sim.view(), loads(&sim.view()));
     let spent = events.iter().map(|event| match *event {
         Event::Made { owner, kind, .. } => price(&view, owner, Product::Kind(kind)),
-        Event::Researched { owner, tech } => price(&view, owner, Product::Tech(tech)),
+        Event::Researched { owner, tech, .. } => price(&view, owner, Product::Tech(tech)),
         _ => 0,
     });
     let lost = carried.iter().filter(|(id, (resource, _))| {

@@ -207,6 +207,26 @@ impl<'a, A: Access> State<'a, A> {
         if plan.is_empty() { Err(Refusal::Unable) } else { Ok(plan) }
     }
 
+    /// The nearest action to what a right-click on `target` would have `actor` do, if that is more
+    /// than to go there.
+    pub fn intent(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Action> {
+        let renews = self.is_renewable(actor.owner, target)
+            && self.builder_form(actor, target.kind).is_some();
+        let action = match self.suited_task(actor, target) {
+            _ if renews => Action::Join,
+            Some(Task::Build(_)) => Action::Join,
+            Some(Task::Gather(_) | Task::Deliver(_) | Task::Fetch(_)) => Action::Gather,
+            Some(Task::Enter(_)) => Action::Enter,
+            Some(Task::Trade(_)) => Action::Trade,
+            Some(Task::Repair { .. }) => Action::Repair,
+            Some(Task::Convert(_)) => Action::Convert,
+            Some(Task::Heal(_)) => Action::Heal,
+            Some(_) => Action::Attack,
+            None => return None,
+        };
+        Some(action(target.id))
+    }
+
     /// What a right-click on `target` asks of `actor`, if it is more than to go there.
     pub(crate) fn suited_task(&self, actor: &Entity<'a>, target: &Entity<'a>) -> Option<Task> {
         let deliver = || self.takes_load(actor, target).then_some(Task::Deliver(target.id));

@@ -84,7 +84,7 @@ impl<'a> Step<'a> {
             Product::Tech(tech) => {
                 self.globals.players[owner.index()].tally.techs += 1;
                 self.caches.researched.push((owner, tech));
-                self.caches.events.push(Event::Researched { owner, tech });
+                self.caches.events.push(Event::Researched { owner, tech, at: maker.at });
             }
         }
         self.dequeue(maker, 0).map(drop)

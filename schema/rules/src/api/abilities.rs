@@ -20,116 +20,91 @@ macro_rules! mirrors {
 }
 pub(super) use mirrors;
 
-mirrors! {
-    pub struct GameEntity {
-        pub name: String,
-        pub description: String,
-        pub types: Vec<SubjectId>,
-        pub sprite: Option<ObjectName>,
-        pub available: bool,
-        pub placeable: bool,
-        #[serde(rename = "Health")]
-        pub health: Option<Health>,
-        #[serde(rename = "Decay")]
-        pub decay: Option<Decay>,
-        #[serde(rename = "Collision")]
-        pub collision: Option<Collision>,
-        #[serde(rename = "Footprint")]
-        pub footprint: Option<Footprint>,
-        #[serde(rename = "Move")]
-        pub movement: Option<Move>,
-        #[serde(rename = "Rank")]
-        pub rank: Option<Rank>,
-        #[serde(rename = "Sight")]
-        pub sight: Option<Sight>,
-        #[serde(rename = "Attack")]
-        pub attacks: Vec<Attack>,
-        #[serde(rename = "Missile")]
-        pub missile: Option<Missile>,
-        #[serde(rename = "Harvestable")]
-        pub harvestable: Option<Harvestable>,
-        #[serde(rename = "Gather")]
-        pub gathers: Vec<Gather>,
-        #[serde(rename = "DropSite")]
-        pub drop_site: Option<DropSite>,
-        #[serde(rename = "Creatable")]
-        pub creation: Option<Creation>,
-        #[serde(rename = "Create")]
-        pub create: Option<Create>,
-        #[serde(rename = "Build")]
-        pub build: Option<Build>,
-        #[serde(rename = "Population")]
-        pub population: Option<Population>,
-        #[serde(rename = "Room")]
-        pub room: Option<Room>,
-        #[serde(rename = "Bounty")]
-        pub bounty: Option<Bounty>,
-        #[serde(rename = "Unlock")]
-        pub unlock: Option<Unlock>,
-        #[serde(rename = "Repair")]
-        pub repair: Option<Repair>,
-        #[serde(rename = "Heal")]
-        pub heal: Option<Heal>,
-        #[serde(rename = "Regenerate")]
-        pub regenerate: Option<Regenerate>,
-        #[serde(rename = "Convert")]
-        pub convert: Option<Convert>,
-        #[serde(rename = "Convertible")]
-        pub convertible: Option<Convertible>,
-        #[serde(rename = "Container")]
-        pub container: Option<Container>,
-        #[serde(rename = "Carry")]
-        pub carry: Option<Carry>,
-        #[serde(rename = "Treasury")]
-        pub treasury: Option<Treasury>,
-        #[serde(rename = "Trade")]
-        pub trade: Option<Trade>,
-        #[serde(rename = "Exchange")]
-        pub exchange: Option<Exchange>,
-        #[serde(rename = "Tribute")]
-        pub tribute: Option<Tribute>,
-        #[serde(rename = "Herdable")]
-        pub herdable: Option<Herdable>,
-        #[serde(rename = "Wander")]
-        pub wander: Option<Wander>,
-        #[serde(rename = "Transform")]
-        pub transform: Option<Transform>,
-        #[serde(rename = "Gate")]
-        pub gate: Option<Gate>,
-        #[serde(rename = "Joins")]
-        pub joins: Option<Joins>,
-        #[serde(rename = "Siting")]
-        pub siting: Option<Siting>,
-        #[serde(rename = "Remembered")]
-        pub remembered: Option<Remembered>,
-        #[serde(rename = "Countdown")]
-        pub countdown: Option<Countdown>,
-        #[serde(rename = "Idle")]
-        pub idle: Option<Idle>,
-        #[serde(rename = "Income")]
-        pub income: Option<Income>,
-        #[serde(rename = "Item")]
-        pub item: Option<Item>,
-        #[serde(rename = "Flee")]
-        pub flee: Option<Flee>,
-        #[serde(rename = "Modifier")]
-        pub modifiers: Vec<AnyModifier>,
-        #[serde(rename = "Piece")]
-        pub pieces: Vec<Piece>,
-        #[serde(rename = "Gauge")]
-        pub gauges: Vec<Gauge>,
-        #[serde(rename = "Resistance")]
-        pub resistances: Vec<Resistance>,
-        #[serde(rename = "Reaction")]
-        pub reactions: Vec<Reaction>,
-        #[serde(rename = "Cast")]
-        pub casts: Vec<Cast>,
-        #[serde(rename = "Bell")]
-        pub bell: Option<Bell>,
-        #[serde(rename = "Cliff")]
-        pub cliff: Option<Cliff>,
-    }
+/// Reads one sort of ability again.
+pub(crate) trait Refresh {
+    /// Replaces `field` if anything that descends from the API object `api` has changed.
+    fn refresh<T: serde::de::DeserializeOwned>(&self, api: &str, field: &mut T) -> Option<()>;
+}
 
+/// Declares `GameEntity`, with a field for each sort of ability.
+macro_rules! entity {
+    ($($api:literal => $field:ident: $sort:ty,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct GameEntity {
+            pub name: String,
+            pub description: String,
+            pub types: Vec<SubjectId>,
+            pub sprite: Option<ObjectName>,
+            pub available: bool,
+            pub placeable: bool,
+            $(#[serde(rename = $api)] pub $field: $sort,)*
+        }
+
+        impl GameEntity {
+            pub(crate) fn refreshed(&self, by: &impl Refresh) -> Option<Self> {
+                let mut entity = self.clone();
+                $(by.refresh($api, &mut entity.$field)?;)*
+                Some(entity)
+            }
+        }
+    };
+}
+
+entity! {
+    "Health" => health: Option<Health>,
+    "Decay" => decay: Option<Decay>,
+    "Collision" => collision: Option<Collision>,
+    "Footprint" => footprint: Option<Footprint>,
+    "Move" => movement: Option<Move>,
+    "Rank" => rank: Option<Rank>,
+    "Sight" => sight: Option<Sight>,
+    "Attack" => attacks: Vec<Attack>,
+    "Missile" => missile: Option<Missile>,
+    "Harvestable" => harvestable: Option<Harvestable>,
+    "Gather" => gathers: Vec<Gather>,
+    "DropSite" => drop_site: Option<DropSite>,
+    "Creatable" => creation: Option<Creation>,
+    "Create" => create: Option<Create>,
+    "Build" => build: Option<Build>,
+    "Population" => population: Option<Population>,
+    "Room" => room: Option<Room>,
+    "Bounty" => bounty: Option<Bounty>,
+    "Unlock" => unlock: Option<Unlock>,
+    "Repair" => repair: Option<Repair>,
+    "Heal" => heal: Option<Heal>,
+    "Regenerate" => regenerate: Option<Regenerate>,
+    "Convert" => convert: Option<Convert>,
+    "Convertible" => convertible: Option<Convertible>,
+    "Container" => container: Option<Container>,
+    "Carry" => carry: Option<Carry>,
+    "Treasury" => treasury: Option<Treasury>,
+    "Trade" => trade: Option<Trade>,
+    "Exchange" => exchange: Option<Exchange>,
+    "Tribute" => tribute: Option<Tribute>,
+    "Herdable" => herdable: Option<Herdable>,
+    "Wander" => wander: Option<Wander>,
+    "Transform" => transform: Option<Transform>,
+    "Gate" => gate: Option<Gate>,
+    "Joins" => joins: Option<Joins>,
+    "Siting" => siting: Option<Siting>,
+    "Remembered" => remembered: Option<Remembered>,
+    "Countdown" => countdown: Option<Countdown>,
+    "Idle" => idle: Option<Idle>,
+    "Income" => income: Option<Income>,
+    "Item" => item: Option<Item>,
+    "Flee" => flee: Option<Flee>,
+    "Modifier" => modifiers: Vec<AnyModifier>,
+    "Piece" => pieces: Vec<Piece>,
+    "Gauge" => gauges: Vec<Gauge>,
+    "Resistance" => resistances: Vec<Resistance>,
+    "Reaction" => reactions: Vec<Reaction>,
+    "Cast" => casts: Vec<Cast>,
+    "Bell" => bell: Option<Bell>,
+    "Cliff" => cliff: Option<Cliff>,
+}
+
+mirrors! {
     /// The second parents that an ability may have.
     pub struct Ability {
         #[serde(rename = "CommonAnimationOverride")]

@@ -1,10 +1,14 @@
 //! Sprites, as `api/art.nyan` declares and documents them.
 #![allow(missing_docs, reason = "each member is documented once, in api/art.nyan")]
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::media::Sheet;
-use super::{Colour, ObjectName};
+use super::sound::Foley;
+use super::{Colour, ObjectName, Selector};
+use crate::TechId;
 
 /// No number in a vector or a track is further from zero.
 const LARGEST: f32 = 360.0;
@@ -17,10 +21,36 @@ pub enum Sprite {
     Sheet(Sheet),
 }
 
+impl Sprite {
+    pub fn trappings(&self) -> &Trappings {
+        match self {
+            Self::Model(Model { trappings, .. }) | Self::Sheet(Sheet { trappings, .. }) => {
+                trappings
+            }
+        }
+    }
+}
+
+/// What every sprite has besides its pictures.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename = "Sprite", deny_unknown_fields)]
+pub struct Trappings {
+    pub selected: Option<ObjectName>,
+    pub sent: Option<ObjectName>,
+    pub roused: Option<ObjectName>,
+    pub made: Option<ObjectName>,
+    pub killed: Option<ObjectName>,
+    pub damage: Option<ObjectName>,
+    #[serde(rename = "Foley")]
+    pub foley: Vec<Foley>,
+}
+
 /// A sprite made of solid parts.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Model {
+    #[serde(rename = "Sprite")]
+    pub trappings: Trappings,
     #[serde(rename = "Arrangement")]
     pub arrangement: Arrangement,
     pub facings: u32,
@@ -55,6 +85,8 @@ pub struct Arrangement {
     pub around: u32,
     pub mirror: bool,
     pub joint: Option<Joint>,
+    pub shown: Vec<ObjectName>,
+    pub hidden: Vec<ObjectName>,
 }
 
 /// What all solids have.
@@ -80,8 +112,25 @@ pub struct Material {
     pub grain: f32,
 }
 
+/// What some models are made of instead.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Style {
+    pub of: Selector,
+    pub after: Option<TechId>,
+    pub materials: BTreeMap<Likeness, Material>,
+}
+
+/// What a material is known by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename = "Material")]
+pub struct Likeness {
+    pub colour: Colour,
+    pub pattern: Pattern,
+}
+
 /// The detail on a surface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub enum Pattern {
     Smooth,
     Mottled,
@@ -92,6 +141,8 @@ pub enum Pattern {
     Leafy,
     Trodden,
     Polished,
+    Flaming,
+    Smoky,
 }
 
 /// A point that parts swing about.
@@ -116,6 +167,7 @@ pub struct Pose {
     pub yaw: Track,
     pub push: Track,
     pub lift: Track,
+    pub grow: Track,
     pub loops: bool,
 }
 

@@ -176,6 +176,7 @@ mirrors! {
         pub terrain: TerrainId,
         pub tiles: u32,
         pub cover: Option<KindId>,
+        pub height: u8,
     }
 
     pub struct Group {

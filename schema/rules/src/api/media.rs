@@ -1,36 +1,39 @@
-//! Pictures and sounds from files, as `api/media.nyan` declares and documents them.
+//! Pictures from files, as `api/media.nyan` declares and documents them.
 
 use serde::Deserialize;
 
 use super::ObjectName;
-use crate::{CivId, TechId, TerrainId};
+use super::art::{Style, Trappings};
+use super::interface::{Icon, Interface, Translation};
+use super::sound::Sound;
+use crate::TerrainId;
 
 /// No anchor is further from its cell's corner, in pixels.
 const FURTHEST: i32 = 100_000;
 
 /// All the media that are not sprites, each sort in source order.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Media {
-    pub tech_icons: Vec<TechIcon>,
+    pub interface: Interface,
+    /// Cursors among them.
+    pub icons: Vec<Icon>,
+    pub styles: Vec<Style>,
     pub textures: Vec<TerrainTexture>,
     pub blend_masks: Vec<BlendMasks>,
-    pub cursors: Vec<Cursor>,
+    /// Music among them.
     pub sounds: Vec<Sound>,
-    pub music: Vec<Music>,
+    pub translations: Vec<Translation>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sheet {
+    #[serde(rename = "Sprite")]
+    pub trappings: Trappings,
     pub icon: Option<FileName>,
     pub flat: bool,
     pub facing: Option<u32>,
-    pub selected: Option<ObjectName>,
-    pub sent: Option<ObjectName>,
-    pub roused: Option<ObjectName>,
-    pub made: Option<ObjectName>,
-    pub killed: Option<ObjectName>,
     #[serde(rename = "Clip")]
     pub clips: Vec<Clip>,
 }
@@ -47,7 +50,6 @@ pub struct Clip {
     pub anchor: Option<Anchor>,
     pub time: f32,
     pub only: Option<u32>,
-    pub sound: Option<ObjectName>,
 }
 
 impl Clip {
@@ -60,19 +62,11 @@ impl Clip {
             frames: 1,
             facings: 1,
             mirrored: false,
-            anchor: None,
+            anchor: Some(Anchor([0, 0])),
             time: 0.0,
             only: None,
-            sound: None,
         }
     }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TechIcon {
-    pub of: TechId,
-    pub image: FileName,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -92,38 +86,6 @@ pub struct BlendMasks {
     pub object: ObjectName,
     pub image: FileName,
     pub count: u32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cursor {
-    #[serde(rename = "Entity")]
-    pub object: ObjectName,
-    pub image: FileName,
-    pub anchor: Anchor,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Sound {
-    #[serde(rename = "Entity")]
-    pub object: ObjectName,
-    #[serde(rename = "Recording")]
-    pub recordings: Vec<Recording>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Recording {
-    pub audio: FileName,
-    pub weight: u32,
-    pub civilisation: Option<CivId>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Music {
-    pub audio: FileName,
 }
 
 /// A path as a rule spells it. [`Rules::asset`](crate::Rules::asset) finds the file.

@@ -11,9 +11,11 @@ mod building;
 mod dealings;
 mod effects;
 mod game;
+pub mod interface;
 pub mod media;
 mod modifiers;
 mod outline;
+pub mod sound;
 mod values;
 
 pub use abilities::*;
@@ -51,4 +53,6 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("world.nyan", include_str!("../../api/world.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),
     ("media.nyan", include_str!("../../api/media.nyan")),
+    ("sound.nyan", include_str!("../../api/sound.nyan")),
+    ("interface.nyan", include_str!("../../api/interface.nyan")),
 ];

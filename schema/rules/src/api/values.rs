@@ -24,8 +24,16 @@ impl ObjectName {
     }
 
     /// Its last component.
+    #[inline]
     pub fn short(&self) -> &str {
-        self.0.rsplit('.').next().unwrap_or_default()
+        let start = self.0.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1);
+        &self.0[start..]
+    }
+}
+
+impl std::borrow::Borrow<str> for ObjectName {
+    fn borrow(&self) -> &str {
+        &self.0
     }
 }
 
@@ -51,7 +59,7 @@ impl Selector {
 }
 
 /// A colour in sRGB, written `"#rrggbb"` in rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Colour {
     pub red: u8,

@@ -21,6 +21,8 @@ const TURNS: [Vec2; 5] = [
     Vec2::new(Fixed::ZERO, Fixed::ONE),
     Vec2::new(fixed!("-0.3827"), fixed!("0.9239")),
 ];
+/// A walker that heeds this many is in a crowd.
+const CROWD: usize = 5;
 /// The most of a stride that goes on easing out of an overlap.
 const EASING: Fixed = fixed!("0.6");
 
@@ -52,6 +54,8 @@ pub(super) struct Hindrance {
     pub(super) settled: bool,
     /// Someone who stands on the very point that it is going to, and will not make way.
     pub(super) goal_taken: bool,
+    /// Nobody but friends who go its way, and enough of them to be a crowd.
+    pub(super) only_fellows: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,10 +146,12 @@ impl Step<'_> {
         aim: Aim,
     ) -> (Vec2, Vec2, Hindrance) {
         let mut near = self.neighbours(walker, HEED.max(urge.most * 2), urge.most);
-        let mut hindrance = Hindrance::default();
+        let (mut hindrance, crowded) = (Hindrance::default(), near.len() >= CROWD);
         near.retain_mut(|other| {
             self.size_up(other, walker, journey, urge, &mut hindrance).is_some()
         });
+        hindrance.only_fellows =
+            crowded && near.iter().all(|other| matches!(other.role, Role::Fellow(_)));
         // At the very end it may stand closer to a wall than it would walk.
         let radius = if aim.beyond == 0 && urge.distance < 1 { None } else { Some(walker.radius) };
         let heading = self.go_round(walker, journey, urge, &near);

@@ -208,10 +208,26 @@ impl<'a> Step<'a> {
         } else {
             // One who has long been milling behind a fight does so at half the pace.
             let mills = manner == Manner::Patient && hindrance.friend && stalled > SQUEEZE;
-            journey.step = self.stride(walker, to, if mills { ticks + period } else { ticks });
+            let flows = hindrance.only_fellows && !mills && !matches!(journey.way, Way::InStep(_));
+            let further = flows.then(|| self.twice_as_far(walker, to, &urge, period)).flatten();
+            let ticks = if mills || further.is_some() { ticks + period } else { ticks };
+            journey.step = self.stride(walker, further.unwrap_or(to), ticks);
             self.show(walker.id, Doing::Moving, facing);
         }
         Approach::Underway
+    }
+
+    /// Where a stride ends if it is kept up for another `period`. Amid a crowd that flows over open
+    /// ground, far from any enemy, a second thought would change nothing.
+    fn twice_as_far(&self, walker: &Walker, to: Vec2, urge: &Urge, period: u16) -> Option<Vec2> {
+        let step = to - walker.at;
+        let further = to + step * (Fixed::from_num(period) / i64::from(urge.ticks));
+        let (grid, round) = (self.grid(walker), Shape::disc(walker.at, CLOSE));
+        let open = urge.distance > CLOSE
+            && self.caches.index.near(round, self.foes(walker.owner)).next().is_none()
+            && grid.is_clear(walker.at, further)
+            && grid.keep_off(further, walker.radius) == further;
+        open.then_some(further)
     }
 
     /// Ends a journey that has stalled, or looks for another way.

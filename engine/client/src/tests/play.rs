@@ -1,124 +1,6 @@
-//! Plays the built-in game by pointer and keys, with no window.
+//! Selecting, ordering, building and reloading.
 
-use std::path::Path;
-use std::time::Duration;
-
-use bartizan_rules::{Checked, Library, Pack};
-use bartizan_runtime::{Session, Skirmish};
-use bartizan_sim::{Action, Command, EntityId, PlayerId};
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
-
-use crate::client::{Aim, Client};
-use crate::convert::loose;
-use crate::hud::Layout;
-
-const SEAT: PlayerId = PlayerId(1);
-const WINDOW: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 1000.0));
-
-/// The built-in game under a mod with the given rules.
-fn check(rules: &str) -> Checked {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../rulesets");
-    let mut packs = Library::new(None, Vec::new()).stack(&[folder.join("marches")]).unwrap();
-    let manifest =
-        "name = \"trial\"\nversion = \"1.0.0\"\napi = \"1\"\n[dependencies]\nmarches = \"*\"\n";
-    let rules = format!("!version 1\n{rules}");
-    packs.push(
-        Pack::from_files(
-            "trial",
-            [("pack.toml", manifest.as_bytes()), ("rules.nyan", rules.as_bytes())],
-        )
-        .unwrap(),
-    );
-    bartizan_rules::check(packs)
-}
-
-struct Player {
-    session: Session,
-    client: Client,
-    context: egui::Context,
-}
-
-impl Player {
-    fn new() -> Self {
-        Self::with_mod("")
-    }
-
-    fn with_mod(rules: &str) -> Self {
-        let mut skirmish = Skirmish::default();
-        skirmish.people = vec![SEAT, PlayerId(2)];
-        let session = Session::skirmish(check(rules).rules.unwrap(), &skirmish).unwrap();
-        let client = Client::new(&session.view(), SEAT);
-        let mut player = Self { session, client, context: egui::Context::default() };
-        player.frame(Vec::new());
-        player.client.gallery.library.finish();
-        player.frame(Vec::new());
-        player
-    }
-
-    /// One frame, a second after the last, in which no game time passes.
-    fn frame(&mut self, events: Vec<Event>) {
-        let time = Some(self.client.now + 1.0);
-        let input =
-            egui::RawInput { screen_rect: Some(WINDOW), time, events, ..Default::default() };
-        self.context
-            .run_ui(input, |ui| self.client.frame(ui, &self.session.view()))
-            .textures_delta
-            .clear();
-        self.client.advance(&mut self.session, Duration::ZERO);
-    }
-
-    fn wait(&mut self, seconds: u32) {
-        (0..seconds * 4)
-            .for_each(|_| self.client.advance(&mut self.session, Duration::from_millis(250)));
-        self.frame(Vec::new());
-    }
-
-    fn strokes(&mut self, button: PointerButton, modifiers: Modifiers, strokes: &[(Pos2, Pos2)]) {
-        self.frame(vec![Event::ModifiersChanged(modifiers), Event::PointerMoved(strokes[0].0)]);
-        let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
-        self.frame(
-            strokes.iter().flat_map(|&(from, to)| [event(from, true), event(to, false)]).collect(),
-        );
-    }
-
-    fn click(&mut self, at: Pos2, modifiers: Modifiers) {
-        self.strokes(PointerButton::Primary, modifiers, &[(at, at)]);
-    }
-
-    fn right_click(&mut self, at: Pos2) {
-        self.strokes(PointerButton::Secondary, Modifiers::NONE, &[(at, at)]);
-    }
-
-    fn key(&mut self, key: Key, modifiers: Modifiers) {
-        let event =
-            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.frame(vec![event(true), event(false)]);
-    }
-
-    /// Those in view with this name.
-    fn all(&self, name: &str) -> Vec<EntityId> {
-        let view = self.session.view();
-        let ids = self.client.world.figures.iter().map(|figure| figure.id);
-        ids.filter(|&id| view.get(id).is_some_and(|entity| entity.kind.name == name)).collect()
-    }
-
-    fn on(&self, id: EntityId) -> Pos2 {
-        self.client.world.figure(id).unwrap().bounds.center()
-    }
-
-    fn queued(&self, maker: EntityId) -> usize {
-        let view = self.session.view();
-        view.queue(&view.get(maker).unwrap()).map_or(0, |queue| queue.items.len())
-    }
-
-    fn was_told(&self, words: &str) -> bool {
-        self.client.hud.notices.messages(self.client.now).any(|(text, _)| text.contains(words))
-    }
-
-    fn hall(&self) -> EntityId {
-        crate::client::home(&self.session.view(), SEAT).unwrap().id
-    }
-}
+use super::*;
 
 #[test]
 fn clicks_boxes_and_groups_select() {
@@ -188,7 +70,7 @@ fn the_card_trains_and_the_queue_cancels() {
     assert!((2..6).contains(&affordable), "{affordable}");
     player.key(Key::Q, Modifiers::NONE);
     assert!(player.was_told("Not enough Food"));
-    player.click(layout.panel.min + vec2(325.0, 75.0), Modifiers::NONE);
+    player.press("queue0");
     assert_eq!(player.queued(hall), affordable - 1);
 }
 
@@ -257,7 +139,8 @@ fn a_mistake_stays_on_show_until_a_reload_succeeds() {
 #[test]
 fn the_enemy_s_town_is_hidden_by_fog() {
     let mut player = Player::new();
-    let enemy = crate::client::home(&player.session.view(), PlayerId(2))
+    let enemy = crate::client::homes(&player.session.view(), PlayerId(2))
+        .first()
         .map(|hall| (hall.id, hall.at))
         .unwrap();
     player.client.viewpoint.look_at(loose(enemy.1));
@@ -285,6 +168,11 @@ fn random_input_in_a_window_of_any_size_breaks_nothing() {
         Key::Home,
         Key::Num1,
         Key::Escape,
+        Key::Escape,
+        Key::Enter,
+        Key::F2,
+        Key::F5,
+        Key::F10,
     ];
     for round in 0..300 {
         let mut at = || pos2(random.f32() * WINDOW.width(), random.f32() * WINDOW.height());
@@ -315,7 +203,6 @@ fn random_input_in_a_window_of_any_size_breaks_nothing() {
     assert!(player.session.view().tick() > 0);
 }
 
-/// The one test here that needs an adapter.
 #[test]
 fn a_screenshot_shows_the_town_and_is_written_whole_or_not_at_all() {
     let (player, folder) = (Player::new(), tempfile::tempdir().unwrap());
@@ -369,7 +256,7 @@ fn a_building_lost_in_the_fog_is_drawn_and_can_be_clicked_until_it_is_seen_again
     let passive = Action::Stance(player.session.rules().find("passive").unwrap());
     player.session.command(SEAT, &Command::new([scout], passive)).unwrap();
     let view = player.session.view();
-    let [home, hall] = [SEAT, PlayerId(2)].map(|seat| crate::client::home(&view, seat).unwrap());
+    let [home, hall] = [SEAT, PlayerId(2)].map(|seat| crate::client::homes(&view, seat)[0]);
     let (home, (hall, there)) = (home.at, (hall.id, hall.at));
     drop(view);
     let send = |player: &mut Player, to| {

@@ -1,0 +1,94 @@
+//! The things that a player can ask for, each of which is an heir of the API's `Control`.
+
+macro_rules! controls {
+    ($($control:ident $title:literal $help:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Control { $($control),* }
+
+        impl Control {
+            pub(crate) const ALL: &[Self] = &[$(Self::$control),*];
+
+            /// The full name by which rules and settings know it.
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$control => concat!("api.", stringify!($control))),* }
+            }
+
+            pub(crate) fn title(self) -> &'static str {
+                match self { $(Self::$control => $title),* }
+            }
+
+            pub(crate) fn help(self) -> &'static str {
+                match self { $(Self::$control => $help),* }
+            }
+        }
+    };
+}
+
+// First those that work whatever is selected, then the card's, then those that are only cursors.
+controls! {
+    NextIdleWorker "Next idle worker" ""
+    NextIdleSoldier "Next idle soldier" ""
+    GoHome "Go home" ""
+    GoToSelection "Go to the selection" ""
+    GoToNotice "Go to the last notice" ""
+    ScrollLeft "Scroll left" ""
+    ScrollRight "Scroll right" ""
+    ScrollUp "Scroll up" ""
+    ScrollDown "Scroll down" ""
+    ZoomIn "Zoom in" ""
+    ZoomOut "Zoom out" ""
+    TurnBuilding "Turn a building" ""
+    PauseGame "Pause" ""
+    SpeedUp "Faster" ""
+    SlowDown "Slower" ""
+    ShowTechTree "Tech tree" "What can be had, and in which age."
+    ShowScores "Scores" "Show or hide the scores."
+    ShowDiplomacy "Diplomacy" "Attitudes and tribute."
+    ShowMenu "Menu" "Settings, keys and leaving."
+    ShowClock "Clock" ""
+    OpenChat "Chat" "Write a line."
+    SendFlare "Flare" "Mark a place on the minimap."
+    NextMinimap "Minimap mode" "Show everything, only fighters, or only the economy."
+    FillScreen "Full screen" ""
+    StopOrder "Stop" "Drop all orders."
+    AdvanceOrder "Advance" "Go to a place, fighting every enemy on the way."
+    PatrolOrder "Patrol" "Go back and forth, fighting every enemy on the way."
+    GuardOrder "Guard" "Keep near someone, and fight whoever attacks them."
+    FollowOrder "Follow" "Keep near someone."
+    EnterOrder "Shelter" "Go inside something. Alt and a right-click do the same."
+    UnloadOrder "Unload" "Let out those inside, or put down what is carried."
+    BombardOrder "Bombard" "Shoot at a place again and again."
+    RepairOrder "Repair" "Mend something."
+    HealOrder "Heal" "Heal someone."
+    ConvertOrder "Convert" "Win something over."
+    RallyOrder "Rally point" "Set where new units go."
+    LockOrder "Lock" "Let nobody through, or let your side through again."
+    SellOrder "Sell" ""
+    BuyOrder "Buy" ""
+    DeleteOrder "Delete" "Destroy the first of the selection; with Shift, all of it."
+    NextPage "More" "Show the next page of buttons."
+    FirstPage "Back" "Show the first page of buttons."
+    AttackOrder "Attack" ""
+    GatherOrder "Gather" ""
+    BuildOrder "Build" ""
+    TradeOrder "Trade" ""
+    Pointing "" ""
+    Aiming "" ""
+    Forbidding "" ""
+}
+
+impl Control {
+    pub(crate) fn global() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&control| control < Self::StopOrder)
+    }
+
+    /// Those that are one button of the card.
+    pub(crate) fn orders() -> impl Iterator<Item = Self> {
+        let on_card = |control: &Self| (Self::StopOrder..Self::AttackOrder).contains(control);
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(on_card)
+            .filter(|it| !matches!(it, Self::SellOrder | Self::BuyOrder))
+    }
+}

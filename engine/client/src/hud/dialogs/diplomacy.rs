@@ -1,0 +1,122 @@
+//! The board of attitudes and tribute.
+
+use bartizan_sim::{Action, Attitude, Command, PlayerId, View};
+use egui::{Align2, Rect, vec2};
+
+use super::rows;
+use crate::client::Client;
+use crate::hud::pen::Pen;
+use crate::hud::{Tip, theme};
+
+/// What one click sends.
+const LOT: u32 = 100;
+const ATTITUDES: [(Attitude, &str); 3] =
+    [(Attitude::Ally, "Ally"), (Attitude::Neutral, "Neutral"), (Attitude::Enemy, "Enemy")];
+
+/// A place in [`ATTITUDES`].
+fn regard(view: &View<'_>, by: PlayerId, other: PlayerId) -> usize {
+    1 + usize::from(view.hostile(by, other)) - usize::from(view.allied(by, other))
+}
+
+/// The part of a row from `from` points along it.
+fn cell(row: Rect, from: f32, width: f32) -> Rect {
+    Rect::from_min_size(row.min + vec2(from, 0.0), vec2(width, row.height()))
+}
+
+impl Client {
+    pub(super) fn show_diplomacy(&mut self, pen: &Pen<'_>, view: &View<'_>, room: Rect) {
+        pen.well(room);
+        let pitch = ((room.height() - 12.0) / view.seats().count() as f32).min(34.0);
+        let (mut lines, words, seat) =
+            (rows(room.shrink2(vec2(12.0, 8.0)), pitch - 4.0, 4.0), self.words.clone(), self.seat);
+        let head = lines.next().unwrap_or(room);
+        for (from, caption) in
+            [(230.0, "Regards you as"), (370.0, "You regard them as"), (650.0, "Tribute")]
+        {
+            pen.text_in(
+                cell(head, from, 135.0),
+                Align2::LEFT_CENTER,
+                words.of(caption),
+                theme::plain(13.0),
+                theme::FADED,
+            );
+        }
+        for (other, line) in view.seats().filter(|&other| other != seat).zip(lines) {
+            pen.diamond(cell(line, 0.0, 14.0).center(), 7.0, self.settings.palette().player(other));
+            pen.text_in(
+                cell(line, 22.0, 200.0),
+                Align2::LEFT_CENTER,
+                self.owner_title(view, other),
+                theme::plain(15.0),
+                theme::INK,
+            );
+            let defeated = view.player(other).is_none_or(|player| player.defeated);
+            let theirs = if defeated { "Defeated" } else { ATTITUDES[regard(view, other, seat)].1 };
+            pen.text_in(
+                cell(line, 230.0, 130.0),
+                Align2::LEFT_CENTER,
+                words.of(theirs),
+                theme::plain(15.0),
+                theme::BRASS,
+            );
+            for (index, (attitude, caption)) in
+                ATTITUDES.into_iter().enumerate().filter(|_| !defeated)
+            {
+                let place = cell(line, 370.0 + 88.0 * index as f32, 84.0);
+                pen.text_in(
+                    place,
+                    Align2::CENTER_CENTER,
+                    words.of(caption),
+                    theme::plain(14.0),
+                    theme::INK,
+                );
+                if self
+                    .blank_button(
+                        pen,
+                        place,
+                        &format!("{caption} {}", other.0),
+                        index == regard(view, seat, other),
+                    )
+                    .clicked()
+                {
+                    self.send(view, Command::new([], Action::Regard(other, attitude)));
+                }
+            }
+            for (index, (id, resource)) in
+                view.rules().resources.iter().enumerate().filter(|_| !defeated)
+            {
+                let place = cell(line, 650.0 + pitch * index as f32, line.height());
+                let response =
+                    self.blank_button(pen, place, &format!("tribute {} {index}", other.0), false);
+                self.show_resource(pen, view, place, id);
+                if response.hovered() {
+                    let title = words.fill("Send {1} {2}", &[&LOT, &words.of(&resource.name)]);
+                    self.hud.tip = Some(Tip {
+                        title,
+                        ..self.tip(
+                            place,
+                            "",
+                            "It takes a building that sends tribute, which may keep a fee.",
+                        )
+                    });
+                }
+                if response.clicked() {
+                    let mut posts =
+                        view.entities().filter(|it| self.commands(it) && it.kind.tribute.is_some());
+                    match posts.next() {
+                        Some(post) => {
+                            _ = self.send(
+                                view,
+                                Command::new(
+                                    [post.id],
+                                    Action::Tribute { to: other, resource: id, amount: LOT },
+                                ),
+                            )
+                        }
+                        None => self.refuse(bartizan_sim::Refusal::Unavailable),
+                    }
+                }
+            }
+        }
+    }
+}

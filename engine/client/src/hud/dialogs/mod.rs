@@ -1,0 +1,173 @@
+//! The boards that open over the match, one at a time.
+
+mod diplomacy;
+mod keys;
+mod settings;
+mod syllabus;
+mod tech_tree;
+
+use bartizan_sim::View;
+use egui::{Align2, Color32, Modifiers, Rect, Sense, Ui, vec2};
+
+use self::keys::Binding;
+use self::syllabus::Pending;
+use super::glyph::{self, Glyph};
+use super::pen::{Glow, Pen};
+use super::theme;
+use crate::client::Client;
+use crate::control::Control;
+use crate::input::Press;
+
+/// The points that one notch of the wheel scrolls.
+const NOTCH: f32 = 90.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Menu,
+    Settings,
+    Keys,
+    TechTree,
+    Diplomacy,
+}
+
+pub(crate) struct Dialog {
+    pub(crate) topic: Topic,
+    /// How far it is scrolled, in points.
+    pub(crate) scroll: f32,
+    /// What the next key is to be given to.
+    capturing: Option<Binding>,
+    pub(super) syllabus: Option<Pending>,
+}
+
+impl Dialog {
+    pub(crate) fn new(topic: Topic) -> Self {
+        Self { topic, scroll: 0.0, capturing: None, syllabus: None }
+    }
+
+    /// What is on show once this is closed.
+    fn closed(&self) -> Option<Self> {
+        matches!(self.topic, Topic::Settings | Topic::Keys).then(|| Self::new(Topic::Menu))
+    }
+}
+
+/// Rows of one height down from the top of `room`.
+fn rows(room: Rect, height: f32, gap: f32) -> impl Iterator<Item = Rect> {
+    (0_u16..).map(move |row| {
+        Rect::from_min_size(
+            room.min + vec2(0.0, f32::from(row) * (height + gap)),
+            vec2(room.width(), height),
+        )
+    })
+}
+
+impl Client {
+    pub(super) fn show_dialog(&mut self, ui: &Ui, view: &View<'_>, window: Rect) {
+        let Some(mut dialog) = self.hud.dialog.take() else { return };
+        let (title, size) = match dialog.topic {
+            Topic::Menu => ("Menu", vec2(300.0, 330.0)),
+            Topic::Settings => ("Settings", vec2(580.0, 570.0)),
+            Topic::Keys => ("Keys", vec2(1100.0, 760.0)),
+            Topic::TechTree => ("Tech tree", window.size()),
+            Topic::Diplomacy => {
+                ("Diplomacy", vec2(900.0, 90.0 + 34.0 * view.seats().count() as f32))
+            }
+        };
+        let board = Rect::from_center_size(
+            window.center().round(),
+            size.min(window.size() - vec2(20.0, 20.0)),
+        );
+        let (room, mut closing) = (board.shrink(20.0).with_min_y(board.top() + 56.0), false);
+        self.hud.tip = None;
+        Pen::with(ui, window, |pen| {
+            // It takes the clicks that would reach the interface beneath.
+            ui.interact(window, egui::Id::unique("veil"), Sense::CLICK | Sense::DRAG);
+            pen.gradient(super::pen::Layer::Shadows, window, [Color32::from_black_alpha(120); 2]);
+            pen.plate(board);
+            pen.text_in(
+                board.shrink(16.0),
+                Align2::CENTER_TOP,
+                self.words.of(title),
+                theme::heading(22.0),
+                theme::BRASS,
+            );
+            let cross =
+                Align2::RIGHT_TOP.align_size_within_rect(vec2(26.0, 26.0), board.shrink(14.0));
+            closing = self.blank_button(pen, cross, "close", false).clicked();
+            glyph::paint(pen, cross, Glyph::Cross);
+        });
+        let mut next = None;
+        Pen::with(ui, room.expand(2.0), |pen| match dialog.topic {
+            Topic::Menu => next = self.show_menu(pen, room),
+            Topic::Settings => self.show_settings(pen, room),
+            Topic::Keys => self.show_keys(pen, view, room, &mut dialog),
+            Topic::TechTree => self.show_tech_tree(pen, view, room, &mut dialog),
+            Topic::Diplomacy => self.show_diplomacy(pen, view, room),
+        });
+        self.hud.dialog = match next {
+            Some(topic) => topic.map(Dialog::new),
+            None if closing => dialog.closed(),
+            None => Some(dialog),
+        };
+    }
+
+    /// Gives what was chosen, if anything was: another dialog, or none.
+    fn show_menu(&mut self, pen: &Pen<'_>, room: Rect) -> Option<Option<Topic>> {
+        let items = [
+            ("Play on", None),
+            ("Settings", Some(Topic::Settings)),
+            ("Keys", Some(Topic::Keys)),
+            ("Tech tree", Some(Topic::TechTree)),
+        ];
+        let (mut places, mut chosen) = (rows(room, 40.0, 10.0), None);
+        for ((caption, topic), place) in items.into_iter().zip(&mut places) {
+            chosen = chosen.or(self.text_button(pen, place, caption).then_some(topic));
+        }
+        self.leaving |= self.text_button(pen, places.next()?, "Leave the game");
+        chosen
+    }
+
+    /// A bar along the bottom of `room`, for a board that is `length` wide. Keeps `scroll` in bounds.
+    fn scroll_bar(&mut self, pen: &Pen<'_>, room: Rect, length: f32, scroll: &mut f32) {
+        let (track, most) =
+            (room.with_min_y(room.bottom() - 14.0), (length - room.width()).max(0.0));
+        let pointer =
+            self.sense(pen, track, "scroll", Sense::CLICK | Sense::DRAG).interact_pointer_pos();
+        let wanted = pointer.map_or(*scroll, |at| {
+            (at.x - track.left()) / track.width() * length - room.width() / 2.0
+        });
+        *scroll = wanted.min(most).max(0.0);
+        if most > 0.0 {
+            let scale = track.width() / length;
+            pen.well(track);
+            pen.tile(
+                Rect::from_min_size(
+                    track.min + vec2(*scroll * scale, 0.0),
+                    vec2(room.width() * scale, 14.0),
+                ),
+                Glow::Hovered,
+            );
+        }
+    }
+
+    pub(super) fn press_in_dialog(&mut self, view: &View<'_>, press: Press, held: Modifiers) {
+        let control = self.control_for(press.key, held);
+        let Some(dialog) = &mut self.hud.dialog else { return };
+        match (dialog.capturing.take(), press.key, control) {
+            (Some(_), "Escape", _) => {}
+            (Some(binding), ..) => self.rebind(binding, press, held),
+            (_, "Escape", _) => self.hud.dialog = dialog.closed(),
+            (_, "WheelUp", _) => dialog.scroll -= NOTCH * press.notches,
+            (_, "WheelDown", _) => dialog.scroll += NOTCH * press.notches,
+            (
+                ..,
+                Some(
+                    control @ (Control::ShowMenu
+                    | Control::ShowTechTree
+                    | Control::ShowDiplomacy
+                    | Control::FillScreen),
+                ),
+            ) => self.work(view, control),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The board of settings.
+
+use bartizan_render::Framing;
+use egui::{Align2, Rect, Sense, vec2};
+
+use super::rows;
+use crate::client::Client;
+use crate::hud::pen::{Glow, Pen};
+use crate::hud::theme;
+use crate::settings::{Percent, Settings};
+
+const FRAMES: [Framing; 7] = [
+    Framing::Native,
+    Framing::Fixed(800, 600),
+    Framing::Fixed(1024, 768),
+    Framing::Fixed(1280, 1024),
+    Framing::Wide(600),
+    Framing::Wide(768),
+    Framing::Wide(1024),
+];
+const SCALES: [u32; 7] = [75, 100, 125, 150, 200, 250, 300];
+
+type Field<T> = fn(&mut Settings) -> &mut T;
+
+/// The one `by` places on from `current`, round and round.
+fn step<T: PartialEq + Clone>(choices: &[T], current: &T, by: isize) -> T {
+    let place = choices.iter().position(|choice| choice == current).unwrap_or(0);
+    choices[(place as isize + by).rem_euclid(choices.len() as isize) as usize].clone()
+}
+
+impl Client {
+    pub(super) fn show_settings(&mut self, pen: &Pen<'_>, room: Rect) {
+        pen.well(room);
+        let mut lines = rows(room.shrink(12.0), 26.0, 7.5);
+        let words = self.words.clone();
+        let mut line = |caption: &'static str| {
+            let (left, right) = lines.next().unwrap_or(room).split_left_right_at_fraction(0.56);
+            pen.text_in(
+                left,
+                Align2::LEFT_CENTER,
+                words.of(caption),
+                theme::plain(15.0),
+                theme::INK,
+            );
+            (caption, right)
+        };
+        self.slider(pen, line("Sounds"), |it| &mut it.effects);
+        self.slider(pen, line("Voices"), |it| &mut it.voices);
+        self.slider(pen, line("Music"), |it| &mut it.music);
+        self.slider(pen, line("Scrolling speed"), |it| &mut it.scroll_speed);
+
+        let Settings { scale, frame, language, .. } = self.settings.clone();
+        if let Some(by) = self.stepper(pen, line("Size of the interface"), &format!("{}%", scale.0))
+        {
+            self.settings.scale.0 = step(&SCALES, &scale.0, by);
+        }
+        let shown = match frame {
+            Framing::Native => words.of("The window's own").to_owned(),
+            Framing::Fixed(width, height) => format!("{width} × {height}"),
+            Framing::Wide(height) => words.fill("Wide, {1} high", &[&height]),
+        };
+        if let Some(by) = self.stepper(pen, line("Size of the picture"), &shown) {
+            self.settings.frame = step(&FRAMES, &frame, by);
+        }
+        if let Some(by) = self.stepper(
+            pen,
+            line("Language"),
+            if language.is_empty() { "English" } else { &language },
+        ) {
+            let mut languages = Vec::from_iter(
+                self.rules
+                    .media
+                    .translations
+                    .iter()
+                    .map(|it| it.language.clone())
+                    .chain([String::new()]),
+            );
+            languages.sort();
+            languages.dedup();
+            self.settings.language = step(&languages, &language, by);
+        }
+
+        self.switch(pen, line("Full screen"), |it| &mut it.fullscreen);
+        self.switch(pen, line("Colours for the colour-blind"), |it| &mut it.colour_blind);
+        self.switch(pen, line("Scroll at the window's edges"), |it| &mut it.edge_scroll);
+        self.switch(pen, line("Grid keys for every button"), |it| &mut it.grid_keys);
+        self.switch(pen, line("Shelter without Alt"), |it| &mut it.one_click_shelter);
+        self.switch(pen, line("Orders by the left button"), |it| &mut it.one_button);
+        self.switch(pen, line("Clock"), |it| &mut it.clock);
+    }
+
+    fn slider<const LEAST: u32, const MOST: u32>(
+        &mut self,
+        pen: &Pen<'_>,
+        (name, place): (&str, Rect),
+        field: Field<Percent<LEAST, MOST>>,
+    ) {
+        let (track, span) =
+            (place.with_max_x(place.right() - 54.0).shrink2(vec2(6.0, 9.0)), (MOST - LEAST) as f32);
+        let response = self.sense(pen, place, name, Sense::CLICK | Sense::DRAG);
+        let Percent(value) = field(&mut self.settings);
+        if let Some(at) = response.interact_pointer_pos() {
+            *value = LEAST
+                + (((at.x - track.left()) / track.width()).clamp(0.0, 1.0) * span / 5.0).round()
+                    as u32
+                    * 5;
+        }
+        let share = (*value - LEAST) as f32 / span;
+        pen.gauge(track, share, theme::OLD_BRASS);
+        pen.diamond(
+            track.lerp_inside(vec2(share, 0.5)),
+            9.0,
+            if response.hovered() { theme::INK } else { theme::BRASS },
+        );
+        pen.text_in(
+            place,
+            Align2::RIGHT_CENTER,
+            format!("{value}%"),
+            theme::plain(14.0),
+            theme::INK,
+        );
+    }
+
+    /// Gives which way it was stepped.
+    fn stepper(
+        &mut self,
+        pen: &Pen<'_>,
+        (name, place): (&str, Rect),
+        shown: &str,
+    ) -> Option<isize> {
+        pen.text_in(
+            place.shrink2(vec2(30.0, 0.0)),
+            Align2::CENTER_CENTER,
+            shown,
+            theme::plain(15.0),
+            theme::BRASS,
+        );
+        let arrows = [(Align2::LEFT_CENTER, "◀", -1), (Align2::RIGHT_CENTER, "▶", 1)].map(
+            |(side, arrow, by)| {
+                let button = side.align_size_within_rect(vec2(26.0, 26.0), place);
+                pen.text(button.center(), Align2::CENTER_CENTER, arrow, 13.0, theme::INK);
+                self.blank_button(pen, button, &format!("{name} {by:+}"), false)
+                    .clicked()
+                    .then_some(by)
+            },
+        );
+        arrows.into_iter().flatten().next()
+    }
+
+    fn switch(&mut self, pen: &Pen<'_>, (name, place): (&str, Rect), field: Field<bool>) {
+        let (response, square) =
+            (self.sense(pen, place, name, Sense::CLICK), place.with_max_x(place.left() + 26.0));
+        let on = field(&mut self.settings);
+        *on ^= response.clicked();
+        pen.tile(
+            square,
+            if *on {
+                Glow::Lit
+            } else if response.hovered() {
+                Glow::Hovered
+            } else {
+                Glow::Plain
+            },
+        );
+        pen.text(
+            square.center(),
+            Align2::CENTER_CENTER,
+            if *on { "✓" } else { "" },
+            18.0,
+            theme::INK,
+        );
+    }
+}

@@ -1,0 +1,229 @@
+//! The pictures of things, and the widgets that take clicks.
+
+use bartizan_rules::api::sound::Occasion;
+use bartizan_rules::{Kind, ResourceId};
+use bartizan_sim::{PlayerId, Product, View};
+use egui::{Align2, Rect, Response, Sense, Shape, Stroke, Vec2};
+
+use super::glyph::{self, Glyph};
+use super::pen::{Glow, Pen};
+use super::{Tip, theme};
+use crate::client::Client;
+use crate::control::Control;
+use crate::convert::colour32;
+use crate::gallery::Framed;
+
+impl Client {
+    /// A place that senses the pointer. Its name must be its own, and is never shown.
+    pub(super) fn sense(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        sense: Sense,
+    ) -> Response {
+        #[cfg(test)]
+        self.hud.widgets.insert(name.to_owned(), place);
+        let response = pen.ui.interact(place.intersect(pen.clip), egui::Id::unique(name), sense);
+        if response.clicked() {
+            self.mark(Occasion::OnPress);
+        }
+        response
+    }
+
+    /// A button with nothing on it yet.
+    pub(super) fn blank_button(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        lit: bool,
+    ) -> Response {
+        let response = self.sense(pen, place, name, Sense::CLICK);
+        let glow = if response.hovered() { Glow::Hovered } else { Glow::Plain };
+        pen.tile(place, if lit { Glow::Lit } else { glow });
+        response
+    }
+
+    /// A button with a caption, which is translated here.
+    pub(super) fn text_button(&mut self, pen: &Pen<'_>, place: Rect, caption: &str) -> bool {
+        pen.text_in(
+            place.shrink(4.0),
+            Align2::CENTER_CENTER,
+            self.words.of(caption),
+            theme::heading(15.0),
+            theme::INK,
+        );
+        self.blank_button(pen, place, caption, false).clicked()
+    }
+
+    /// The button of a control that always works.
+    pub(super) fn control_button(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        place: Rect,
+        control: Control,
+        lit: bool,
+    ) {
+        let response = self.blank_button(pen, place, control.name(), lit);
+        self.show_icon(pen, place, &[control.name()], Glyph::of(control));
+        if response.hovered() {
+            self.hud.tip = Some(Tip {
+                key: self.key_label(control),
+                ..self.tip(place, control.title(), control.help())
+            });
+        }
+        if response.clicked() {
+            self.work(view, control);
+        }
+    }
+
+    fn show_picture(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        picture: Option<Framed>,
+        owner: PlayerId,
+    ) {
+        let (context, colour) = (pen.ui.ctx(), self.settings.palette().player(owner));
+        let pixels = place.width() * context.pixels_per_point();
+        if let Some(found) =
+            picture.and_then(|it| self.gallery.album.find(context, &it, colour, pixels))
+        {
+            pen.picture(place.shrink(1.0), found);
+        }
+    }
+
+    /// The icon of the first of `names` that has one. Returns whether any has.
+    fn show_own_icon(&mut self, pen: &Pen<'_>, place: Rect, names: &[&str]) -> bool {
+        let Some(name) = names.iter().find(|name| self.gallery.has_icon(name)) else {
+            return false;
+        };
+        let icon = self.gallery.icon(&self.rules, name);
+        self.show_picture(pen, place.shrink(place.width() * 0.04), icon, self.seat);
+        true
+    }
+
+    pub(super) fn show_icon(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        names: &[&str],
+        otherwise: Glyph,
+    ) {
+        if !self.show_own_icon(pen, place, names) {
+            glyph::paint(pen, place, otherwise);
+        }
+    }
+
+    pub(super) fn show_resource(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        place: Rect,
+        id: ResourceId,
+    ) {
+        let Some(resource) = view.rules().resources.get(id) else { return };
+        if !self.show_own_icon(pen, place, &[view.rules().names().of(id)]) {
+            let corner = |index: u8| {
+                place.center()
+                    + Vec2::angled((f32::from(index) + 0.5) * std::f32::consts::FRAC_PI_3)
+                        * place.width()
+                        * 0.36
+            };
+            pen.over(Shape::convex_polygon(
+                (0..6).map(corner).collect(),
+                colour32(resource.colour),
+                Stroke::new(1.0, theme::NIGHT),
+            ));
+        }
+    }
+
+    pub(super) fn show_portrait(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        place: Rect,
+        kind: &Kind,
+        owner: PlayerId,
+    ) {
+        let portrait = self.gallery.portrait(view, kind, owner);
+        let lacking = portrait.is_none();
+        self.show_picture(pen, place, portrait, owner);
+        if lacking {
+            pen.text_in(
+                place.shrink(2.0),
+                Align2::CENTER_CENTER,
+                self.words.of(&kind.name),
+                theme::plain(10.0),
+                theme::INK,
+            );
+        }
+    }
+
+    /// A name along the bottom of a picture, which is translated here.
+    pub(super) fn show_caption(&self, pen: &Pen<'_>, place: Rect, name: &str) {
+        let (size, rows) = if place.width() < 50.0 {
+            (9.0, 1)
+        } else {
+            (10.0, 1 + usize::from(self.words.of(name).contains(' ')))
+        };
+        let text = pen.lay_out(self.words.of(name), theme::plain(size), place.width() - 3.0, rows);
+        pen.fill(
+            place.shrink(1.0).with_min_y(place.bottom() - text.size().y - 1.0),
+            egui::Color32::from_black_alpha(170),
+        );
+        pen.write(place.center_bottom() - Vec2::Y, Align2::CENTER_BOTTOM, text, theme::INK);
+    }
+
+    /// The picture of a unit, a building or a tech.
+    pub(super) fn show_product(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        place: Rect,
+        product: Product,
+    ) {
+        let rules = view.rules();
+        let tech = match product {
+            Product::Kind(kind) => {
+                return view
+                    .kind(self.seat, kind)
+                    .into_iter()
+                    .for_each(|kind| self.show_portrait(pen, view, place, kind, self.seat));
+            }
+            Product::Tech(tech) if self.show_own_icon(pen, place, &[rules.names().of(tech)]) => {
+                return;
+            }
+            Product::Tech(tech) => tech,
+        };
+        if let Some(age) = rules.game.ages.iter().position(|&age| age == tech) {
+            let numeral = ["I", "II", "III", "IV", "V"]
+                .get(age)
+                .map_or((age + 1).to_string(), |it| (*it).to_owned());
+            pen.text_in(
+                place,
+                Align2::CENTER_CENTER,
+                numeral,
+                theme::heading(place.height() * 0.5),
+                theme::BRASS,
+            );
+        } else if let Some(kind) =
+            self.gallery.emblem(rules, tech).and_then(|kind| rules.roster().kind(kind))
+        {
+            self.show_portrait(pen, view, place, kind, self.seat);
+        } else {
+            glyph::paint(pen, place, Glyph::Scroll);
+        }
+        // Many techs show the same thing, and are told apart by name.
+        if place.width() < 50.0 {
+            self.show_caption(pen, place, rules.roster().tech(tech).map_or("", |tech| &tech.name));
+        }
+        glyph::paint(
+            pen,
+            Rect::from_min_size(place.right_top() - Vec2::X * 20.0, Vec2::splat(20.0)),
+            Glyph::Up,
+        );
+    }
+}

@@ -1,0 +1,228 @@
+//! What the player is told, and hears, when something happens.
+
+use bartizan_rules::api::sound::Occasion;
+use bartizan_rules::{Checked, KindId, Severity};
+use bartizan_sim::{Attitude, Entity, Event, PlayerId, Refusal, Vec2, View};
+use egui::Color32;
+
+use super::theme::{BAD, BRASS, GOOD, INK};
+use crate::client::{Client, is_worker};
+use crate::control::Control;
+use crate::convert::loose;
+use crate::sound::{civ_of, trappings};
+
+/// A message, with where it happened and the sound that marks it.
+struct News(String, Color32, Option<Vec2>, Option<Occasion>);
+
+impl Client {
+    fn announce(&mut self, News(text, colour, at, occasion): News) {
+        if !text.is_empty() {
+            self.hud.notices.say(text, colour, self.now);
+        }
+        at.into_iter().for_each(|at| self.hud.notices.mark(loose(at), colour, self.now));
+        occasion.into_iter().for_each(|occasion| self.mark(occasion));
+    }
+
+    pub(crate) fn refuse(&mut self, refusal: Refusal) {
+        let occasion = if matches!(refusal, Refusal::TooPoor(_)) {
+            Occasion::OnShortage
+        } else {
+            Occasion::OnRefusal
+        };
+        self.announce(News(self.words.refusal(refusal, &self.rules), BAD, None, Some(occasion)));
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
+        eprintln!("warning: {warning}");
+        self.announce(News(self.words.fill("Warning: {1}", &[&warning]), BAD, None, None));
+    }
+
+    pub(crate) fn tell_of_reload(&mut self, checked: Checked) {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            checked.diagnostics.into_iter().partition(|it| it.severity == Severity::Error);
+        self.hud.notices.errors = errors;
+        if checked.rules.is_some() {
+            if let Some(warning) = warnings.first() {
+                let warning = format!("{}: {}", super::overlay::place(warning), warning.message);
+                self.announce(News(
+                    self.words.fill("Warning: {1}", &[&warning]),
+                    BRASS,
+                    None,
+                    None,
+                ));
+            }
+            self.announce(News(self.words.of("Rules reloaded").to_owned(), GOOD, None, None));
+        }
+    }
+
+    pub(crate) fn hear(&mut self, view: &View<'_>, event: Event) {
+        let news = match event {
+            Event::Died { entity, .. } => self.hear_death(view, view.get(entity)).and(None),
+            Event::Struck { owner, entity, at, by }
+                if owner == self.seat && by != owner && by != PlayerId::NATURE =>
+            {
+                self.alarm(view, view.get(entity), at)
+            }
+            Event::Made { owner, entity, .. } if owner == self.seat => {
+                let made = view
+                    .get(entity)
+                    .filter(|it| !it.kind.constructable().is_some_and(|it| it.dragged));
+                made.map(|made| {
+                    self.noises.answer(view, &made, |it| it.made.as_ref());
+                    let pattern =
+                        if made.kind.footprint.is_some() { "{1} built" } else { "{1} ready" };
+                    News(
+                        self.words.fill(pattern, &[&self.words.of(&made.kind.name)]),
+                        INK,
+                        Some(made.at),
+                        None,
+                    )
+                })
+            }
+            _ => self.news(view, event),
+        };
+        news.into_iter().for_each(|news| self.announce(news));
+    }
+
+    fn hear_death(&mut self, view: &View<'_>, entity: Option<Entity<'_>>) -> Option<()> {
+        let entity = entity
+            .filter(|it| self.eyes().is_none_or(|seat| it.owner == seat || view.sees(seat, it)))?;
+        let sound =
+            trappings(view, view.kind(entity.owner, entity.kind.forms.plain)?)?.killed.as_ref()?;
+        let at = self.viewpoint.screen(loose(entity.at));
+        self.noises.place(sound, civ_of(view, &entity), self.viewpoint.field, at);
+        Some(())
+    }
+
+    fn alarm<'a>(&mut self, view: &View<'a>, victim: Option<Entity<'a>>, at: Vec2) -> Option<News> {
+        self.hud.notices.is_new_battle(loose(at), self.now).then(|| {
+            let civil =
+                victim.is_some_and(|it| it.kind.footprint.is_some() || is_worker(view, &it));
+            let text = self.words.fill(
+                "You are under attack! ({1} goes there)",
+                &[&self.key_label(Control::GoToNotice)],
+            );
+            News(
+                text,
+                BAD,
+                Some(at),
+                Some(if civil { Occasion::OnTownAttacked } else { Occasion::OnArmyAttacked }),
+            )
+        })
+    }
+
+    fn news(&self, view: &View<'_>, event: Event) -> Option<News> {
+        let (seat, words, rules) = (self.seat, &self.words, view.rules());
+        let kind_name =
+            |kind: KindId| words.of(view.kind(seat, kind).map_or("", |kind| &kind.name));
+        let name = |entity| words.of(view.get(entity).map_or("", |entity| &entity.kind.name));
+        let sound = |occasion| News(String::new(), INK, None, Some(occasion));
+        Some(match event {
+            Event::GaveUp { owner, at, why } if owner == seat => News(
+                words.fill("Work has stopped. {1}", &[&words.refusal(why, rules)]),
+                BAD,
+                Some(at),
+                None,
+            ),
+            Event::Announced { owner, entity, at } => {
+                let text = words
+                    .fill("{1} has begun to build: {2}", &[&words.player(owner), &name(entity)]);
+                News(text, BRASS, Some(at), Some(Occasion::OnAnnouncement))
+            }
+            Event::Regarded { by, player, attitude } if player == seat => {
+                let (pattern, colour) = match attitude {
+                    Attitude::Ally => ("{1} now regards you as an ally", GOOD),
+                    Attitude::Neutral => ("{1} now regards you as neutral", BRASS),
+                    Attitude::Enemy => ("{1} now regards you as an enemy", BAD),
+                };
+                News(
+                    words.fill(pattern, &[&words.player(by)]),
+                    colour,
+                    None,
+                    Some(Occasion::OnChat),
+                )
+            }
+            Event::Researched { owner, tech, at } if owner == seat => {
+                let text =
+                    words.fill("{1} researched", &[&words.of(&rules.roster().tech(tech)?.name)]);
+                let occasion = if rules.game.ages.contains(&tech) {
+                    Occasion::OnAge
+                } else {
+                    Occasion::OnResearch
+                };
+                News(text, GOOD, Some(at), Some(occasion))
+            }
+            Event::Tribute { from, to, resource, amount } if to == seat => {
+                let goods = words.of(&rules.resources.get(resource)?.name);
+                News(
+                    words.fill("{1} has sent you {2} {3}", &[&words.player(from), &amount, &goods]),
+                    GOOD,
+                    None,
+                    Some(Occasion::OnTribute),
+                )
+            }
+            Event::Exhausted { owner, kind, at } if owner == seat => News(
+                words.fill("{1} exhausted", &[&kind_name(kind)]),
+                BRASS,
+                Some(at),
+                Some(Occasion::OnExhaustion),
+            ),
+            Event::Herded { owner, entity, .. } if owner == seat => News(
+                words.fill("{1} found", &[&name(entity)]),
+                GOOD,
+                Some(view.get(entity)?.at),
+                Some(Occasion::OnHerding),
+            ),
+            Event::Herded { from, entity, .. } if from == seat => News(
+                words.fill("{1} lost", &[&name(entity)]),
+                BAD,
+                Some(view.get(entity)?.at),
+                None,
+            ),
+            Event::Captured { owner, from, entity, at } if [owner, from].contains(&seat) => {
+                let (pattern, colour) = if owner == seat {
+                    ("{1} won over", GOOD)
+                } else {
+                    ("{1} lost to the enemy", BAD)
+                };
+                News(
+                    words.fill(pattern, &[&name(entity)]),
+                    colour,
+                    Some(at),
+                    Some(Occasion::OnCapture),
+                )
+            }
+            Event::ChainCut { owner, kind, at } => News(
+                words.fill(
+                    "Warning: a chain of reactions was cut short at {1}",
+                    &[&rules.names().of(kind)],
+                ),
+                BAD,
+                (owner == seat).then_some(at),
+                None,
+            ),
+            Event::NoRoom { owner } if owner == seat => {
+                let capped = view.room(seat) >= view.population_limit();
+                let text = if capped {
+                    "The population is at its limit"
+                } else {
+                    "Build more room for your population"
+                };
+                News(words.of(text).to_owned(), BAD, None, Some(Occasion::OnNoRoom))
+            }
+            Event::Rung { owner, calling, .. } if owner == seat => {
+                sound(if calling { Occasion::OnBell } else { Occasion::OnAllClear })
+            }
+            Event::Locked { owner, locked, .. } if owner == seat => {
+                sound(if locked { Occasion::OnLock } else { Occasion::OnUnlock })
+            }
+            Event::Defeated { player } => News(
+                words.fill("{1} is defeated", &[&words.player(player)]),
+                BRASS,
+                None,
+                (player != seat).then_some(Occasion::OnDefeat),
+            ),
+            _ => return None,
+        })
+    }
+}

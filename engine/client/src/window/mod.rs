@@ -1,0 +1,198 @@
+//! The window's event loop.
+
+mod shell;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bartizan_art::Library;
+use bartizan_render::Framing;
+use bartizan_runtime::{Session, Watcher};
+use bartizan_sim::PlayerId;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use self::shell::Shell;
+use crate::ClientError;
+use crate::client::Client;
+use crate::settings::{Settings, SettingsFile, write_whole};
+use crate::sound::Speaker;
+
+/// The least time between frames, where the display should set the pace and does not.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// The match plays on at this pace while the window cannot be drawn on.
+const HIDDEN_FRAME: Duration = Duration::from_millis(30);
+
+/// How to show a match. What is set here outweighs the player's settings, and is not saved with them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The folder for settings and baked art. With none, neither is kept.
+    pub home: Option<PathBuf>,
+    /// The size of the picture.
+    pub frame: Option<Framing>,
+    /// Whether to start by filling the screen.
+    pub fullscreen: bool,
+    /// Whether frames are shown as soon as they are drawn, without waiting for the display.
+    pub no_vsync: bool,
+}
+
+/// Whether this machine has somewhere to open a window.
+pub fn has_display() -> bool {
+    let named = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_vendor = "apple"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(named)
+}
+
+/// Plays `session` from `seat` in a window, until that is closed. With a `watcher`, the match
+/// follows its rules as they are saved.
+///
+/// Call it once, on the main thread.
+pub fn play(
+    session: Session,
+    seat: PlayerId,
+    watcher: Option<Watcher>,
+    options: Options,
+) -> Result<(), ClientError> {
+    let (file, stored, warnings) = match options.home.as_deref().map(SettingsFile::open) {
+        Some((file, settings, warnings)) => (Some(file), settings, warnings),
+        None => Default::default(),
+    };
+    let mut client = Client::new(&session, seat, stored.clone());
+    client.settings.frame = options.frame.unwrap_or(stored.frame);
+    client.settings.fullscreen |= options.fullscreen;
+    warnings.into_iter().for_each(|warning| client.warn(warning));
+    if let Some(home) = &options.home {
+        client.gallery.library = Library::cached_in(home.join("cache").join("art"));
+    }
+    let mut app = App {
+        speaker: Speaker::start(session.rules()),
+        session,
+        client,
+        watcher,
+        options,
+        file,
+        stored,
+        shell: None,
+        failure: None,
+        last_frame: Instant::now(),
+        next_frame: Instant::now(),
+    };
+    EventLoop::new().and_then(|events| events.run_app(&mut app)).map_err(refused)?;
+    app.list_untranslated();
+    app.failure.map_or(Ok(()), Err)
+}
+
+fn refused(error: impl ToString) -> ClientError {
+    ClientError::Window(error.to_string())
+}
+
+struct App {
+    session: Session,
+    client: Client,
+    watcher: Option<Watcher>,
+    options: Options,
+    speaker: Speaker,
+    file: Option<SettingsFile>,
+    /// The settings as they were at the start, without the options.
+    stored: Settings,
+    shell: Option<Shell>,
+    failure: Option<ClientError>,
+    last_frame: Instant,
+    next_frame: Instant,
+}
+
+impl App {
+    fn frame(&mut self, events: &ActiveEventLoop) -> Result<(), ClientError> {
+        let Self { session, client, shell: Some(shell), .. } = self else { return Ok(()) };
+        let started = Instant::now();
+        if let Some(checked) = self.watcher.as_ref().and_then(Watcher::poll) {
+            client.reload(session, checked);
+        }
+        client.advance(session, started - std::mem::replace(&mut self.last_frame, started));
+        let shown = shell.frame(events, client, &session.view())?;
+
+        let Settings { effects, voices, music, .. } = client.settings;
+        self.speaker.play(
+            &client.rules,
+            [effects, voices, music].map(|it| it.factor()),
+            client.noises.take(),
+        );
+        self.speaker.warnings.try_iter().for_each(|warning| client.warn(warning));
+        self.next_frame = match (shown, self.options.no_vsync) {
+            (false, _) => started + HIDDEN_FRAME,
+            (true, false) => started + SHORTEST_FRAME,
+            (true, true) => started,
+        };
+        // A slider is saved when it is let go.
+        if !shell.is_pressed() {
+            self.save_settings();
+        }
+        Ok(())
+    }
+
+    fn save_settings(&mut self) {
+        let Self { client, options, stored, .. } = self;
+        let mut settings = client.settings.clone();
+        options.frame.take_if(|frame| *frame != settings.frame);
+        options.fullscreen &= settings.fullscreen;
+        settings.frame = options.frame.map_or(settings.frame, |_| stored.frame);
+        settings.fullscreen &= stored.fullscreen || !options.fullscreen;
+        if let Some(Err(cause)) = self.file.as_mut().map(|file| file.keep(&settings)) {
+            client.warn(cause);
+        }
+    }
+
+    fn list_untranslated(&self) {
+        let Some((home, rules)) = self.options.home.as_ref().zip(self.client.words.untranslated())
+        else {
+            return;
+        };
+        let path = home.join("untranslated.nyan");
+        if write_whole(&path, rules.as_bytes(), true).is_ok() {
+            eprintln!("The phrases that were shown untranslated are listed in {}", path.display());
+        }
+    }
+
+    fn stop_on(&mut self, events: &ActiveEventLoop, outcome: Result<(), ClientError>) {
+        self.failure = self.failure.take().or(outcome.err());
+        if self.failure.is_some() || self.client.leaving {
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.shell.is_none() {
+            let (game, frame) = (&self.session.rules().game.name, self.client.settings.frame);
+            let opened = Shell::open(events, game, frame, !self.options.no_vsync);
+            let opened = opened.map(|shell| self.shell = Some(shell));
+            self.stop_on(events, opened);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
+            events.exit();
+        } else if let Some(shell) = &mut self.shell {
+            shell.hear(&event);
+        }
+    }
+
+    // A hidden window is sent no redraws, so frames are driven from here.
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if Instant::now() >= self.next_frame && !events.exiting() {
+            let outcome = self.frame(events);
+            self.stop_on(events, outcome);
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go before the connection to the display does.
+        self.shell = None;
+    }
+}

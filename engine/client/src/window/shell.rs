@@ -1,0 +1,175 @@
+//! What exists only while there is a window, and the way between its pixels and the frame's.
+
+use std::sync::Arc;
+
+use bartizan_render::{Fit, Framing, Letterbox, Screen};
+use bartizan_sim::View;
+use egui::{Event, RawInput};
+use glam::{UVec2, Vec2};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{CursorGrabMode, Fullscreen, Window};
+
+use super::refused;
+use crate::canvas::Canvas;
+use crate::client::Client;
+use crate::convert::{point, pos};
+use crate::{ClientError, hud};
+
+/// In a frame of fewer points than this, everything is drawn smaller so that the interface fits.
+const ROOMY: Vec2 = Vec2::new(1024.0, 600.0);
+
+pub(super) struct Shell {
+    canvas: Canvas,
+    letterbox: Letterbox,
+    screen: Screen,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    /// Whether it has been asked to fill the screen, and whether it has the pointer too.
+    fills: bool,
+    confines: bool,
+    /// Where the picture was in the last frame.
+    fit: Option<Fit>,
+}
+
+impl Shell {
+    pub(super) fn open(
+        events: &ActiveEventLoop,
+        game: &str,
+        frame: Framing,
+        vsync: bool,
+    ) -> Result<Self, ClientError> {
+        let attributes = Window::default_attributes().with_title(format!("{game} - Bartizan"));
+        let attributes = match frame {
+            Framing::Native => {
+                attributes.with_inner_size(LogicalSize::new(1280, 720)).with_maximized(true)
+            }
+            Framing::Fixed(width, height) => {
+                attributes.with_inner_size(PhysicalSize::new(width, height))
+            }
+            Framing::Wide(height) => {
+                attributes.with_inner_size(PhysicalSize::new(height * 16 / 9, height))
+            }
+        };
+        let attributes = attributes.with_min_inner_size(PhysicalSize::new(320, 320));
+        let window = Arc::new(events.create_window(attributes).map_err(refused)?);
+        let screen = Screen::open(Arc::clone(&window), vsync)?;
+        let (gpu, format, context) = (screen.gpu(), screen.format(), egui::Context::default());
+        eprintln!("drawing with {}", gpu.describe());
+        hud::theme::install(&context);
+        let (scale, limit) = (window.scale_factor() as f32, gpu.texture_limit() as usize);
+        let root = egui::ViewportId::ROOT;
+        let mut input =
+            egui_winit::State::new(context, root, &window, Some(scale), None, Some(limit));
+        // Ctrl with C, V or X, and Shift with Delete, are keys like the rest.
+        input.set_clipboard_shortcuts(false);
+        Ok(Self {
+            canvas: Canvas::new(gpu, format),
+            letterbox: Letterbox::new(gpu, format),
+            input,
+            screen,
+            window,
+            fills: false,
+            confines: false,
+            fit: None,
+        })
+    }
+
+    pub(super) fn is_pressed(&self) -> bool {
+        self.input.egui_ctx().input(|input| input.pointer.any_down())
+    }
+
+    pub(super) fn hear(&mut self, event: &WindowEvent) {
+        // Every frame is drawn anyway, so egui's wish for a repaint does not matter.
+        let _ = self.input.on_window_event(&self.window, event);
+        if let WindowEvent::CursorMoved { position, .. } = event
+            && let Some(fit) = self.fit.filter(|_| self.confines)
+        {
+            let at = Vec2::new(position.x as f32, position.y as f32);
+            let inside = fit.confine(at);
+            if inside.distance(at) > 1.5 {
+                self.window.set_cursor_position(PhysicalPosition::new(inside.x, inside.y)).ok();
+            }
+        }
+    }
+
+    /// Fills the screen or stops doing so. The pointer is let go while another window has the focus.
+    fn fill_screen(&mut self, fills: bool) {
+        if std::mem::replace(&mut self.fills, fills) != fills {
+            self.window.set_fullscreen(fills.then_some(Fullscreen::Borderless(None)));
+        }
+        let confines = fills && self.window.has_focus();
+        if std::mem::replace(&mut self.confines, confines) != confines {
+            // Not every system can confine the pointer, and the game plays without.
+            self.window
+                .set_cursor_grab(if confines {
+                    CursorGrabMode::Confined
+                } else {
+                    CursorGrabMode::None
+                })
+                .ok();
+        }
+    }
+
+    /// Reads the input, and shows one frame if the window can be drawn on.
+    pub(super) fn frame(
+        &mut self,
+        events: &ActiveEventLoop,
+        client: &mut Client,
+        view: &View<'_>,
+    ) -> Result<bool, ClientError> {
+        self.fill_screen(client.settings.fullscreen);
+        let (size, limit) = (self.window.inner_size(), self.screen.gpu().texture_limit());
+        let (window, native) =
+            (UVec2::new(size.width, size.height), self.window.scale_factor() as f32);
+        let framing = client.settings.frame;
+        // A minimised window may have no size, and keeps the picture that it had.
+        let fit = self
+            .fit
+            .filter(|_| window.min_element() == 0)
+            .unwrap_or_else(|| framing.fit(window, limit));
+        self.fit = Some(fit);
+        let wanted =
+            client.settings.scale.factor() * if framing == Framing::Native { native } else { 1.0 };
+        let scale = wanted.min((fit.frame.as_vec2() / ROOMY).min_element()).max(0.3);
+        let input = in_frame(self.input.take_egui_input(&self.window), fit, native, scale);
+
+        let context = self.input.egui_ctx().clone();
+        let mut output = context.run_ui(input, |ui| client.frame(ui, view));
+        let platform = std::mem::take(&mut output.platform_output);
+        self.input.handle_platform_output_with_event_loop(&self.window, events, platform);
+        let overlay = self.canvas.prepare(&context, output);
+        let mut shown = false;
+        if self.window.is_minimized() != Some(true) {
+            let scene = client.scene(view, &mut self.canvas.world, context.pixels_per_point())?;
+            // A surface cannot pass the device's limit, so the system is left to stretch one that would.
+            let surface = Framing::Native.fit(window, limit).frame.min(window);
+            let fit = if surface == window { fit } else { framing.fit(surface, limit) };
+            let gpu = self.screen.gpu().clone();
+            let draw =
+                |encoder: &mut _, frame: &_| _ = self.canvas.paint(encoder, scene, &overlay, frame);
+            shown = self.screen.show(surface.x, surface.y, |target| {
+                gpu.submit(|encoder| self.letterbox.show(encoder, fit, target, draw));
+            });
+        }
+        self.canvas.release(overlay);
+        Ok(shown)
+    }
+}
+
+/// Rewrites input from the window's points, of `native` pixels, to the frame's, of `scale` pixels.
+fn in_frame(mut input: RawInput, fit: Fit, native: f32, scale: f32) -> RawInput {
+    input.screen_rect =
+        Some(egui::Rect::from_min_max(egui::Pos2::ZERO, pos(fit.frame.as_vec2() / scale)));
+    input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
+    for event in &mut input.events {
+        if let Event::PointerMoved(at)
+        | Event::PointerButton { pos: at, .. }
+        | Event::Touch { pos: at, .. } = event
+        {
+            *at = pos(fit.to_frame(point(*at) * native) / scale);
+        }
+    }
+    input
+}
