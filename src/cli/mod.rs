@@ -16,6 +16,7 @@ mod duel;
 mod eval;
 mod files;
 mod fmt;
+mod map;
 mod new;
 mod packs;
 mod play;
@@ -50,6 +51,7 @@ enum Command {
     Fmt(fmt::Fmt),
     Doc(doc::Doc),
     Duel(duel::Duel),
+    Map(map::Map),
     Bench(bench::Bench),
 }
 
@@ -67,6 +69,7 @@ impl Cli {
             Command::Fmt(command) => command.run(),
             Command::Doc(command) => command.run(),
             Command::Duel(command) => command.run(),
+            Command::Map(command) => command.run(),
             Command::Bench(command) => command.run(),
         }
     }

@@ -115,6 +115,7 @@ impl Translator<'_> {
             ("terrains".to_owned(), self.terrains()),
             ("domains".to_owned(), self.domains()),
             ("game".to_owned(), self.game()),
+            ("maps".to_owned(), self.maps()),
             (CONTROLS.to_owned(), self.template(include_str!("../../data/controls.nyan.in"))),
         ]);
         let families = &self.source.families;

@@ -155,6 +155,8 @@ impl Translator<'_> {
                 "terrain" => terrain
                     .and(self.names.terrains.get(&TerrainId(id)))
                     .map(|home| home.reference()),
+                "domain" => (usize::from(id) < dat.restrictions.len())
+                    .then(|| reference(format_args!("domains.{}", domain_name(RestrictionId(id))))),
                 "cover" => entity(terrain?.scatter.iter().max_by_key(|(_, density)| *density)?.0.0),
                 "resource" => {
                     Some((source.resource(id.into())?.round().clamp(0.0, 1000.0) + 0.0).to_string())
@@ -172,7 +174,25 @@ impl Translator<'_> {
         })
     }
 
-    /// The settings and the map, from the template, and how nature's copies differ.
+    /// The maps, from the template, whose names for its own objects become references.
+    pub(super) fn maps(&self) -> Vec<Object> {
+        let mut maps = self.template(include_str!("../../data/maps.nyan.in"));
+        for map in &mut maps {
+            if map.parent != "Map" {
+                map.parent = reference(format_args!("maps.{}", map.parent));
+            }
+            // What lies by a feature that the dat cannot supply goes with it.
+            let names: Vec<_> = map.nested.iter().map(|feature| feature.name.clone()).collect();
+            map.nested.retain(|it| it.value("by").is_none_or(|by| names.iter().any(|it| it == by)));
+            let lines = map.nested.iter_mut().flat_map(|feature| &mut feature.lines);
+            for line in lines.filter(|line| line.member == "by") {
+                line.value = reference(format_args!("maps.{}.{}", map.name, line.value));
+            }
+        }
+        maps
+    }
+
+    /// The settings, from the template, and how nature's copies differ.
     pub(super) fn game(&self) -> Vec<Object> {
         let mut objects = self.template(include_str!("../../data/game.nyan.in"));
         if let Some((game, gaia)) = objects.first_mut().zip(self.source.dat.civs.first()) {

@@ -1,250 +1,287 @@
 //! A map while its features are being laid.
 
-use std::collections::BTreeSet;
+use bartizan_rules::{Kind, TerrainId};
+use bartizan_sim::{Fixed, Ground, MAX_ENTITIES, Placement, PlayerId, Tile, TileRect, Vec2};
 
-use bartizan_path::Grid;
-use bartizan_rules::api::{Area, Feature, Group};
-use bartizan_rules::{Kind, Rules};
-use bartizan_sim::{Fixed, Ground, Placement, PlayerId, Random, Shape, Tile, TileRect, Vec2};
+use crate::recipe::{Recipe, Terrains};
+use crate::siting::Site;
+use crate::starts::Starts;
+use crate::{Flaw, Layout};
 
-use crate::{Layout, MapError};
+/// The rest are left to the match.
+pub(crate) const MOST_ENTITIES: usize = MAX_ENTITIES / 10 * 9;
+/// How far round a start the ground stays flat, in tiles.
+const FLAT: i32 = 9;
+/// How many looks at a tile one layout may take: so many for each of its own, and so many more.
+const WORK_PER_TILE: u64 = 200;
+const WORK: u64 = 100_000_000;
 
-/// How many places are tried for one feature.
-const TRIES: u32 = 48;
-/// How many tiles are kept free between a new feature's middle and older features.
-const ELBOW_ROOM: i32 = 2;
-/// How far from its middle a group may spread.
-const SPREAD: i32 = 24;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Use {
+/// What a tile has been given to. It only ever moves down this list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Use {
     Free,
-    /// Left open, as a way round or to something.
+    /// Nothing solid may be laid on it.
     Kept,
+    /// Something is on it that does not stop its owner's walkers.
+    Taken,
     Solid,
 }
 
+/// A stretch of tiles that are joined by their sides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Region(u32);
+
+impl Region {
+    /// That of every closed tile.
+    pub(crate) const NONE: Self = Self(0);
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cell {
+    pub(crate) terrain: TerrainId,
+    pub(crate) height: u8,
+    pub(crate) used: Use,
+    /// Whether it is still the map's own ground.
+    pub(crate) bare: bool,
+    /// The index of the nearest start.
+    pub(crate) player: u8,
+    /// How far that is.
+    pub(crate) near: Fixed,
+    /// How much farther the next one is.
+    pub(crate) lead: Fixed,
+    /// What can be walked to from it, as of the last survey.
+    pub(crate) region: Region,
+}
+
 pub(crate) struct Canvas<'a> {
-    rules: &'a Rules,
-    random: &'a mut Random,
-    starts: Vec<Vec2>,
-    uses: Vec<Use>,
-    layout: Layout,
+    pub(crate) recipe: &'a Recipe<'a>,
+    pub(crate) side: i32,
+    pub(crate) starts: Starts,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) entities: Vec<Placement>,
+    /// By feature: its copies so far.
+    pub(crate) sites: Vec<Vec<Site>>,
+    /// By player: where it sets out from, and the region of that, as of the last survey.
+    pub(crate) footings: Vec<(Tile, Region)>,
+    work: std::cell::Cell<u64>,
+}
+
+/// The distance between two tiles, rounded down to a sixteenth.
+pub(crate) fn distance(from: Tile, to: Tile) -> Fixed {
+    root(squared(from, to))
+}
+
+pub(crate) fn squared(from: Tile, to: Tile) -> u32 {
+    ((from.x - to.x).pow(2) + (from.y - to.y).pow(2)) as u32
+}
+
+fn root(squared: u32) -> Fixed {
+    Fixed::from_bits(i64::from(squared.saturating_mul(256).isqrt()) << (Fixed::FRAC_NBITS - 4))
+}
+
+/// The tiles that `kind` takes when it is put on `tile`.
+pub(crate) fn tiles_under(kind: &Kind, tile: Tile) -> TileRect {
+    match &kind.footprint {
+        Some(footprint) => TileRect::around(tile.middle(), footprint.width, footprint.depth),
+        None => TileRect::of(tile),
+    }
+}
+
+fn square(side: i32) -> TileRect {
+    TileRect { first: Tile { x: 0, y: 0 }, last: Tile { x: side - 1, y: side - 1 } }
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(
-        rules: &'a Rules,
-        ground: Ground,
-        starts: Vec<Vec2>,
-        random: &'a mut Random,
-    ) -> Self {
-        let uses = vec![Use::Free; (ground.side() * ground.side()) as usize];
-        Self { rules, random, starts, uses, layout: Layout { ground, entities: Vec::new() } }
-    }
-
-    fn side(&self) -> i32 {
-        self.layout.ground.side()
-    }
-
-    fn use_of(&self, tile: Tile) -> Option<Use> {
-        tile.index(self.side()).map(|index| self.uses[index])
-    }
-
-    fn is_free(&self, tile: Tile) -> bool {
-        self.use_of(tile) == Some(Use::Free)
-    }
-
-    /// Marks tiles as used. What is solid stays so.
-    fn mark(&mut self, tiles: impl IntoIterator<Item = Tile>, mark: Use) {
-        let side = self.side();
-        for index in tiles.into_iter().filter_map(|tile| tile.index(side)) {
-            if self.uses[index] != Use::Solid {
-                self.uses[index] = mark;
-            }
-        }
-    }
-
-    /// For each copy of a feature, the index of the start that it belongs to, if any.
-    fn copies(&self, feature: &Feature) -> Vec<Option<usize>> {
-        if feature.per_player {
-            (0..feature.copies).flat_map(|_| (0..self.starts.len()).map(Some)).collect()
-        } else {
-            vec![None; (feature.copies as usize * self.uses.len()).div_ceil(10_000)]
-        }
-    }
-
-    /// A place for the middle of one copy of a feature. Standards fall as tries run out.
-    fn find_place(
-        &mut self,
-        feature: &Feature,
-        start: Option<usize>,
-        suits: impl Fn(&Self, Tile) -> bool,
-    ) -> Option<Tile> {
-        (0..TRIES).find_map(|tried| {
-            let side = self.side() as u32;
-            let point = match start {
-                Some(start) => {
-                    let stray = Fixed::from_num(tried / 12);
-                    self.starts[start] + self.random.direction() * (feature.distance + stray)
-                }
-                None => {
-                    Tile { x: self.random.below(side) as i32, y: self.random.below(side) as i32 }
-                        .middle()
-                }
-            };
-            let mut others =
-                self.starts.iter().enumerate().filter(|(index, _)| Some(*index) != start);
-            let room = if tried < TRIES / 2 && feature.distance > 4 { ELBOW_ROOM } else { 0 };
-            let around = TileRect::around(point, 1, 1).grown(room);
-            let fits = others.all(|(_, other)| (point - *other).length() >= feature.distance)
-                && around
-                    .tiles()
-                    .all(|tile| self.use_of(tile).is_some_and(|used| used != Use::Solid))
-                && suits(self, point.tile());
-            fits.then(|| point.tile())
-        })
-    }
-
-    pub(crate) fn lay_area(&mut self, area: &Area) {
-        let cover = area.cover.and_then(|cover| self.rules.roster().kind(cover));
-        for start in self.copies(&area.feature) {
-            let Some(middle) = self.find_place(&area.feature, start, Self::is_free) else {
-                continue;
-            };
-            let clearing = area.feature.distance * 2 / 3;
-            let tiles = self.grow(middle, area.tiles as usize, |canvas, tile| {
-                canvas.is_free(tile)
-                    && canvas
-                        .starts
-                        .iter()
-                        .all(|start| (tile.middle() - *start).length() >= clearing)
-            });
-            for &tile in &tiles {
-                self.layout.ground.shape(tile, Some(area.terrain), None);
-                if let Some(cover) = cover {
-                    self.put(cover, PlayerId::NATURE, tile);
+    pub(crate) fn new(recipe: &'a Recipe<'a>, side: i32, starts: Starts) -> Self {
+        let cells = square(side).tiles().map(|tile| {
+            let (mut player, mut nearest, mut next) = (0, u32::MAX, u32::MAX);
+            for (index, &start) in starts.tiles.iter().enumerate() {
+                let squared = squared(start, tile);
+                next = next.min(squared.max(nearest));
+                if squared < nearest {
+                    (player, nearest) = (index as u8, squared);
                 }
             }
-            self.raise(tiles.into_iter().collect(), area.height);
-        }
-    }
-
-    /// Makes a hill of a patch, each level of which lies a tile inside the last.
-    fn raise(&mut self, mut patch: BTreeSet<Tile>, height: u8) {
-        for level in 1..=height {
-            let is_inner = |tile: &&Tile| tile.ring(1).all(|next| patch.contains(&next));
-            patch = patch.iter().filter(is_inner).copied().collect();
-            for &tile in &patch {
-                let old = self.layout.ground.height(tile).unwrap_or_default();
-                self.layout.ground.shape(tile, None, Some(old.max(level)));
+            let near = root(nearest);
+            Cell {
+                terrain: recipe.ground,
+                height: 0,
+                used: Use::Free,
+                bare: true,
+                player,
+                near,
+                lead: root(next) - near,
+                region: Region::NONE,
             }
-        }
-    }
-
-    /// A rounded, ragged patch of up to `count` tiles.
-    fn grow(
-        &mut self,
-        middle: Tile,
-        count: usize,
-        allowed: impl Fn(&Self, Tile) -> bool,
-    ) -> Vec<Tile> {
-        let (mut patch, mut edge, mut seen) = (Vec::new(), vec![middle], BTreeSet::from([middle]));
-        while patch.len() < count && !edge.is_empty() {
-            // Favouring the oldest of the edge leaves no holes.
-            let length = edge.len() as u32;
-            let tile =
-                edge.remove(self.random.below(length).min(self.random.below(length)) as usize);
-            if allowed(self, tile) {
-                patch.push(tile);
-                let next = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| tile.offset(x, y));
-                edge.extend(next.into_iter().filter(|&next| seen.insert(next)));
-            }
-        }
-        patch
-    }
-
-    pub(crate) fn lay_group(&mut self, group: &Group) -> Result<(), MapError> {
-        let Some(kind) = self.rules.roster().kind(group.what) else { return Ok(()) };
-        for start in self.copies(&group.feature) {
-            let owner = start
-                .filter(|_| group.owned)
-                .map_or(PlayerId::NATURE, |start| PlayerId(start as u8 + 1));
-            let middle =
-                self.find_place(&group.feature, start, |canvas, tile| canvas.suits(kind, tile));
-            let mut laid = Vec::new();
-            for tile in middle
-                .into_iter()
-                .flat_map(|middle| (0..SPREAD).flat_map(move |ring| middle.ring(ring)))
-            {
-                if laid.len() == group.count as usize {
-                    break;
-                }
-                if self.suits(kind, tile) && !laid.contains(&tile) {
-                    self.put(kind, owner, tile);
-                    laid.push(tile);
-                }
-            }
-            if owner != PlayerId::NATURE && laid.len() < group.count as usize {
-                return Err(MapError::NoPlace { side: self.side(), what: kind.name.clone() });
-            }
-            let margin = if kind.footprint.is_some() { ELBOW_ROOM } else { 0 };
-            self.mark(
-                laid.iter().flat_map(|&tile| tiles_under(kind, tile).grown(margin).tiles()),
-                Use::Kept,
-            );
-        }
-        Ok(())
-    }
-
-    fn suits(&self, kind: &Kind, tile: Tile) -> bool {
-        let footing = kind.footprint.as_ref().map(|footprint| footprint.domain);
-        let domain = footing.or(kind.movement.as_ref().map(|movement| movement.domain)).flatten();
-        tiles_under(kind, tile).tiles().all(|tile| {
-            let open =
-                self.is_free(tile) || footing.is_none() && self.use_of(tile) == Some(Use::Kept);
-            open && self
-                .layout
-                .ground
-                .terrain(tile)
-                .is_some_and(|terrain| self.rules.allows(domain, terrain))
-        })
-    }
-
-    fn put(&mut self, kind: &Kind, owner: PlayerId, tile: Tile) {
-        if let Some(footprint) = &kind.footprint {
-            self.mark(
-                tiles_under(kind, tile).tiles(),
-                if footprint.solid { Use::Solid } else { Use::Kept },
-            );
-        }
-        self.layout.entities.push(Placement { kind: kind.id, owner, at: tile.middle() });
-    }
-
-    /// The map, and whether every player's first walker can reach every other's.
-    pub(crate) fn finish(self) -> (Layout, bool) {
-        let walkers = (1..=self.starts.len() as u8).filter_map(|seat| {
-            let mut owned =
-                self.layout.entities.iter().filter(|entity| entity.owner == PlayerId(seat));
-            owned.find_map(|entity| {
-                Some((entity.at, self.rules.roster().kind(entity.kind)?.movement.as_ref()?.domain))
-            })
         });
-        let walkers: Vec<_> = walkers.collect();
-        let connected = walkers.first().is_none_or(|&(from, domain)| {
-            let mut grid = Grid::new(self.side(), 1, |tile| {
-                let terrain = self.layout.ground.terrain(tile);
-                self.use_of(tile) != Some(Use::Solid)
-                    && terrain.is_some_and(|t| self.rules.allows(domain, t))
-            });
-            walkers.iter().all(|&(to, _)| grid.can_reach(from, Shape::point(to)))
-        });
-        (self.layout, connected)
+        Self {
+            recipe,
+            side,
+            cells: cells.collect(),
+            entities: Vec::new(),
+            sites: vec![Vec::new(); recipe.map.features.len()],
+            footings: starts.tiles.iter().map(|&tile| (tile, Region::NONE)).collect(),
+            starts,
+            work: 0.into(),
+        }
     }
-}
 
-fn tiles_under(kind: &Kind, tile: Tile) -> TileRect {
-    let (width, depth) =
-        kind.footprint.as_ref().map_or((1, 1), |footprint| (footprint.width, footprint.depth));
-    TileRect::around(tile.middle(), width, depth)
+    /// Every tile, in the order of the cells.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
+        square(self.side).tiles()
+    }
+
+    pub(crate) fn middle(&self) -> Vec2 {
+        square(self.side).shape().middle()
+    }
+
+    pub(crate) fn home(&self) -> Fixed {
+        Fixed::from_num(self.recipe.map.home)
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, tile: Tile) -> Option<&Cell> {
+        self.work.set(self.work.get() + 1);
+        self.cells.get(tile.index(self.side)?)
+    }
+
+    pub(crate) fn cell_mut(&mut self, tile: Tile) -> Option<&mut Cell> {
+        self.spend(1);
+        self.cells.get_mut(tile.index(self.side)?)
+    }
+
+    /// Counts work that looks at no cell.
+    pub(crate) fn spend(&self, work: usize) {
+        self.work.set(self.work.get() + work as u64);
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.work.get() > WORK + WORK_PER_TILE * self.cells.len() as u64
+    }
+
+    pub(crate) fn paint(&mut self, tile: Tile, terrain: TerrainId) {
+        if let Some(cell) = self.cell_mut(tile) {
+            (cell.terrain, cell.bare) = (terrain, false);
+        }
+    }
+
+    pub(crate) fn mark(&mut self, tiles: impl IntoIterator<Item = Tile>, used: Use) {
+        for tile in tiles {
+            if let Some(cell) = self.cell_mut(tile) {
+                cell.used = cell.used.max(used);
+            }
+        }
+    }
+
+    /// Whether nothing solid is within `gap` of `area`.
+    pub(crate) fn has_gap(&self, area: TileRect, gap: i32) -> bool {
+        area.grown(gap).tiles().all(|tile| self.cell(tile).is_none_or(|it| it.used != Use::Solid))
+    }
+
+    pub(crate) fn put(&mut self, kind: &Kind, owner: PlayerId, tile: Tile) {
+        let closes = kind.footprint.as_ref().is_some_and(|footprint| {
+            footprint.solid || kind.pieces.iter().any(|piece| piece.solid.round() > 0)
+        });
+        let used = if closes && kind.gate.is_none() { Use::Solid } else { Use::Taken };
+        self.mark(tiles_under(kind, tile).tiles(), used);
+        self.entities.push(Placement { kind: kind.id, owner, at: tile.middle() });
+    }
+
+    pub(crate) fn cover_bare_ground(&mut self) {
+        let Some(cover) = self.recipe.map.cover.and_then(|id| self.recipe.kind(id)) else { return };
+        let home = self.home();
+        for tile in self.tiles() {
+            let is_wild = |cell: &Cell| cell.bare && cell.near >= home && cell.used < Use::Taken;
+            if tiles_under(cover, tile).tiles().all(|tile| self.cell(tile).is_some_and(is_wild)) {
+                self.put(cover, PlayerId::NATURE, tile);
+            }
+        }
+    }
+
+    /// By tile: its region, among those tiles of `terrains` that nothing solid is on.
+    pub(crate) fn regions(&self, terrains: &Terrains) -> Vec<Region> {
+        let mut regions = vec![Region::NONE; self.cells.len()];
+        let (mut count, mut pending) = (0, Vec::new());
+        for first in self.tiles() {
+            let (region, mut next) = (Region(count + 1), Some(first));
+            while let Some(tile) = next {
+                if let Some(index) = tile.index(self.side)
+                    && regions[index] == Region::NONE
+                    && self.cells[index].used != Use::Solid
+                    && terrains.has(self.cells[index].terrain)
+                {
+                    (regions[index], count) = (region, region.0);
+                    pending.extend(tile.sides());
+                }
+                next = pending.pop();
+            }
+        }
+        regions
+    }
+
+    /// Works out anew who can walk where.
+    pub(crate) fn survey(&mut self) {
+        let regions = self.regions(&self.recipe.walkable);
+        self.cells.iter_mut().zip(regions).for_each(|(cell, region)| cell.region = region);
+        let footings = self.starts.tiles.iter().zip(&self.starts.seats).map(|(&start, &seat)| {
+            let is_walker =
+                |it: &&Placement| (it.owner, Some(it.kind)) == (seat, self.recipe.walker);
+            let from = self.entities.iter().find(is_walker).map_or(start, |it| it.at.tile());
+            let around = (0..FLAT).flat_map(|radius| from.ring(radius));
+            let mut around = around.filter_map(|tile| Some((tile, self.cell(tile)?.region)));
+            around.find(|&(_, region)| region != Region::NONE).unwrap_or((from, Region::NONE))
+        });
+        self.footings = footings.collect();
+    }
+
+    /// Lowers each value until it exceeds no neighbour's by more than the step to it: `straight`
+    /// across a side, `diagonal` across a corner.
+    pub(crate) fn relax(&self, values: &mut [u16], straight: u16, diagonal: u16) {
+        let before = [(-1, 0, straight), (0, -1, straight), (-1, -1, diagonal), (1, -1, diagonal)];
+        let (side, area) = (self.side, values.len() as i32);
+        for way in [1, -1] {
+            for step in 0..area {
+                let index = if way > 0 { step } else { area - 1 - step };
+                let tile = Tile { x: index % side, y: index / side };
+                for (x, y, cost) in before {
+                    if let Some(other) = tile.offset(x * way, y * way).index(side) {
+                        let reached = values[other].saturating_add(cost);
+                        values[index as usize] = values[index as usize].min(reached);
+                    }
+                }
+            }
+        }
+    }
+
+    /// By tile: its height, with starts and shores flat and no step of more than one.
+    fn heights(&self) -> Vec<u16> {
+        let mut heights: Vec<_> = self.cells.iter().map(|cell| u16::from(cell.height)).collect();
+        if self.recipe.chart.is_none() {
+            let is_wet = |tile: Tile| {
+                tile.index(self.side)
+                    .is_some_and(|it| self.recipe.liquid.has(self.cells[it].terrain))
+            };
+            for ((tile, cell), height) in self.tiles().zip(&self.cells).zip(&mut heights) {
+                if *height > 0
+                    && (cell.near < FLAT || TileRect::of(tile).grown(2).tiles().any(is_wet))
+                {
+                    *height = 0;
+                }
+            }
+        }
+        self.relax(&mut heights, 1, 1);
+        heights
+    }
+
+    pub(crate) fn finish(self) -> Result<Layout, Flaw> {
+        if self.entities.len() > MOST_ENTITIES {
+            return Err(Flaw::Crowded);
+        }
+        let mut ground = Ground::new(self.side as u32, self.recipe.ground)
+            .expect("the side is checked before any attempt");
+        for ((tile, cell), height) in self.tiles().zip(&self.cells).zip(self.heights()) {
+            ground.shape(tile, Some(cell.terrain), Some(height as u8));
+        }
+        Ok(Layout { ground, starts: self.starts.by_seat(), entities: self.entities })
+    }
 }

@@ -144,7 +144,8 @@ impl Session {
             ..Seat::default()
         });
         let map = skirmish.map.as_ref().map(|name| rules.find(name)).transpose()?;
-        let layout = bartizan_mapgen::generate(&rules, map, size, players as u8, seed)?;
+        let teams: Vec<_> = seats.clone().map(|seat| seat.team).collect();
+        let layout = bartizan_mapgen::generate(&rules, map, size, &teams, seed)?;
         let setup = Setup {
             seed,
             ground: layout.ground,

@@ -54,6 +54,13 @@ impl Span {
     pub fn bytes(self) -> Range<usize> {
         self.extent.bytes()
     }
+
+    /// The part of it that `bytes` covers, counted from its own start.
+    pub fn part(self, bytes: Range<usize>) -> Self {
+        let Range { start, end } = self.bytes();
+        let inside = |offset: usize| start.saturating_add(offset).min(end);
+        Self { extent: Extent::new(inside(bytes.start), inside(bytes.end)), ..self }
+    }
 }
 
 /// A range of bytes in a file that the context names.

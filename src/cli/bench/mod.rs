@@ -5,6 +5,7 @@ mod crowds;
 #[cfg(feature = "gui")]
 mod frames;
 mod loading;
+mod maps;
 mod research;
 mod routes;
 mod synthetic;
@@ -61,6 +62,7 @@ const BENCHMARKS: &[Benchmark] = &[
         run: |_| crowds::island(),
     },
     Benchmark { name: "techs", about: "Complete every tech of the packs", run: research::techs },
+    Benchmark { name: "maps", about: "Generate each map for 8 on 240 tiles", run: maps::maps },
     Benchmark {
         name: "battle-1264",
         about: "1,264 soldiers fight for a minute",

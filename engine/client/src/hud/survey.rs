@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 
-use bartizan_rules::api::AnyFeature;
 use bartizan_rules::{KindId, ResourceId, Rules};
 use bartizan_sim::{Entity, PlayerId, Shape, Tile, View};
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
@@ -64,12 +63,7 @@ struct Sweep {
 
 impl Survey {
     pub(super) fn take_up(&mut self, rules: &Rules) {
-        let features = rules.maps.iter().flat_map(|(_, map)| &map.features);
-        let cover = |feature: &AnyFeature| match feature {
-            AnyFeature::Area(area) => area.cover,
-            AnyFeature::Group(_) => None,
-        };
-        self.covers = features.filter_map(cover).collect();
+        self.covers = rules.maps.iter().flat_map(|(_, map)| map.covers()).collect();
     }
 
     pub(super) fn next_mode(&mut self) {

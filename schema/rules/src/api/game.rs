@@ -1,4 +1,4 @@
-//! The rules that belong to no one entity: the game, its ground, its techs and its maps.
+//! The rules that belong to no one entity: the game, its ground and its techs.
 
 use std::collections::BTreeMap;
 
@@ -149,41 +149,5 @@ mirrors! {
         /// Those of `upgrades` that its allies have too.
         #[serde(rename = "TeamUpgrade")]
         pub shared: Vec<UpgradeId>,
-    }
-
-    pub struct Map {
-        pub name: String,
-        pub size: u32,
-        pub ring: Fixed,
-        #[serde(rename = "Feature")]
-        pub features: Vec<AnyFeature>,
-    }
-
-    pub enum AnyFeature {
-        Area(Area),
-        Group(Group),
-    }
-
-    pub struct Feature {
-        pub per_player: bool,
-        pub copies: u32,
-        pub distance: Fixed,
-    }
-
-    pub struct Area {
-        #[serde(rename = "Feature")]
-        pub feature: Feature,
-        pub terrain: TerrainId,
-        pub tiles: u32,
-        pub cover: Option<KindId>,
-        pub height: u8,
-    }
-
-    pub struct Group {
-        #[serde(rename = "Feature")]
-        pub feature: Feature,
-        pub what: KindId,
-        pub count: u32,
-        pub owned: bool,
     }
 }

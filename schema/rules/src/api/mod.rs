@@ -8,10 +8,12 @@
 mod abilities;
 pub mod art;
 mod building;
+mod chart;
 mod dealings;
 mod effects;
 mod game;
 pub mod interface;
+mod maps;
 pub mod media;
 mod modifiers;
 mod outline;
@@ -20,9 +22,11 @@ mod values;
 
 pub use abilities::*;
 pub use building::*;
+pub use chart::{Charted, MapFault};
 pub use dealings::*;
 pub use effects::*;
 pub use game::*;
+pub use maps::*;
 pub use modifiers::*;
 pub use outline::Outline;
 pub use values::*;
@@ -51,6 +55,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("modifiers.nyan", include_str!("../../api/modifiers.nyan")),
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
+    ("maps.nyan", include_str!("../../api/maps.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),
     ("media.nyan", include_str!("../../api/media.nyan")),
     ("sound.nyan", include_str!("../../api/sound.nyan")),

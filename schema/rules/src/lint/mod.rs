@@ -7,6 +7,7 @@ mod prospects;
 mod reach;
 
 mod ambiguous_alias;
+mod bad_map;
 mod duplicate_ability;
 mod hidden_name;
 mod masked_patch;
@@ -39,6 +40,7 @@ const LINTS: &[Lint] = &[
     out_of_range::LINT,
     missing_asset::OUTSIDE,
     missing_asset::LINT,
+    bad_map::LINT,
     duplicate_ability::LINT,
     ambiguous_alias::LINT,
     hidden_name::LINT,
