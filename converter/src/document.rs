@@ -185,37 +185,40 @@ pub(crate) fn from_template(template: &str, fill: impl Fn(&str) -> Option<String
             _ => Some(out + &fill(piece)?),
         })
     };
-    let (mut objects, mut comment, mut dropping) = (Vec::<Object>::new(), Vec::new(), false);
+    let (mut objects, mut comment, mut dropping) = (Vec::<Object>::new(), Vec::new(), None);
     for line in template.lines().filter(|line| !line.trim().is_empty()) {
         let (depth, line) = ((line.len() - line.trim_start().len()) / 4, line.trim());
-        if let Some(text) = line.strip_prefix("# ") {
+        dropping.take_if(|dropped| depth <= *dropped);
+        if dropping.is_some() {
+            continue;
+        } else if let Some(text) = line.strip_prefix("# ") {
             comment.push(text.to_owned());
         } else if let Some((name, parent)) =
             line.strip_suffix("):").and_then(|header| header.split_once('('))
         {
             let object =
                 Object { comment: std::mem::take(&mut comment), ..Object::new(name, parent) };
-            dropping = false;
-            match objects.last_mut().filter(|_| depth > 0) {
-                Some(container) => container.nested.push(object),
-                None => objects.push(object),
-            }
-        } else if let (Some((member, value)), Some(top), false) =
-            (line.split_once(" = "), objects.last_mut(), dropping)
-        {
-            let line = filled(member).zip(filled(value));
-            match (line.map(|(member, value)| Line::new(&member, "=", value)), depth) {
-                (line, 1) => top.lines.extend(line),
-                (Some(line), _) => top
-                    .nested
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|inner| inner.lines.push(line.clone())),
-                (None, _) => dropping = top.nested.pop().is_some(),
+            innermost(&mut objects, depth).push(object);
+        } else if let Some((member, value)) = line.split_once(" = ") {
+            let siblings = innermost(&mut objects, depth.saturating_sub(1));
+            match (filled(member).zip(filled(value)), siblings.last_mut()) {
+                (Some((member, value)), Some(object)) => {
+                    object.lines.push(Line::new(&member, "=", value));
+                }
+                (None, Some(_)) if depth > 1 => dropping = siblings.pop().map(|_| depth - 1),
+                _ => {}
             }
         }
     }
     objects
+}
+
+/// The list that an object `depth` levels down is added to.
+fn innermost(objects: &mut Vec<Object>, depth: usize) -> &mut Vec<Object> {
+    match objects.len().checked_sub(1).filter(|_| depth > 0) {
+        Some(last) => innermost(&mut objects[last].nested, depth - 1),
+        None => objects,
+    }
 }
 
 /// About how many lines `objects` take once long sets are wrapped.

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bartizan_rules::Rules;
-use bartizan_runtime::{Session, Skirmish};
-use bartizan_sim::{PlayerId, Reveal};
+use bartizan_runtime::{Entrant, Session, Skirmish};
+use bartizan_sim::{MAX_PLAYERS, PlayerId, Reveal, SetupError, Triumph};
 use serde::Serialize;
 
 use super::convert;
@@ -23,7 +23,28 @@ pub(super) struct SkirmishArgs {
     /// A player's civilisation; give it once for each seat
     #[arg(long = "civ", value_name = "NAME")]
     civs: Vec<String>,
-    /// The map to generate
+    /// A player's team, or 0 for none; give it once for each seat
+    #[arg(long = "team", value_name = "N", value_delimiter = ',')]
+    teams: Vec<u32>,
+    /// How well the computer plays; give it once for all its seats, or once for each
+    #[arg(long = "difficulty", value_name = "NAME")]
+    difficulties: Vec<String>,
+    /// The way to play, such as regicide
+    #[arg(long, value_name = "NAME")]
+    mode: Option<String>,
+    /// How the match is won besides by conquest
+    #[arg(long, value_name = "NAME")]
+    victory: Option<String>,
+    /// The seconds of a victory by time, or the points of one by score
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    goal: Option<u32>,
+    /// What players start with
+    #[arg(long, value_name = "NAME")]
+    wealth: Option<String>,
+    /// Forbid changes of diplomacy
+    #[arg(long)]
+    lock_teams: bool,
+    /// The map to play on
     #[arg(long, value_name = "NAME")]
     map: Option<String>,
     /// The map's side
@@ -65,11 +86,44 @@ impl SkirmishArgs {
     }
 
     pub(super) fn start(&self, rules: Arc<Rules>, people: &[PlayerId]) -> Result<Session> {
+        Ok(Session::skirmish(rules, &self.skirmish(people)?)?)
+    }
+
+    fn seats(&self, people: &[PlayerId]) -> Result<Vec<Entrant>> {
+        let named = [self.civs.len(), self.teams.len(), self.difficulties.len() + people.len()];
+        let players = self.players.unwrap_or(named.into_iter().fold(2, usize::max));
+        ensure!((1..=MAX_PLAYERS).contains(&players), SetupError::Seats(players));
+        let computers = (players - people.len().min(players)).max(1);
+        for (given, most, what, whom) in [
+            (self.civs.len(), players, "civilisations", "players"),
+            (self.teams.len(), players, "teams", "players"),
+            (self.difficulties.len(), computers, "difficulties", "computer players"),
+        ] {
+            ensure!(given <= most, "{given} {what} were named for {most} {whom}");
+        }
+        let last = self.difficulties.last();
+        let mut difficulties = self.difficulties.iter().chain(last.into_iter().cycle());
+        let seats = (0..players).map(|index| {
+            let mut entrant = Entrant::default();
+            entrant.person = people.contains(&PlayerId(index as u8 + 1));
+            entrant.civ = self.civs.get(index).cloned();
+            entrant.team = self.teams.get(index).copied().filter(|&team| team != 0);
+            entrant.difficulty = (!entrant.person).then(|| difficulties.next().cloned()).flatten();
+            entrant
+        });
+        Ok(seats.collect())
+    }
+
+    pub(super) fn skirmish(&self, people: &[PlayerId]) -> Result<Skirmish> {
         let mut skirmish = Skirmish::default();
-        skirmish.players = self.players.unwrap_or(skirmish.players.max(self.civs.len()));
+        skirmish.seats = self.seats(people)?;
         skirmish.seed = self.seed.unwrap_or(skirmish.seed);
-        skirmish.people = people.to_vec();
-        skirmish.civs.clone_from(&self.civs);
+        skirmish.mode.clone_from(&self.mode);
+        skirmish.victory.clone_from(&self.victory);
+        skirmish.wealth.clone_from(&self.wealth);
+        (skirmish.goal, skirmish.locked_teams) = (self.goal, self.lock_teams);
+        // Someone who plays alone cheats nobody.
+        skirmish.cheats = people.len() == 1;
         skirmish.map.clone_from(&self.map);
         skirmish.size = self.size;
         skirmish.age.clone_from(&self.age);
@@ -81,7 +135,7 @@ impl SkirmishArgs {
             Some(Revealed::Ground) => Reveal::Ground,
             Some(Revealed::Everything) => Reveal::Everything,
         };
-        Ok(Session::skirmish(rules, &skirmish)?)
+        Ok(skirmish)
     }
 }
 
@@ -109,6 +163,8 @@ pub(super) struct Summary {
     hash: String,
     entities: usize,
     winners: Vec<PlayerId>,
+    /// How the match was won.
+    victory: Option<&'static str>,
     players: Vec<Standing>,
 }
 
@@ -124,6 +180,9 @@ struct Standing {
     trained: u32,
     built: u32,
     defeated: bool,
+    score: u64,
+    /// The second at which it reached each of its ages.
+    ages: Vec<f64>,
 }
 
 impl Summary {
@@ -144,6 +203,10 @@ impl Summary {
                 trained: player.tally.trained,
                 built: player.tally.built,
                 defeated: player.defeated,
+                score: view.score(seat),
+                ages: (view.rules().game.ages.iter())
+                    .filter_map(|age| Some(*player.tally.ages.get(age)? as f64 / 1000.0))
+                    .collect(),
             })
         });
         Self {
@@ -152,6 +215,15 @@ impl Summary {
             hash: session.hash().to_string(),
             entities: view.entities().count(),
             winners: view.winners().unwrap_or_default().to_vec(),
+            victory: view.triumph().map(|how| match how {
+                Triumph::Monument => "monument",
+                Triumph::Hoard => "hoard",
+                Triumph::Time => "time",
+                Triumph::Score => "score",
+                Triumph::Exploration => "exploration",
+                Triumph::Cheat => "cheat",
+                _ => "conquest",
+            }),
             players: players.collect(),
         }
     }
@@ -164,16 +236,16 @@ impl std::fmt::Display for Summary {
         let result = if winners.is_empty() {
             "nobody has won".to_owned()
         } else {
-            format!("won by {}", winners.join(" and "))
+            format!("won by {} ({})", winners.join(" and "), self.victory.unwrap_or_default())
         };
         writeln!(f, "After {minutes}:{seconds:02} of game time: {result}.")?;
-        writeln!(f, "player  gathered  built  trained  techs  kills  population")?;
-        for Standing { seat, gathered, built, trained, techs, kills, population, .. } in
+        writeln!(f, "player  gathered  built  trained  techs  kills  population  score")?;
+        for Standing { seat, gathered, built, trained, techs, kills, population, score, .. } in
             &self.players
         {
             writeln!(
                 f,
-                "{:>6}  {gathered:>8.0}  {built:>5}  {trained:>7}  {techs:>5}  {kills:>5}  {population:>10}",
+                "{:>6}  {gathered:>8.0}  {built:>5}  {trained:>7}  {techs:>5}  {kills:>5}  {population:>10}  {score:>5}",
                 seat.0
             )?;
         }

@@ -46,8 +46,15 @@ fn begin(rules: &Arc<Rules>, civ: CivId) -> Sim {
     let stock = rules.resources.iter().map(|(id, _)| (id, 1_000_000)).collect();
     let seats = vec![Seat { civ: Some(civ), stock, ..Seat::default() }];
     let (entities, population_limit, reveal) = (Vec::new(), Some(1000), Reveal::Ground);
-    let setup =
-        Setup { seed: 1, ground, seats, entities, population_limit, victory: false, reveal };
+    let setup = Setup {
+        seed: 1,
+        ground,
+        seats,
+        entities,
+        population_limit,
+        contest: Default::default(),
+        reveal,
+    };
     Sim::new(rules.clone(), setup).unwrap()
 }
 

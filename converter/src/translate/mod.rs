@@ -115,6 +115,7 @@ impl Translator<'_> {
             ("terrains".to_owned(), self.terrains()),
             ("domains".to_owned(), self.domains()),
             ("game".to_owned(), self.game()),
+            ("lobby".to_owned(), self.template(include_str!("../../data/lobby.nyan.in"))),
             (CONTROLS.to_owned(), self.template(include_str!("../../data/controls.nyan.in"))),
         ]);
         let families = &self.source.families;

@@ -150,6 +150,7 @@ impl Translator<'_> {
                 "unit" => entity(id),
                 "tech" => self.tech(id.into()),
                 "tag" => Some(tag(gap.split_once(':')?.1)),
+                "game" | "lobby" => Some(reference(gap.replace(':', "."))),
                 "own" => Some(reference(format_args!("{CONTROLS}.{}", gap.split_once(':')?.1))),
                 "stock" => source.stocks.contains(&id.into()).then(|| resource_name(id.into())),
                 "terrain" => terrain

@@ -8,6 +8,7 @@ mod turn;
 
 use std::collections::BTreeMap;
 
+use bartizan_rules::DifficultyId;
 use bartizan_sim::{Command, EntityId, PlayerId, Random, Vec2, View};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,7 @@ const THINKING_PERIOD: u64 = 1000;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Computer {
     seat: PlayerId,
+    difficulty: DifficultyId,
     random: Random,
     /// How many times it has thought.
     turns: u64,
@@ -34,10 +36,11 @@ pub struct Computer {
 
 impl Computer {
     /// A player for `seat`.
-    pub fn new(seat: PlayerId, seed: u64) -> Self {
+    pub fn new(seat: PlayerId, difficulty: DifficultyId, seed: u64) -> Self {
         let random = Random::new(seed, &seat.to_string());
         Self {
             seat,
+            difficulty,
             random,
             turns: 0,
             home: None,
@@ -50,6 +53,11 @@ impl Computer {
     /// The seat that it plays.
     pub fn seat(&self) -> PlayerId {
         self.seat
+    }
+
+    /// How well it plays.
+    pub fn difficulty(&self) -> DifficultyId {
+        self.difficulty
     }
 
     /// Whether it is time to think. Seats take turns, so that no one tick pays for all.

@@ -171,7 +171,7 @@ impl Duel {
             seats: seats.collect(),
             entities: Vec::new(),
             population_limit: None,
-            victory: false,
+            contest: Default::default(),
             reveal: Reveal::Everything,
         };
         let (mut sim, mut random) = (Sim::new(rules.clone(), setup)?, Random::new(seed, "duel"));

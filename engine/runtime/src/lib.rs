@@ -4,11 +4,13 @@ mod clock;
 mod duel;
 mod save;
 mod session;
+mod skirmish;
 pub mod testing;
 mod watcher;
 
 pub use clock::Clock;
 pub use duel::{Army, Duel, DuelError, Fight};
 pub use save::SaveError;
-pub use session::{Session, Skirmish, SkirmishError};
+pub use session::Session;
+pub use skirmish::{Entrant, Skirmish, SkirmishError};
 pub use watcher::{WatchError, Watcher};

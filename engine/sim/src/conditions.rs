@@ -41,6 +41,11 @@ impl<'a, A: Access> State<'a, A> {
         conditions.iter().all(|condition| progress.weigh(condition, &facts) == Some(true))
     }
 
+    /// Whether a condition holds for a player.
+    pub fn holds(&self, seat: PlayerId, condition: &Condition) -> bool {
+        self.all_hold(std::slice::from_ref(condition), seat, None, None)
+    }
+
     /// How many of a player's living entities `what` selects, sites apart.
     pub(crate) fn count_owned(&self, seat: PlayerId, what: &Selector) -> u32 {
         let selected = self.census(seat).filter(|(kind, _)| what.selects(&kind.labels));

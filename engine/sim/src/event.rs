@@ -1,8 +1,8 @@
 //! What happened in a tick, for notices and sounds.
 
-use bartizan_rules::{KindId, ResourceId, TechId};
+use bartizan_rules::{CheatId, KindId, ResourceId, TechId};
 
-use crate::{Attitude, EntityId, PlayerId, Refusal, Vec2};
+use crate::{Attitude, Countdown, EntityId, PlayerId, Refusal, Triumph, Vec2};
 
 /// Something worth telling a player. Events are no part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,4 +43,14 @@ pub enum Event {
     ChainCut { owner: PlayerId, kind: KindId, at: Vec2 },
     /// A player is out of the match.
     Defeated { player: PlayerId },
+    /// A player has given up. It is `Defeated` too.
+    Resigned { player: PlayerId },
+    /// A player has used a cheat.
+    Cheated { player: PlayerId, cheat: CheatId },
+    /// A countdown to victory has begun.
+    CountdownBegun(Countdown),
+    /// One has been stopped short.
+    CountdownBroken(Countdown),
+    /// The match is over.
+    Concluded(Triumph),
 }

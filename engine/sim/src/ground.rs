@@ -84,6 +84,11 @@ impl TileSet {
         self.0.len() == area.div_ceil(64)
     }
 
+    /// How many tiles it has; or, if it began with all, perhaps a few more.
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub(crate) fn has(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }

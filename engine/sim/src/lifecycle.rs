@@ -13,12 +13,15 @@ use crate::systems::animals::{Herded, Roaming};
 use crate::systems::construction::{Portal, Rising};
 use crate::systems::effects::Regrowing;
 use crate::systems::healing::Healer;
+use crate::systems::victory::{Counting, Treasure};
 use crate::{
     Doing, Entity, EntityId, Event, Fixed, Placement, PlayerId, Pose, TileRect, Vec2, fixed,
 };
 
 /// New entities face the viewer.
 const SOUTH: Vec2 = Vec2::new(fixed!("-0.7071"), fixed!("0.7071"));
+/// How far from home a place is looked for, in tiles.
+const HOME_RANGE: i32 = 64;
 
 impl<'a> Step<'a> {
     /// Places an entity as part of the map. What is nature's is known wherever the map is.
@@ -44,7 +47,27 @@ impl<'a> Step<'a> {
             for at in beside.take(more.max(0) as usize).collect::<Vec<_>>() {
                 self.place(Placement { kind, owner: seat, at });
             }
+            for _ in (0..more).filter(|_| own.is_empty()) {
+                self.place_at_home(seat, kind);
+            }
         }
+    }
+
+    /// Creates an entity near a player's first building, or failing that, near anything of its.
+    pub(crate) fn place_at_home(&mut self, owner: PlayerId, id: KindId) -> Option<Entity<'a>> {
+        let own = self.entities().filter(|it| it.owner == owner && it.alive);
+        let home = own.min_by_key(|it| (it.kind.create.is_none(), it.area().is_none()))?;
+        let kind = self.kind(owner, id)?;
+        let at = match kind.footprint {
+            None => self.free_spots(owner, kind, home.at).next()?,
+            // With a lane all round it, it shuts nothing in.
+            Some(_) => (0..HOME_RANGE).flat_map(|it| home.at.tile().ring(it)).find_map(|tile| {
+                let area = area_of(kind, tile.middle())?;
+                let clear = self.standing_on(area.grown(2)).all(|it| it.area().is_none());
+                (clear && self.check_ground(kind, area).is_ok()).then(|| tile.middle())
+            })?,
+        };
+        self.place(Placement { kind: id, owner, at })
     }
 
     /// Creates an entity, free and finished.
@@ -149,6 +172,9 @@ impl<'a> Step<'a> {
         self.roamings.keep(id, wild.then_some(Roaming::at(entity.at)));
         self.herded.keep(id, kind.herdable.as_ref().map(|_| Herded));
         self.brinks.keep(id, kind.cliff.as_ref().map(|_| Brink));
+        let counts = kind.countdown.is_some() && alive && !self.sites.has(id);
+        self.counting.keep(id, counts.then_some(Counting(self.globals.clock)));
+        self.treasures.keep(id, kind.item.as_ref().map(|_| Treasure));
         self.healers.keep(id, kind.heal.as_ref().map(|_| Healer));
         self.regrowing.keep(id, kind.regenerate.as_ref().filter(|_| alive).map(|_| Regrowing));
         self.refit_gauges(&entity);

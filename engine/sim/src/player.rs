@@ -8,8 +8,9 @@ use bartizan_rules::api::Amounts;
 use bartizan_rules::{CivId, ResourceId};
 use serde::{Deserialize, Serialize};
 
-use crate::Fixed;
 use crate::ground::TileSet;
+use crate::systems::cheats::Privileges;
+use crate::{Fixed, Tally};
 
 /// The most seats in a match, not counting nature.
 pub const MAX_PLAYERS: usize = 16;
@@ -106,6 +107,8 @@ pub struct Player {
     pub team: Option<u32>,
     /// Whether it is out of the match.
     pub defeated: bool,
+    /// Whether it is content to win together with its allies.
+    pub shares_victory: bool,
     /// What it has done so far.
     pub tally: Tally,
     pub(crate) stock: BTreeMap<ResourceId, Fixed>,
@@ -116,24 +119,7 @@ pub struct Player {
     pub(crate) enemies: Seats,
     /// The room that it has been given for good.
     pub(crate) kept_room: u32,
-}
-
-/// Running totals.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Tally {
-    /// Resources brought to drop sites.
-    pub gathered: Fixed,
-    /// Units made by queues.
-    pub trained: u32,
-    /// Sites finished.
-    pub built: u32,
-    /// Techs paid for and completed.
-    pub techs: u32,
-    /// Other players' entities killed.
-    pub kills: u32,
-    /// Chains of its entities' reactions that have been cut short.
-    pub cut_chains: u32,
+    pub(crate) privileges: Privileges,
 }
 
 impl Player {
@@ -158,6 +144,10 @@ impl Player {
         let paid = cost.iter().filter(|(_, amount)| **amount > 0);
         let times = paid.map(|(resource, amount)| self.stock(*resource).to_num::<i32>() / amount);
         times.min().map_or(u32::MAX, i32::unsigned_abs)
+    }
+
+    pub(crate) fn knows_tile(&self, index: usize) -> bool {
+        self.explored.has(index) || self.privileges.whole_map
     }
 
     pub(crate) fn add(&mut self, resource: ResourceId, amount: Fixed) {

@@ -8,8 +8,8 @@ use crate::player::Seats;
 use crate::state::{Access, State};
 use crate::systems::conversion::Sermon;
 use crate::systems::effects::Spell;
+use crate::{Contest, Mark, Shape, Site, Vec2};
 use crate::{Entity, EntityId, Fixed, Flight, Ground, Load, Player, PlayerId, Pose, Queue, Rally};
-use crate::{Mark, Shape, Site, Vec2};
 
 impl<'a, A: Access> State<'a, A> {
     /// The rules in force.
@@ -34,7 +34,12 @@ impl<'a, A: Access> State<'a, A> {
 
     /// Who has won, once the match is over. It may be nobody.
     pub fn winners(&self) -> Option<&[PlayerId]> {
-        self.globals.winners.as_deref()
+        self.globals.winners.as_ref().map(|(winners, _)| &winners[..])
+    }
+
+    /// The terms that the match is played on.
+    pub fn contest(&self) -> Contest {
+        self.globals.contest
     }
 
     /// The seats, not counting nature.
@@ -98,7 +103,6 @@ impl<'a, A: Access> State<'a, A> {
             .filter(move |it| it.shape().is_within(shape, Fixed::ZERO))
     }
 
-    /// An entity's id, unless it is gone and only remembered.
     /// All that `shape` touches and perhaps some more, missiles included, in the order of
     /// [`entities`](Self::entities). For thousands that is much quicker to read than any other.
     pub fn around(&self, shape: Shape) -> impl Iterator<Item = Entity<'a>> {
@@ -110,6 +114,7 @@ impl<'a, A: Access> State<'a, A> {
         slots.into_iter().filter_map(|slot| self.in_slot(slot))
     }
 
+    /// An entity's id, unless it is gone and only remembered.
     pub(crate) fn present(&self, entity: &Entity<'_>) -> Option<EntityId> {
         self.globals.slots.holds(entity.id).then_some(entity.id)
     }

@@ -3,7 +3,7 @@
 use bartizan_rules::api::Amounts;
 use bartizan_rules::{CivId, KindId, TechId};
 
-use crate::{Ground, MAP_SIDES, MAX_PLAYERS, PlayerId, Reveal, Vec2};
+use crate::{Contest, Ground, MAP_SIDES, MAX_PLAYERS, PlayerId, Reveal, Vec2};
 
 /// Everything that decides a match, besides the rules and the commands.
 #[derive(Clone, Debug)]
@@ -18,8 +18,8 @@ pub struct Setup {
     pub entities: Vec<Placement>,
     /// Overrides the rules' limit.
     pub population_limit: Option<u32>,
-    /// Whether players can be defeated.
-    pub victory: bool,
+    /// How it can end, and what its players may do.
+    pub contest: Contest,
     /// How much of the map everyone starts with.
     pub reveal: Reveal,
 }

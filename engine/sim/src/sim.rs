@@ -53,11 +53,12 @@ impl Sim {
         };
         let mut players: Vec<_> = (0..=setup.seats.len() as u8).map(player).collect();
         let mut progress = vec![Progress::new(&rules); players.len()];
-        progress[0] = Progress::nature(&rules);
+        progress[0] = Progress::nature(&rules, setup.contest.difficulty);
         for ((seat, player), progress) in
             setup.seats.iter().zip(&mut players[1..]).zip(&mut progress[1..])
         {
             (player.civ, player.team) = (seat.civ, seat.team);
+            player.shares_victory = seat.team.is_some();
             player.receive(&seat.stock, Fixed::ONE);
             for (other, Seat { team, .. }) in (1..).map(PlayerId).zip(&setup.seats) {
                 let allied = player.eyes.has(other) || team.is_some() && *team == seat.team;
@@ -71,6 +72,9 @@ impl Sim {
                 *progress = Progress::unrestricted(&rules);
             }
             pay_out(player, progress.start_in_team(&rules, seat.civ, allies));
+            if let Some(mode) = setup.contest.mode {
+                pay_out(player, progress.enter_mode(&rules, mode));
+            }
             seat.techs.iter().for_each(|&tech| pay_out(player, progress.complete(&rules, tech)));
             while let Some(tech) = next_on_offer(progress).filter(|_| seat.all_researched) {
                 pay_out(player, progress.complete(&rules, tech));
@@ -90,8 +94,13 @@ impl Sim {
             planner: Planner::default(),
             marches: Marches::default(),
             population_limit: setup.population_limit,
-            victory: setup.victory,
+            contest: setup.contest,
+            contested: false,
+            countdowns: Vec::new(),
             winners: None,
+            no_waiting: false,
+            next_sample: 0,
+            thinnings: 0,
         };
         let mut sim = Self::assemble(rules, progress, globals, Components::default());
         let mut step = sim.step();
@@ -99,7 +108,9 @@ impl Sim {
             step.set_down(placement);
         }
         step.seats().for_each(|seat| step.spawn_extras(seat));
+        step.globals.contested = !step.is_one_side(step.seats().collect());
         for seat in step.seats() {
+            step.note_ages(seat);
             step.friends(seat).iter().for_each(|ally| step.learn_ground(seat, ally));
         }
         for entity in step.entities().collect::<Vec<_>>() {
@@ -190,7 +201,9 @@ impl Sim {
         let [new, old] = self.progress.get_disjoint_mut([owner.index(), from.index()]).ok()?;
         let kind = new.capture(&self.rules, old, kind);
         self.caches.events.push(Event::Captured { owner, from, entity: id, at });
-        self.step().change_hands(id, owner, kind)
+        let mut step = self.step();
+        step.tally_loss(&step.get(id)?, owner, false);
+        step.change_hands(id, owner, kind)
     }
 
     /// Completes the techs that queues and entities have earned, and any that those lead to.
@@ -208,6 +221,7 @@ impl Sim {
                 );
                 let mut step = self.step();
                 step.refit_upgraded(seat, &old);
+                step.note_ages(seat);
                 step.share_sight();
             }
         }

@@ -33,7 +33,8 @@ use crate::systems::movement::{
     Jostled, Journey, Marches, Neighbour, Planner, Post, Rest, Stride, Workshop,
 };
 use crate::systems::routines::Routine;
-use crate::{Effort, EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
+use crate::systems::victory::{Countdown, Counting, Treasure, Triumph};
+use crate::{Contest, Effort, EntityId, Event, Fixed, Ground, Player, PlayerId, Random};
 
 /// The state that belongs to no entity.
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,9 +55,17 @@ pub(crate) struct Globals {
     pub(crate) planner: Planner,
     pub(crate) marches: Marches,
     pub(crate) population_limit: Option<u32>,
-    pub(crate) victory: bool,
+    pub(crate) contest: Contest,
+    /// Whether there has ever been more than one side.
+    pub(crate) contested: bool,
+    pub(crate) countdowns: Vec<Countdown>,
     /// `Some` once the match is over.
-    pub(crate) winners: Option<Vec<PlayerId>>,
+    pub(crate) winners: Option<(Vec<PlayerId>, Triumph)>,
+    /// Whether a cheat has made work take no time.
+    pub(crate) no_waiting: bool,
+    pub(crate) next_sample: Millis,
+    /// How often the timelines have been halved.
+    pub(crate) thinnings: u32,
 }
 
 pub(crate) struct Caches {
@@ -337,4 +346,6 @@ components! {
     ticking: Ticking,
     healers: Healer,
     routines: Routine,
+    counting: Counting,
+    treasures: Treasure,
 }

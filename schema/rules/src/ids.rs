@@ -69,6 +69,18 @@ ids! {
     UpgradeId: "Upgrade", "upgrade";
     /// A civilisation.
     CivId: "Civilisation", "civilisation";
+    /// A way to play.
+    ModeId: "Mode", "mode";
+    /// What players start with.
+    WealthId: "Wealth", "starting wealth";
+    /// A way to win.
+    VictoryId: "Victory", "victory";
+    /// A size of map.
+    MapSizeId: "MapSize", "map size";
+    /// How well a computer player plays.
+    DifficultyId: "Difficulty", "difficulty";
+    /// A cheat.
+    CheatId: "Cheat", "cheat";
     /// A recipe for maps.
     MapId: "Map", "map";
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Amounts, Condition};
-use crate::{CivId, Kind, KindId, Roster, Rules, TechId, UpgradeId};
+use crate::{CivId, DifficultyId, Kind, KindId, ModeId, Roster, Rules, TechId, UpgradeId};
 
 /// A player's log of upgrades. The roster is derived from it and is not saved.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -29,8 +29,9 @@ pub struct Progress {
 /// finished tech takes effect on a reload.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum Step {
-    Nature,
+    Nature(Option<DifficultyId>),
     Start { civ: Option<CivId>, allies: BTreeSet<CivId> },
+    Mode(ModeId),
     Tech(TechId),
 }
 
@@ -54,9 +55,9 @@ impl Progress {
     }
 
     /// Nature, with the upgrades that the game gives it.
-    pub fn nature(rules: &Rules) -> Self {
+    pub fn nature(rules: &Rules, difficulty: Option<DifficultyId>) -> Self {
         let mut nature = Self::new(rules);
-        nature.take(rules, Step::Nature, &mut Grants::new());
+        nature.take(rules, Step::Nature(difficulty), &mut Grants::new());
         nature.roster.settle(rules);
         nature
     }
@@ -75,6 +76,11 @@ impl Progress {
         allies: BTreeSet<CivId>,
     ) -> Grants {
         self.advance(rules, Step::Start { civ, allies })
+    }
+
+    /// Applies the upgrades of the match's mode, once the player has started.
+    pub fn enter_mode(&mut self, rules: &Rules, mode: ModeId) -> Grants {
+        self.advance(rules, Step::Mode(mode))
     }
 
     /// Completes a tech, whatever it requires, and then the automatic ones that follow.
@@ -209,7 +215,13 @@ impl Progress {
 
     fn take(&mut self, rules: &Rules, step: Step, grants: &mut Grants) {
         let upgrades: Vec<UpgradeId> = match &step {
-            Step::Nature => rules.game.nature.clone(),
+            Step::Nature(difficulty) => {
+                let more = difficulty.and_then(|it| rules.game.nature_by_difficulty.get(&it));
+                rules.game.nature.iter().chain(more).copied().collect()
+            }
+            &Step::Mode(mode) => {
+                rules.modes.get(mode).map(|mode| mode.upgrades.clone()).unwrap_or_default()
+            }
             Step::Start { civ, allies } => {
                 let own =
                     civ.iter().filter_map(|&civ| rules.civs.get(civ)).flat_map(|civ| &civ.upgrades);

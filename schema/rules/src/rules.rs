@@ -18,7 +18,7 @@ use crate::read::{Numbers, Reader};
 use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
 use crate::tree::Tree;
-use crate::{ActiveId, AttributeId};
+use crate::{ActiveId, AttributeId, CheatId, DifficultyId, MapSizeId, ModeId, VictoryId, WealthId};
 use crate::{CivId, DamageTypeId, DomainId, Id, KindId, MapId, Names, Pack, ResourceId, Roster};
 use crate::{FormationId, StackingId, StanceId, SubjectId, Table, TechId, TerrainId, UpgradeId};
 
@@ -40,6 +40,20 @@ pub struct Rules {
     pub formations: Table<FormationId, api::Formation>,
     /// The limits that modifiers share.
     pub stackings: Table<StackingId, api::Stacking>,
+    /// The ways to play.
+    pub modes: Table<ModeId, api::Mode>,
+    /// What players may start with.
+    pub wealths: Table<WealthId, api::Wealth>,
+    /// The ways to win.
+    pub victories: Table<VictoryId, api::Victory>,
+    /// The sizes of map that have names.
+    pub map_sizes: Table<MapSizeId, api::MapSize>,
+    /// How well computer players may play.
+    pub difficulties: Table<DifficultyId, api::Difficulty>,
+    /// The hints for computer players, in load order.
+    pub strategies: Vec<api::Strategy>,
+    /// The cheats.
+    pub cheats: Table<CheatId, api::Cheat>,
     /// The civilisations.
     pub civs: Table<CivId, api::Civilisation>,
     /// The recipes for maps.
@@ -114,6 +128,12 @@ impl Rules {
         let stances = numbering.add_concrete(schema);
         let formations = numbering.add_concrete(schema);
         let stackings = numbering.add_concrete(schema);
+        let modes = numbering.add_concrete(schema);
+        let wealths = numbering.add_concrete(schema);
+        let victories = numbering.add_concrete(schema);
+        let map_sizes = numbering.add_concrete(schema);
+        let difficulties = numbering.add_concrete(schema);
+        let cheats = numbering.add_concrete(schema);
         let civs = numbering.add_concrete(schema);
         let maps = numbering.add_concrete(schema);
         let techs = numbering.add_concrete::<TechId>(schema);
@@ -162,6 +182,13 @@ impl Rules {
             stances: table(reader, stances, errors),
             formations: table(reader, formations, errors),
             stackings: table(reader, stackings, errors),
+            modes: table(reader, modes, errors),
+            wealths: table(reader, wealths, errors),
+            victories: table(reader, victories, errors),
+            map_sizes: table(reader, map_sizes, errors),
+            difficulties: table(reader, difficulties, errors),
+            cheats: table(reader, cheats, errors),
+            strategies: every(reader, "Strategy", errors),
             civs: table(reader, civs, errors),
             maps: table(reader, maps, errors),
             upgrades: table(reader, upgrades, errors),
@@ -225,6 +252,18 @@ impl Rules {
         (upgrades().find_map(|upgrade| upgrade.becomes))
             .or_else(|| upgrades().find_map(|upgrade| first(&upgrade.enable)))
             .or_else(|| upgrades().find_map(|upgrade| first(&upgrade.to)))
+    }
+
+    /// The cheat that a line of chat is, if it is one.
+    pub fn cheat(&self, line: &str) -> Option<CheatId> {
+        let words = |text: &str| text.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
+        let typed = Some(words(line)).filter(|typed| !typed.is_empty())?;
+        self.cheats.iter().filter(|(_, it)| words(&it.phrase) == typed).map(|(id, _)| id).last()
+    }
+
+    /// What a tech or a mode does, one upgrade at a time.
+    pub fn upgrade(&self, id: UpgradeId) -> Option<&api::Upgrade> {
+        self.upgrades.get(id)
     }
 
     /// The file that a rule names.

@@ -239,7 +239,7 @@ fn begin(rules: &Arc<Rules>, ground: Ground, players: usize) -> Result<Sim> {
         seats: vec![Seat { civ: rules.civs.first(), ..Seat::default() }; players],
         entities: Vec::new(),
         population_limit: None,
-        victory: false,
+        contest: Default::default(),
         reveal: Reveal::Ground,
     };
     Ok(Sim::new(rules.clone(), setup)?)

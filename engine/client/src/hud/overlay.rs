@@ -200,7 +200,7 @@ impl Client {
             }
             _ => return,
         };
-        let tally = player.tally;
+        let tally = &player.tally;
         let figures: [&dyn std::fmt::Display; 4] =
             [&tally.gathered.floor(), &tally.trained, &tally.built, &tally.kills];
         banner(

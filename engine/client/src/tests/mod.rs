@@ -58,7 +58,7 @@ impl Staging {
             seats,
             entities,
             population_limit: None,
-            victory: false,
+            contest: Default::default(),
             reveal,
         };
         Self(Sim::new(rules, setup).unwrap())
@@ -98,7 +98,7 @@ impl Player {
 
     fn with_mod(rules: &str) -> Self {
         let mut skirmish = Skirmish::default();
-        skirmish.people = vec![SEAT, PlayerId(2)];
+        skirmish.seats.iter_mut().for_each(|seat| seat.person = true);
         let session = Session::skirmish(check(rules).rules.unwrap(), &skirmish).unwrap();
         Self::of(session)
     }

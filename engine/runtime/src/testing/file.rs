@@ -25,9 +25,22 @@ pub(super) struct Test {
     #[serde(default)]
     pub(super) map: Map,
     pub(super) population_limit: Option<u32>,
+    pub(super) victory: Option<Victory>,
+    pub(super) goal: Option<u32>,
+    pub(super) mode: Option<String>,
+    pub(super) difficulty: Option<String>,
     #[serde(default)]
-    pub(super) victory: bool,
+    pub(super) locked_teams: bool,
+    #[serde(default)]
+    pub(super) cheats: bool,
     pub(super) steps: Vec<Spanned<Step>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "true, false, or the name of a victory")]
+pub(super) enum Victory {
+    Usual(bool),
+    Named(String),
 }
 
 #[derive(Default, Deserialize)]
@@ -37,6 +50,8 @@ pub(super) struct Player {
     pub(super) team: Option<u32>,
     pub(super) stock: BTreeMap<String, Number>,
     pub(super) techs: Vec<String>,
+    /// The difficulty at which the computer plays it.
+    pub(super) computer: Option<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -21,6 +21,10 @@ const VERBS: &[(&str, &[&str])] = &[
     ("lock", &[]),
     ("unlock", &[]),
     ("regard", &["player", "what"]),
+    ("share_victory", &[]),
+    ("win_alone", &[]),
+    ("resign", &[]),
+    ("cheat", &["what"]),
     ("trade", &["target"]),
     ("buy", &["what", "count"]),
     ("sell", &["what", "count"]),
@@ -136,6 +140,14 @@ impl Stage {
                     )));
                 };
                 Action::Regard(self.seat(needed(step.player, "player")?)?, *attitude)
+            }
+            ("share_victory" | "win_alone", _) => Action::ShareVictory(verb == "share_victory"),
+            ("resign", _) => Action::Resign,
+            ("cheat", _) => {
+                let phrases = rules.cheats.iter().map(|(_, cheat)| cheat.phrase.as_str());
+                let (phrase, phrases) = (what()?, phrases.collect::<Vec<_>>());
+                let miss = || Problem::Written(unknown("cheat", phrase, phrases.iter().copied()));
+                Action::Cheat(rules.cheat(phrase).ok_or_else(miss)?)
             }
             ("trade", _) => Action::Trade(needed(target, "target")?),
             ("garrison", _) => Action::Enter(needed(target, "target")?),

@@ -53,6 +53,11 @@ enum Reading {
     /// How many of a group are there as remains.
     Remains(Vec<EntityId>),
     Defeated(PlayerId),
+    Won(PlayerId),
+    /// Of one part, by its place in the game's list, or of all.
+    Score(PlayerId, Option<usize>),
+    /// The seconds left of the first of its countdowns to end, or 0.
+    Countdown(PlayerId),
     Owns(PlayerId, KindId),
     Has(PlayerId, TechId),
     Sees(PlayerId, Vec<EntityId>),
@@ -241,6 +246,18 @@ impl Reading {
             Self::Defeated(seat) => {
                 vec![Found::Truth(of_player(seat).is_some_and(|player| player.defeated))]
             }
+            Self::Won(seat) => {
+                vec![Found::Truth(view.winners().is_some_and(|it| it.contains(seat)))]
+            }
+            Self::Score(seat, part) => {
+                let part = part.and_then(|part| view.rules().game.score.get(part));
+                vec![count(part.map_or(view.score(*seat), |it| view.score_in(*seat, it)) as usize)]
+            }
+            Self::Countdown(seat) => {
+                let own = view.countdowns().iter().filter(|it| it.owner == *seat);
+                let left = own.map(|it| it.ends.saturating_sub(view.clock())).min();
+                vec![Found::Number(left.unwrap_or(0) as f64 / 1000.0)]
+            }
             Self::Owns(seat, id) => {
                 // A state that belongs to no variant stands for that state of each.
                 let forms = view.census(*seat).filter(|(kind, _)| {
@@ -316,6 +333,15 @@ impl Stage {
             ("worth", _) => Reading::Worth(seat),
             (_, Some(("terrain", name))) => Reading::Terrain(seat, rules.find(name)?),
             ("defeated", _) => Reading::Defeated(seat),
+            ("won", _) => Reading::Won(seat),
+            ("countdown", _) => Reading::Countdown(seat),
+            ("score", _) => Reading::Score(seat, None),
+            (_, Some(("score", name))) => {
+                let names = rules.game.score.iter().map(|part| part.name.as_str());
+                let part = names.clone().position(|known| known.eq_ignore_ascii_case(name));
+                let miss = || Problem::Written(unknown("score", name, names));
+                Reading::Score(seat, Some(part.ok_or_else(miss)?))
+            }
             ("tiles_seen", _) => {
                 Reading::Tiles(seat, |view, seat, tile| view.sees_tile(seat, tile))
             }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bartizan_ai::Computer;
 use bartizan_rules::{Rules, closest};
+use bartizan_sim::{Contest, Reveal, TileRect, Vec2};
 use bartizan_sim::{EntityId, Fixed, Ground, MAX_ENTITIES, Placement, PlayerId, Seat, Setup, Sim};
-use bartizan_sim::{Reveal, TileRect, Vec2};
 use toml::Table;
 
-use super::file::{Point, Step, Test, needed};
+use super::file::{Point, Step, Test, Victory, needed};
 use super::readings::Expectation;
 use super::{Problem, Result};
 use crate::{Session, SkirmishError};
@@ -61,26 +62,31 @@ impl Stage {
                 ..Seat::default()
             });
         }
-        if seats.is_empty() || seats.len() == 1 && !test.victory {
+        let (seed, contest) = (test.seed.unwrap_or(1), contest(rules, test)?);
+        if seats.is_empty() || seats.len() == 1 && !contest.decisive {
             seats.resize(2, Seat { civ: rules.civs.first(), ..Seat::default() });
         }
         let setup = Setup {
-            seed: test.seed.unwrap_or(1),
+            seed,
             ground,
             entities: Vec::new(),
             population_limit: Some(test.population_limit.unwrap_or(200)),
-            victory: test.victory,
+            contest,
             reveal: if test.map.explored == Some(false) { Reveal::Nothing } else { Reveal::Ground },
             seats,
         };
         let mut sim = Sim::new(rules.clone(), setup)?;
+        let mut computers = Vec::new();
         // The stock is what the test says, whatever the set-up's upgrades have granted.
         for (seat, player) in (1..).map(PlayerId).zip(&test.players) {
             for (name, amount) in &player.stock {
                 sim.set_stock(seat, rules.find(name)?, amount.0);
             }
+            if let Some(name) = &player.computer {
+                computers.push(Computer::new(seat, rules.find(name)?, seed));
+            }
         }
-        Ok(Self { session: Session::new(sim, Vec::new()), labels: BTreeMap::new() })
+        Ok(Self { session: Session::new(sim, computers), labels: BTreeMap::new() })
     }
 
     /// The same match, by way of a save.
@@ -259,6 +265,20 @@ impl Stage {
             at.x, at.y
         )))
     }
+}
+
+fn contest(rules: &Rules, test: &Test) -> Result<Contest> {
+    let mut contest = Contest::default();
+    (contest.decisive, contest.victory) = match &test.victory {
+        None | Some(Victory::Usual(false)) => (false, None),
+        Some(Victory::Usual(true)) => (true, rules.victories.first()),
+        Some(Victory::Named(name)) => (true, Some(rules.find(name)?)),
+    };
+    contest.mode = test.mode.as_ref().map(|name| rules.find(name)).transpose()?;
+    contest.difficulty = test.difficulty.as_ref().map(|name| rules.find(name)).transpose()?;
+    (contest.goal, contest.locked_teams, contest.cheats) =
+        (test.goal, test.locked_teams, test.cheats);
+    Ok(contest)
 }
 
 /// A complaint about a word that is none of `known`.

@@ -70,7 +70,7 @@ fn at_the_limit_of_entities_nothing_more_is_made_and_the_match_goes_on() {
         seats: vec![Seat::default()],
         entities: (0..MAX_ENTITIES - 3).map(|it| Placement { kind, owner, at: at(it) }).collect(),
         population_limit: None,
-        victory: false,
+        contest: Default::default(),
         reveal: Reveal::Ground,
     };
     let (mut sim, seat) = (Sim::new(rules.clone(), setup).unwrap(), SEATS[0]);

@@ -237,7 +237,7 @@ fn a_team_starts_with_each_others_towns_explored_and_the_lobby_may_give_more() {
             seats: [Some(1), Some(1), None].map(|team| Seat { team, ..Seat::default() }).into(),
             entities: (1..=3).map(house).collect(),
             population_limit: None,
-            victory: false,
+            contest: Default::default(),
             reveal,
         };
         let sim = Sim::new(rules.clone(), setup).unwrap();

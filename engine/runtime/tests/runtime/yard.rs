@@ -20,8 +20,15 @@ pub(crate) fn rules() -> Arc<Rules> {
 
 pub(crate) fn begin(rules: &Arc<Rules>, ground: Ground) -> Sim {
     let (entities, seats, reveal) = (Vec::new(), vec![Seat::default(); 2], Reveal::Nothing);
-    let setup =
-        Setup { seed: 1, ground, seats, entities, population_limit: None, victory: false, reveal };
+    let setup = Setup {
+        seed: 1,
+        ground,
+        seats,
+        entities,
+        population_limit: None,
+        contest: Default::default(),
+        reveal,
+    };
     Sim::new(rules.clone(), setup).unwrap()
 }
 

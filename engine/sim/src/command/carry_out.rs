@@ -4,7 +4,7 @@ use super::plan::{Deed, Going};
 use crate::components::{Immediate, Task};
 use crate::state::Step;
 use crate::systems::construction::Line;
-use crate::{Action, Command, Entity, EntityId, PlayerId, Refusal, Vec2};
+use crate::{Action, Command, Entity, EntityId, Event, PlayerId, Refusal, Vec2};
 
 impl<'a> Step<'a> {
     pub(crate) fn command(
@@ -62,8 +62,16 @@ impl<'a> Step<'a> {
             }
             _ => {}
         }
-        if let Action::Regard(other, attitude) = command.action {
-            self.regard(seat, other, attitude);
+        match command.action {
+            Action::Regard(other, attitude) => self.regard(seat, other, attitude),
+            Action::ShareVictory(on) => self.globals.players[seat.index()].shares_victory = on,
+            Action::Cheat(cheat) => drop(self.cheat(seat, cheat)),
+            Action::Resign => {
+                self.caches.events.push(Event::Resigned { player: seat });
+                self.forfeit(seat);
+                self.judge_victory();
+            }
+            _ => {}
         }
         Ok(sites.into_iter().flatten().collect())
     }

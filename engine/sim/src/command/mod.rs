@@ -10,7 +10,7 @@ mod siting;
 
 use bartizan_rules::api::AnyAttribute;
 use bartizan_rules::{
-    ActiveId, FormationId, KindId, ResourceId, Rules, StanceId, TechId, TerrainId,
+    ActiveId, CheatId, FormationId, KindId, ResourceId, Rules, StanceId, TechId, TerrainId,
 };
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,12 @@ pub enum Action {
     Lock(bool),
     /// Change how the player regards another. It takes no entities.
     Regard(PlayerId, Attitude),
+    /// Agree to win together with allies, or stop agreeing. It takes no entities.
+    ShareVictory(bool),
+    /// Give up the match. It takes no entities.
+    Resign,
+    /// Use a cheat. It takes no entities.
+    Cheat(CheatId),
     /// Drop all orders.
     Stop,
     /// Take a stance.
@@ -176,6 +182,12 @@ pub enum Refusal {
     /// The player has seen no tile of the site.
     #[error("that ground is unexplored")]
     Unexplored,
+    /// Diplomacy is fixed.
+    #[error("the teams are locked")]
+    TeamsLocked,
+    /// The match allows no cheats.
+    #[error("cheats are off in this match")]
+    NoCheats,
     /// The match holds [`MAX_ENTITIES`](crate::MAX_ENTITIES).
     #[error("the match can hold nothing more")]
     Crowded,

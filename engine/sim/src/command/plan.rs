@@ -51,17 +51,15 @@ impl<'a, A: Access> State<'a, A> {
 
     pub(crate) fn plan(&self, seat: PlayerId, command: &Command) -> Result<Plan<'a>, Refusal> {
         self.player(seat).filter(|player| !player.defeated).ok_or(Refusal::NotPlaying)?;
-        if let Action::Regard(other, _) = command.action {
-            let known =
-                self.seats().any(|it| it == other && it != seat) && seat != PlayerId::NATURE;
-            return if known { Ok(Plan::new()) } else { Err(Refusal::NoTarget) };
+        if let Some(verdict) = self.check_own_act(seat, command.action) {
+            return verdict.map(|()| Plan::new());
         }
         let mut ids: Vec<_> = command.by.iter().zip(0_usize..).collect();
         ids.sort_unstable();
         ids.dedup_by_key(|(id, _)| *id);
         ids.sort_unstable_by_key(|(_, place)| *place);
         let mut actors: Vec<_> = ids.into_iter().filter_map(|(&id, _)| self.get(id)).collect();
-        actors.retain(|actor| actor.owner == seat && actor.alive && !self.flights.has(actor.id));
+        actors.retain(|actor| self.obeys(seat, actor) && !self.flights.has(actor.id));
         actors.retain(|actor| !self.inside.has(actor.id) || command.action == Action::Delete);
         if actors.is_empty() {
             return Err(Refusal::Nobody);
@@ -97,7 +95,9 @@ impl<'a, A: Access> State<'a, A> {
             return self.plan_sites(seat, &actors, remains.kind.forms.plain, (remains.at, None));
         }
         let plan = match command.action {
-            Action::Regard(..) => Plan::new(),
+            Action::Regard(..) | Action::ShareVictory(_) | Action::Resign | Action::Cheat(_) => {
+                Plan::new()
+            }
             Action::Wall { kind, from, to } => {
                 self.plan_sites(seat, &actors, kind, (from, Some(to)))?
             }
@@ -205,6 +205,25 @@ impl<'a, A: Access> State<'a, A> {
             Action::Delete => each(&|_| Some(Deed::Immediate(Immediate::Delete))),
         };
         if plan.is_empty() { Err(Refusal::Unable) } else { Ok(plan) }
+    }
+
+    /// The verdict on an action that is the player's own, and takes no entities.
+    fn check_own_act(&self, seat: PlayerId, action: Action) -> Option<Result<(), Refusal>> {
+        let is_other = |other| self.seats().any(|it| it == other && it != seat);
+        let refusal = match action {
+            Action::Regard(other, _) if !is_other(other) => Some(Refusal::NoTarget),
+            Action::Regard(..) | Action::ShareVictory(_) => {
+                self.contest().locked_teams.then_some(Refusal::TeamsLocked)
+            }
+            Action::Cheat(_) if !self.contest().cheats => Some(Refusal::NoCheats),
+            Action::Cheat(id) => {
+                self.rules.cheats.get(id).is_none().then_some(Refusal::Unavailable)
+            }
+            Action::Resign => self.winners().map(|_| Refusal::NotPlaying),
+            _ => return None,
+        };
+        let seatless = (seat == PlayerId::NATURE).then_some(Refusal::NotPlaying);
+        Some(seatless.or(refusal).map_or(Ok(()), Err))
     }
 
     /// The nearest action to what a right-click on `target` would have `actor` do, if that is more

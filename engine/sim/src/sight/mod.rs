@@ -11,7 +11,7 @@ pub(crate) use self::memory::{Marks, Memory, Sighting};
 use crate::components::{Millis, millis};
 use crate::player::Seats;
 use crate::state::{Access, Caches, State, Step};
-use crate::{Entity, PlayerId, Tile, TileRect};
+use crate::{Entity, Fixed, PlayerId, Tile, TileRect};
 
 /// How much of the map the players start out with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Reveal {
     Everything,
 }
 
-/// Marks an attacker that has given itself away.
+/// Marks what some players see for a while, wherever it is.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Exposure {
     to: Seats,
@@ -36,14 +36,16 @@ impl<A: Access> State<'_, A> {
     /// Whether a player has ever seen a tile.
     pub fn has_explored(&self, seat: PlayerId, tile: Tile) -> bool {
         let (player, index) = (self.player(seat), tile.index(self.ground().side()));
-        player.zip(index).is_some_and(|(player, index)| player.explored.has(index))
+        player.zip(index).is_some_and(|(player, index)| player.knows_tile(index))
     }
 
     /// Whether a player sees a tile now.
     pub fn sees_tile(&self, seat: PlayerId, tile: Tile) -> bool {
         let (player, index) = (self.player(seat), tile.index(self.ground().side()));
         player.zip(index).is_some_and(|(player, index)| {
-            self.globals.fogless || self.caches.light.seers(index).meets(player.eyes)
+            self.globals.fogless
+                || self.caches.light.seers(index).meets(player.eyes)
+                || player.privileges.no_fog && player.knows_tile(index)
         })
     }
 
@@ -74,12 +76,16 @@ impl Step<'_> {
     /// Shows an attacker to its victim's owner for a while.
     pub(crate) fn expose(&mut self, attacker: &Entity<'_>, seat: PlayerId) {
         if seat != PlayerId::NATURE && !self.sees_any(seat, attacker.tiles()) {
-            let clock = self.globals.clock;
-            let running = self.exposures.get(attacker.id).filter(|it| clock < it.until);
-            let to = running.map_or(Seats::NONE, |it| it.to) | Seats::of(seat);
-            let until = clock + millis(self.rules.game.exposure);
-            self.exposures.insert(attacker.id, Exposure { to, until });
+            self.expose_for(attacker, seat, self.rules.game.exposure);
         }
+    }
+
+    pub(crate) fn expose_for(&mut self, entity: &Entity<'_>, seat: PlayerId, seconds: Fixed) {
+        let clock = self.globals.clock;
+        let running = self.exposures.get(entity.id).filter(|it| clock < it.until);
+        let to = running.map_or(Seats::NONE, |it| it.to) | Seats::of(seat);
+        let until = running.map_or(0, |it| it.until).max(clock + millis(seconds));
+        self.exposures.insert(entity.id, Exposure { to, until });
     }
 
     /// Shows every player an entity as it is now, and its ground.
@@ -129,10 +135,14 @@ impl Step<'_> {
                     self.globals.players[seat.index()].explored.add(index);
                 }
             }
-            let marked: Vec<Tile> =
-                self.caches.marks.tiles().chain(self.globals.memory.tiles()).collect();
-            marked.into_iter().for_each(|tile| self.refresh_memory(tile));
+            self.refresh_all_memory();
         }
+    }
+
+    /// Brings every player up to date with all that it sees.
+    pub(crate) fn refresh_all_memory(&mut self) {
+        let marked: Vec<_> = self.caches.marks.tiles().chain(self.globals.memory.tiles()).collect();
+        marked.into_iter().for_each(|tile| self.refresh_memory(tile));
     }
 
     /// Tells a player of the ground that an ally has explored, as the ally knows it.

@@ -149,6 +149,8 @@ impl<'a> Step<'a> {
     ) {
         self.globals.players[from.index()].add(resource, -cost);
         self.globals.players[to.index()].add(resource, Fixed::saturating_from_num(amount));
+        self.globals.players[from.index()].tally.sent += u64::from(amount);
+        self.globals.players[to.index()].tally.received += u64::from(amount);
         self.caches.events.push(Event::Tribute { from, to, resource, amount });
     }
 
@@ -164,7 +166,9 @@ impl<'a> Step<'a> {
         let Some(partner) = partner.filter(|_| !self.loads.has(trader.id)) else {
             if self.come_to(trader, &home)? {
                 let amount = self.load(trader).map_or(Fixed::ZERO, |load| load.amount);
-                self.globals.players[trader.owner.index()].add(trade.resource, amount);
+                let player = &mut self.globals.players[trader.owner.index()];
+                player.add(trade.resource, amount);
+                player.tally.traded = player.tally.traded.saturating_add(amount);
                 self.unburden(trader);
                 partner.filter(|_| !self.has_more_orders(trader.id))?;
             }
@@ -204,18 +208,22 @@ impl<'a> Step<'a> {
         let holders = self.occupants.iter().filter_map(|(slot, _)| self.in_slot(slot));
         let treasures = holders.filter_map(|holder| {
             let items = self.occupants(&holder).filter(|held| held.kind.item.is_some()).count();
-            Some((holder.owner, &holder.kind.treasury.as_ref()?.income, items as i64))
+            Some((holder.owner, &holder.kind.treasury.as_ref()?.income, items as i64, true))
         });
         let earners = self.seats().flat_map(|seat| {
             self.census(seat).filter_map(move |(kind, count)| {
-                Some((seat, &kind.income.as_ref()?.rates, count.into()))
+                Some((seat, &kind.income.as_ref()?.rates, count.into(), false))
             })
         });
-        for (seat, rates, count) in treasures.chain(earners).collect::<Vec<_>>() {
+        for (seat, rates, count, from_items) in treasures.chain(earners).collect::<Vec<_>>() {
             for (&resource, rate) in rates {
                 // Rounded up, so that sixty of these are never short of a minute's worth.
                 let amount = rate.saturating_mul_int(count).saturating_add(Fixed::DELTA * 59) / 60;
-                self.globals.players[seat.index()].add(resource, amount);
+                let player = &mut self.globals.players[seat.index()];
+                player.add(resource, amount);
+                if from_items {
+                    player.tally.treasure = player.tally.treasure.saturating_add(amount);
+                }
             }
         }
     }

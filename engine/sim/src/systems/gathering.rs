@@ -102,8 +102,8 @@ impl<'a> Step<'a> {
         let rate = gather.rate * factor.copied().unwrap_or(Fixed::ONE);
         let rate = self.modified(worker, Figure::GatherRate, rate, Some(source));
         let space = Fixed::from_num(gather.carry) - carried;
-        let taken =
-            self.per_tick(rate).min(space).min(self.stock(source)?.saturating_mul(gather.gain));
+        let most = if self.globals.no_waiting { space } else { self.per_tick(rate) };
+        let taken = most.min(space).min(self.stock(source)?.saturating_mul(gather.gain));
         let load = Load {
             resource: gather.resource,
             amount: carried + taken,
@@ -166,6 +166,8 @@ impl<'a> Step<'a> {
         let player = &mut self.globals.players[worker.owner.index()];
         player.add(load.resource, amount);
         player.tally.gathered = player.tally.gathered.saturating_add(amount);
+        let harvest = player.tally.harvest.entry(load.resource).or_default();
+        *harvest = harvest.saturating_add(amount);
         Some(())
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod animals;
 pub(crate) mod bell;
+pub(crate) mod cheats;
 pub(crate) mod combat;
 pub(crate) mod construction;
 pub(crate) mod containers;
@@ -16,7 +17,7 @@ mod orders;
 mod production;
 pub(crate) mod routines;
 mod transforming;
-mod victory;
+pub(crate) mod victory;
 
 use specs::Component;
 
@@ -64,6 +65,7 @@ impl<'a> Step<'a> {
             self.for_each(|step| &step.occupants, Self::nurse);
             self.pay_incomes();
             self.sweep_techs();
+            self.take_samples(false);
             self.judge_victory();
         }
         lap("upkeep");

@@ -74,6 +74,7 @@ impl<'a> Step<'a> {
             maker.kind.create.as_ref()?.speed,
             None,
         ));
+        let work = if self.globals.no_waiting { terms.time } else { work };
         let queue = self.queues.get_mut(maker.id)?;
         queue.worked = (queue.worked + work).min(terms.time);
         if queue.worked < terms.time {
@@ -82,7 +83,10 @@ impl<'a> Step<'a> {
         match product {
             Product::Kind(kind) => self.turn_out(maker, kind)?,
             Product::Tech(tech) => {
-                self.globals.players[owner.index()].tally.techs += 1;
+                let paid = queue.items.front()?.paid.values().map(|it| it.unsigned_abs());
+                let tally = &mut self.globals.players[owner.index()].tally;
+                tally.researched += paid.map(u64::from).sum::<u64>();
+                tally.techs += 1;
                 self.caches.researched.push((owner, tech));
                 self.caches.events.push(Event::Researched { owner, tech, at: maker.at });
             }

@@ -49,6 +49,7 @@ mirrors! {
         Capture(Capture),
         Shift(Shift),
         Lure(Lure),
+        Expose(Expose),
         Flow(Flow),
         Influence(Influence),
     }
@@ -106,6 +107,12 @@ mirrors! {
     pub struct Lure {
         #[serde(rename = "Effect")]
         pub effect: Effect,
+    }
+
+    pub struct Expose {
+        #[serde(rename = "Effect")]
+        pub effect: Effect,
+        pub duration: Fixed,
     }
 
     pub struct Flow {
@@ -192,6 +199,7 @@ impl AnyEffect {
             | Self::Capture(Capture { effect })
             | Self::Shift(Shift { effect, .. })
             | Self::Lure(Lure { effect })
+            | Self::Expose(Expose { effect, .. })
             | Self::Flow(Flow { effect, .. })
             | Self::Influence(Influence { effect, .. }) => effect,
         }

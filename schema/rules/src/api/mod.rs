@@ -8,6 +8,7 @@
 mod abilities;
 pub mod art;
 mod building;
+mod contest;
 mod dealings;
 mod effects;
 mod game;
@@ -20,6 +21,7 @@ mod values;
 
 pub use abilities::*;
 pub use building::*;
+pub use contest::*;
 pub use dealings::*;
 pub use effects::*;
 pub use game::*;
@@ -50,6 +52,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("dealings.nyan", include_str!("../../api/dealings.nyan")),
     ("modifiers.nyan", include_str!("../../api/modifiers.nyan")),
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
+    ("match.nyan", include_str!("../../api/match.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),
     ("media.nyan", include_str!("../../api/media.nyan")),

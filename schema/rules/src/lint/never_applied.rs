@@ -12,7 +12,7 @@ pub(super) const LINT: Lint =
 const HOMES: &[(&str, &[&str], &str)] = &[
     (
         "Upgrade",
-        &["Tech", "Civilisation"],
+        &["Tech", "Civilisation", "Mode"],
         "nest it in a tech or a civilisation, list it in their `upgrades`, or make it a \
          `StartingUpgrade`",
     ),
@@ -26,6 +26,7 @@ const HOMES: &[(&str, &[&str], &str)] = &[
         &["GameEntity", "Form", "Upgrade"],
         "nest it in an entity, a form or an upgrade; in a patch, list it: `abilities += o{...}`",
     ),
+    ("Points", &["Score"], "nest it in a score"),
     ("Form", &["GameEntity", "Variant"], "nest it in an entity"),
     ("Feature", &["Map"], "nest it in a map, or in an heir of one"),
 ];

@@ -1,4 +1,4 @@
-//! What entities give their owner: room, bounties, and worth.
+//! What entities give their owner: room and bounties.
 
 use bartizan_rules::Kind;
 use bartizan_rules::api::Amounts;
@@ -40,18 +40,6 @@ impl<'a, A: Access> State<'a, A> {
         let kept = self.player(seat).map(|player| player.kept_room);
         let limit = self.population_limit().saturating_add(extra_limit);
         given.chain(kept).fold(room, u32::saturating_add).min(limit)
-    }
-
-    /// The prices of a player's living units and finished buildings, all resources added up.
-    pub fn worth(&self, seat: PlayerId) -> u64 {
-        let finished = self.census(seat).filter(|(kind, _)| !self.is_site_form(seat, kind));
-        let prices = finished.filter_map(|(kind, count)| {
-            let cost = kind.creatable()?.cost.values();
-            Some(
-                cost.map(|amount| u64::from(amount.unsigned_abs())).sum::<u64>() * u64::from(count),
-            )
-        });
-        prices.sum()
     }
 
     pub(crate) fn is_site_form(&self, seat: PlayerId, kind: &'a Kind) -> bool {

@@ -210,7 +210,8 @@ impl<'a> Step<'a> {
     /// Does one tick's work on a site, at so many times the listed pace.
     fn raise(&mut self, entity: &Entity<'a>, pace: Fixed) -> Option<()> {
         let (id, work) = (entity.id, self.per_tick(pace));
-        let share = work.checked_div(entity.kind.creatable()?.time).unwrap_or(Fixed::ONE);
+        let share = work.checked_div(entity.kind.creatable()?.time);
+        let share = share.filter(|_| !self.globals.no_waiting).unwrap_or(Fixed::ONE);
         let site = self.sites.get_mut(id)?;
         let (before, after) = (site.progress, site.progress.saturating_add(share).min(Fixed::ONE));
         site.progress = after;

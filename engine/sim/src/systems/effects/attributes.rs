@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Source;
 use crate::components::{Millis, Vitality, millis};
 use crate::state::{Access, State, Step};
-use crate::{Entity, Fixed, PlayerId};
+use crate::{Entity, Fixed};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Level {
@@ -134,9 +134,7 @@ impl<'a> Step<'a> {
             self.evict_if_falling(entity);
             return harm;
         }
-        if ![PlayerId::NATURE, source.owner].contains(&entity.owner) {
-            self.globals.players[source.owner.index()].tally.kills += 1;
-        }
+        self.tally_loss(entity, source.owner, true);
         let killer = self.get(source.id).filter(|killer| killer.id != entity.id);
         killer.inspect(|killer| self.react(killer, Trigger::Kill, Some(entity), points));
         self.kill(entity, killer.as_ref());

@@ -90,7 +90,7 @@ impl<'a, A: Access> State<'a, A> {
         let acts = |any: &AnyEffect| {
             let effect = any.common();
             let anywhere = effect.radius > 0
-                || matches!(any, AnyEffect::Spawn(_) | AnyEffect::Grant(_))
+                || matches!(any, AnyEffect::Spawn(_) | AnyEffect::Grant(_) | AnyEffect::Expose(_))
                     && effect.r#type.is_none();
             effect.on == Party::Target
                 && (anywhere

@@ -108,6 +108,17 @@ impl<'a> Step<'a> {
             Party::User => (self.get(user.id), user.at),
             Party::Target => (occasion.other.and_then(|other| self.get(other)), occasion.at),
         };
+        if let AnyEffect::Expose(expose) = any {
+            let fits = |it: &Entity<'a>| {
+                let standing = self.standing(user.owner, it.owner);
+                it.alive && effect.to.admits(&it.kind.labels) && effect.stances.contains(&standing)
+            };
+            let shown = self.entities().filter(fits).map(|it| self.container(&it).unwrap_or(it));
+            for entity in shown.collect::<Vec<_>>() {
+                self.expose_for(&entity, user.owner, expose.duration);
+            }
+            return Some(());
+        }
         let needs_nobody = matches!(any, AnyEffect::Spawn(_) | AnyEffect::Grant(_));
         if needs_nobody && effect.r#type.is_none() {
             party.is_none_or(|party| effect.to.admits(&party.kind.labels)).then_some(())?;
@@ -165,6 +176,7 @@ impl<'a> Step<'a> {
                 entity.kind.movement.as_ref()?;
                 self.assign(entity.id, Task::walk(user.at), false);
             }
+            AnyEffect::Expose(_) => {}
             AnyEffect::Flow(flow) => self.start_flow(entity, flow, guard.soften(flow.rate), user),
             AnyEffect::Influence(influence) => {
                 self.start_influence(entity, influence, guard.factor, user)
