@@ -116,6 +116,7 @@ impl Translator<'_> {
             ("domains".to_owned(), self.domains()),
             ("game".to_owned(), self.game()),
             ("maps".to_owned(), self.maps()),
+            ("lobby".to_owned(), self.template(include_str!("../../data/lobby.nyan.in"))),
             (CONTROLS.to_owned(), self.template(include_str!("../../data/controls.nyan.in"))),
         ]);
         let families = &self.source.families;

@@ -87,6 +87,22 @@ pub(crate) fn tiles_under(kind: &Kind, tile: Tile) -> TileRect {
     }
 }
 
+/// Whether walkers are kept out of any of its ground.
+pub(crate) fn closes(kind: &Kind) -> bool {
+    kind.footprint.as_ref().is_some_and(|footprint| {
+        footprint.solid || kind.pieces.iter().any(|piece| piece.solid.round() > 0)
+    })
+}
+
+/// Whether it is only for show: it takes no room, and can be neither used nor fought.
+pub(crate) fn is_scenery(kind: &Kind) -> bool {
+    kind.footprint.is_none()
+        && kind.collision.is_none()
+        && kind.health.is_none()
+        && kind.harvestable.is_none()
+        && kind.item.is_none()
+}
+
 fn square(side: i32) -> TileRect {
     TileRect { first: Tile { x: 0, y: 0 }, last: Tile { x: side - 1, y: side - 1 } }
 }
@@ -179,10 +195,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn put(&mut self, kind: &Kind, owner: PlayerId, tile: Tile) {
-        let closes = kind.footprint.as_ref().is_some_and(|footprint| {
-            footprint.solid || kind.pieces.iter().any(|piece| piece.solid.round() > 0)
-        });
-        let used = if closes && kind.gate.is_none() { Use::Solid } else { Use::Taken };
+        let used = if closes(kind) && kind.gate.is_none() { Use::Solid } else { Use::Taken };
         self.mark(tiles_under(kind, tile).tiles(), used);
         self.entities.push(Placement { kind: kind.id, owner, at: tile.middle() });
     }

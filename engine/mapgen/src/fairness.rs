@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bartizan_rules::Kind;
-use bartizan_sim::{PlayerId, Tile};
+use bartizan_sim::{PlayerId, Tile, TileRect};
 
 use crate::Flaw;
-use crate::canvas::{Canvas, Region, Use, tiles_under};
+use crate::canvas::{Canvas, Region, Use, is_scenery, tiles_under};
 use crate::recipe::Terrains;
 use crate::siting::Site;
 
@@ -76,8 +76,8 @@ impl Canvas<'_> {
                 counts[usize::from(cell.player)] += 1;
             }
         }
-        let uneven = counts.into_iter().find(|(_, all)| all.iter().any(|&it| it != all[0]));
-        let kind = uneven.and_then(|(kind, _)| self.recipe.kind(kind));
+        let uneven = counts.into_iter().filter(|(_, all)| all.iter().any(|&it| it != all[0]));
+        let kind = uneven.filter_map(|(kind, _)| self.recipe.kind(kind)).find(|it| !is_scenery(it));
         kind.map_or(Ok(()), |kind| Err(Flaw::Unequal(kind.name.clone())))
     }
 
@@ -157,7 +157,7 @@ impl Canvas<'_> {
         tiles.any(|(tile, _)| {
             let area = tiles_under(dock, tile);
             let middle = area.shape().middle().tile();
-            let inner = if under.is_empty() { area } else { bartizan_sim::TileRect::of(middle) };
+            let inner = if under.is_empty() { area } else { TileRect::of(middle) };
             let round = || area.tiles().flat_map(Tile::sides).filter(|&it| !area.contains(it));
             let is_clear = |tile| {
                 self.cell(tile).is_some_and(|it| it.used < Use::Taken && footing.has(it.terrain))

@@ -8,7 +8,7 @@ use bartizan_rules::{Kind, TerrainId};
 use bartizan_sim::{Fixed, PlayerId, Random, Tile, TileRect, fixed};
 
 use crate::Flaw;
-use crate::canvas::{Canvas, Cell, Use, distance, tiles_under};
+use crate::canvas::{Canvas, Cell, Use, closes, distance, is_scenery, tiles_under};
 use crate::noise::{Noise, shuffle};
 use crate::recipe::Terrains;
 use crate::siting::{Site, Wish, Zone};
@@ -236,9 +236,9 @@ impl Canvas<'_> {
             Some(it) => count * 2 * (it.width * it.depth) as usize,
             None => count * LOOSENESS,
         };
-        let wish = Wish { index, placed, radius: radius_of(room), matters: true };
+        let wish = Wish { index, placed, radius: radius_of(room), matters: !is_scenery(kind) };
         let (on, footing) = (recipe.listed(&placed.on), self.footing(kind));
-        let stands = kind.footprint.is_some();
+        let stands = closes(kind);
         self.site(wish, random, |canvas: &mut Self, zone: Zone, middle, random: &mut Random| {
             let owner = zone.player.filter(|_| group.owned).map(|it| canvas.starts.seats[it]);
             // A player's own buildings go on the ground that was kept clear for them.
@@ -259,7 +259,7 @@ impl Canvas<'_> {
                         || under.tiles().flat_map(Tile::sides).any(is_beside))
                     && (!stands || canvas.has_gap(under, placed.gap) && canvas.inset(tile) > 0)
             });
-            if !stands {
+            if kind.footprint.is_none() {
                 shuffle(tiles.get_mut(1..)?, random);
             }
             let spots = spaced(kind, &tiles, count);
@@ -285,7 +285,9 @@ impl Canvas<'_> {
     fn put_all(&mut self, kind: &Kind, owner: PlayerId, spots: &[Tile], gap: i32) -> Vec<Tile> {
         for &spot in spots {
             self.put(kind, owner, spot);
-            self.mark(tiles_under(kind, spot).grown(gap).tiles(), Use::Kept);
+            if !is_scenery(kind) {
+                self.mark(tiles_under(kind, spot).grown(gap).tiles(), Use::Kept);
+            }
         }
         spots.iter().flat_map(|&spot| tiles_under(kind, spot).tiles()).collect()
     }

@@ -9,6 +9,7 @@ mod abilities;
 pub mod art;
 mod building;
 mod chart;
+mod contest;
 mod dealings;
 mod effects;
 mod game;
@@ -23,6 +24,7 @@ mod values;
 pub use abilities::*;
 pub use building::*;
 pub use chart::{Charted, MapFault};
+pub use contest::*;
 pub use dealings::*;
 pub use effects::*;
 pub use game::*;
@@ -54,6 +56,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("dealings.nyan", include_str!("../../api/dealings.nyan")),
     ("modifiers.nyan", include_str!("../../api/modifiers.nyan")),
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
+    ("match.nyan", include_str!("../../api/match.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
     ("maps.nyan", include_str!("../../api/maps.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),
