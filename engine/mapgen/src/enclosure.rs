@@ -2,7 +2,7 @@
 
 use bartizan_rules::Kind;
 use bartizan_rules::api::Enclosure;
-use bartizan_sim::{Tile, TileRect};
+use bartizan_sim::TileRect;
 
 use crate::Flaw;
 use crate::canvas::{Canvas, Use, squared, tiles_under};

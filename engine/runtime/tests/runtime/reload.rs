@@ -73,7 +73,7 @@ fn a_reload_changes_living_units_and_keeps_their_orders() {
 #[test]
 fn a_deleted_kind_keeps_its_last_definition_in_saves_too() {
     let statue = "Statue(GameEntity):\n    name = \"Statue\"\n    Stone(Health):\n        max = 9\n\
-                  Garden(marches.world.Frontier):\n    Statues(Group):\n        what = Statue\n        per_player = True\n        distance = 9\n\
+                  Garden(marches.maps.Frontier):\n    Statues(Group):\n        what = Statue\n        per_player = True\n        distance = 9\n\
                   Use<marches.world.Marches>():\n    map = Garden\n";
     let statues =
         |session: &Session| session.view().entities().filter(|it| it.kind.name == "Statue").count();
