@@ -6,24 +6,25 @@ mod judge;
 use crate::check::{blocks, manual};
 use crate::support::{Scratch, test_data};
 
-fn maps_are_fair(dat: &str) {
+fn maps_are_fair(dat: &str, seeds: u64) {
     let (Some(dat), scratch) = (test_data(dat), Scratch::new()) else { return };
     scratch.run(&["convert", &dat, "-o", "game"]).succeeds();
     let packs = bartizan::library().stack(&[scratch.path("game")]).unwrap();
     let rules = bartizan_rules::check(packs).rules.unwrap();
     let names: Vec<_> = rules.maps.iter().map(|(_, map)| map.name.as_str()).collect();
     assert_eq!(names, ["Plains", "Islands", "Forest", "Rivers", "Walled"]);
-    judge::every_map_is_fair(&rules);
+    judge::every_map_is_fair(&rules, seeds);
 }
 
 #[test]
 fn every_map_of_age_of_kings_is_fair() {
-    maps_are_fair("data/dat/aok.dat");
+    maps_are_fair("data/dat/aok.dat", 100);
 }
 
 #[test]
 fn every_map_of_the_conquerors_is_fair() {
-    maps_are_fair("data/dat/aoc1.0c.dat");
+    // Its recipes are the same.
+    maps_are_fair("data/dat/aoc1.0c.dat", 10);
 }
 
 #[test]

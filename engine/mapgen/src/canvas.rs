@@ -87,6 +87,15 @@ pub(crate) fn tiles_under(kind: &Kind, tile: Tile) -> TileRect {
     }
 }
 
+/// `area` and the tiles within `gap` of it, with the corners rounded off.
+pub(crate) fn within(area: TileRect, gap: i32) -> impl Iterator<Item = Tile> {
+    let TileRect { first, last } = area;
+    area.grown(gap).tiles().filter(move |&tile| {
+        let nearest = Tile { x: tile.x.clamp(first.x, last.x), y: tile.y.clamp(first.y, last.y) };
+        squared(tile, nearest) as i32 <= gap * (gap + 1)
+    })
+}
+
 /// Whether walkers are kept out of any of its ground.
 pub(crate) fn closes(kind: &Kind) -> bool {
     kind.footprint.as_ref().is_some_and(|footprint| {
@@ -191,7 +200,7 @@ impl<'a> Canvas<'a> {
 
     /// Whether nothing solid is within `gap` of `area`.
     pub(crate) fn has_gap(&self, area: TileRect, gap: i32) -> bool {
-        area.grown(gap).tiles().all(|tile| self.cell(tile).is_none_or(|it| it.used != Use::Solid))
+        within(area, gap).all(|tile| self.cell(tile).is_none_or(|it| it.used != Use::Solid))
     }
 
     pub(crate) fn put(&mut self, kind: &Kind, owner: PlayerId, tile: Tile) {

@@ -1,22 +1,25 @@
 //! The features that grow from a middle: landmasses, areas and groups.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use bartizan_rules::api::{Area, Group, Landmass};
 use bartizan_rules::{Kind, TerrainId};
 use bartizan_sim::{Fixed, PlayerId, Random, Tile, TileRect, fixed};
 
 use crate::Flaw;
-use crate::canvas::{Canvas, Cell, Use, closes, distance, is_scenery, tiles_under};
+use crate::canvas::{Canvas, Cell, Region, Use, closes, distance, is_scenery, tiles_under, within};
 use crate::noise::{Noise, shuffle};
 use crate::recipe::Terrains;
 use crate::siting::{Site, Wish, Zone};
 
-/// How much the noise hastens or holds back a patch's growth.
-const RAGGEDNESS: Fixed = fixed!("0.9");
+/// How much the noise hastens or holds back a patch's growth: all of it, or that beyond a core.
+const RAGGEDNESS: Fixed = fixed!("0.6");
+const RIM_RAGGEDNESS: Fixed = fixed!("0.95");
 /// How many tiles a coast may fall back from the line between two players, or from the edge.
 const INLETS: i64 = 4;
+/// The most tiles of bare ground that are filled in when land cuts them off.
+const POCKET: u32 = 60;
 /// How many tiles a loose group spreads over, for each of its members.
 const LOOSENESS: usize = 3;
 
@@ -48,16 +51,19 @@ impl Canvas<'_> {
             return Vec::new();
         }
         // Beyond this a patch that is hemmed in would become a string.
-        let reach = (2 * radius_of(count) + 2).min(self.side);
+        let reach = (radius_of(count) * 8 / 5 + 2).min(self.side);
         let slot =
             |tile: Tile| tile.offset(reach - middle.x, reach - middle.y).index(2 * reach + 1);
         let mut growth = vec![Growth::Unseen; (2 * reach as usize + 1).pow(2)];
         self.spend(growth.len() / 16);
-        let noise = Noise::new(random, (radius_of(count) * 2 / 3).max(3));
+        let noise = Noise::new(random, radius_of(count).clamp(3, 10));
+        let raggedness = if core > 0 { RIM_RAGGEDNESS } else { RAGGEDNESS };
         let core = Fixed::from_num(core);
         let (mut patch, mut edge) =
             (Vec::new(), BinaryHeap::from([Reverse((Fixed::ZERO, middle))]));
-        while let Some(Reverse((_, tile))) = edge.pop().filter(|_| patch.len() < count) {
+        while let Some(Reverse((_, tile))) =
+            edge.pop().filter(|_| patch.len() < count && !self.is_spent())
+        {
             let Some(own) = slot(tile).filter(|&it| growth[it] != Growth::Taken) else { continue };
             growth[own] = Growth::Taken;
             patch.push(tile);
@@ -71,7 +77,7 @@ impl Canvas<'_> {
                         let fits = far <= reach && allowed(next);
                         growth[index] = if fits { Growth::Waiting } else { Growth::Refused };
                         if fits {
-                            let pace = Fixed::ONE + noise.at(next) * RAGGEDNESS;
+                            let pace = Fixed::ONE + noise.at(next) * raggedness;
                             edge.push(Reverse(((far - core) * pace, next)));
                         }
                     }
@@ -97,8 +103,21 @@ impl Canvas<'_> {
         let (placed, count) = (&landmass.placed, landmass.tiles as usize);
         let wish = Wish { index, placed, radius: radius_of(count), matters: true };
         if placed.per_player && placed.by.is_none() && placed.distance == 0 {
-            return self.lay_homelands(wish, landmass, random);
+            self.lay_homelands(wish, landmass, random)?;
+        } else {
+            self.lay_islands(wish, landmass, random)?;
         }
+        self.fill_pockets(landmass.terrain);
+        Ok(())
+    }
+
+    fn lay_islands(
+        &mut self,
+        wish: Wish<'_>,
+        landmass: &Landmass,
+        random: &mut Random,
+    ) -> Result<(), Flaw> {
+        let (placed, count) = (&landmass.placed, landmass.tiles as usize);
         self.site(wish, random, |canvas: &mut Self, zone: Zone, middle, random: &mut Random| {
             let tiles = canvas.grow(middle, (count, 0), random, |tile, cell| {
                 let is_inland = canvas.inset(tile) >= placed.gap / 2;
@@ -141,6 +160,20 @@ impl Canvas<'_> {
         Ok(())
     }
 
+    /// Paints the scraps of bare ground that a landmass has grown round. On an island they would be
+    /// ponds that pass for the sea.
+    fn fill_pockets(&mut self, terrain: TerrainId) {
+        let ground = self.recipe.ground;
+        let regions = self.regions(&Terrains::of(self.recipe.rules, |it| it == ground));
+        let mut sizes = BTreeMap::new();
+        regions.iter().for_each(|&region| *sizes.entry(region).or_insert(0) += 1);
+        for (tile, region) in self.tiles().zip(regions) {
+            if region != Region::NONE && sizes[&region] <= POCKET {
+                self.paint(tile, terrain);
+            }
+        }
+    }
+
     /// How many tiles lie between `tile` and the nearest edge.
     fn inset(&self, tile: Tile) -> i32 {
         tile.x.min(tile.y).min(self.side - 1 - tile.x.max(tile.y))
@@ -153,8 +186,8 @@ impl Canvas<'_> {
         let gap = landmass.placed.gap;
         for &tile in tiles {
             if tile.sides().into_iter().any(|next| is_bare(self, next)) {
-                for near in TileRect::of(tile).grown(gap).tiles() {
-                    if is_bare(self, near) && distance(tile, near) <= gap {
+                for near in within(TileRect::of(tile), gap) {
+                    if is_bare(self, near) {
                         self.mark([near], Use::Kept);
                     }
                 }
@@ -192,7 +225,7 @@ impl Canvas<'_> {
                     && (cover.is_none() || canvas.has_gap(TileRect::of(tile), placed.gap))
             });
             let is_exact = zone.player.is_some() || placed.per_map;
-            let enough = if is_exact { count } else { count.div_ceil(2) };
+            let enough = if is_exact { count } else { (count * 2).div_ceil(3) };
             (tiles.len() >= enough).then(|| canvas.fill(area, cover, &tiles))
         })
     }
@@ -286,7 +319,7 @@ impl Canvas<'_> {
         for &spot in spots {
             self.put(kind, owner, spot);
             if !is_scenery(kind) {
-                self.mark(tiles_under(kind, spot).grown(gap).tiles(), Use::Kept);
+                self.mark(within(tiles_under(kind, spot), gap), Use::Kept);
             }
         }
         spots.iter().flat_map(|&spot| tiles_under(kind, spot).tiles()).collect()
@@ -295,7 +328,7 @@ impl Canvas<'_> {
 
 /// Up to `count` of `tiles`, in order, on which `kind`s do not overlap.
 fn spaced(kind: &Kind, tiles: &[Tile], count: usize) -> Vec<Tile> {
-    let (mut spots, mut taken) = (Vec::new(), std::collections::BTreeSet::new());
+    let (mut spots, mut taken) = (Vec::new(), BTreeSet::new());
     for &tile in tiles {
         let under = tiles_under(kind, tile).tiles();
         if spots.len() < count && under.clone().all(|it| !taken.contains(&it)) {

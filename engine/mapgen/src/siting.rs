@@ -172,9 +172,10 @@ impl<'a> Canvas<'a> {
         mut put: impl Put<'a>,
     ) -> Result<(), Flaw> {
         let (placed, players) = (wish.placed, self.starts.count());
+        let by_area = (placed.copies as usize * self.cells.len()).div_ceil(10_000);
         let (copies, tries) = match placed.per_map {
             true => (placed.copies as usize, STUBBORN_TRIES),
-            false => ((placed.copies as usize * self.cells.len()).div_ceil(10_000), TRIES),
+            false => (by_area.next_multiple_of(players), TRIES),
         };
         let home = if wish.matters { self.home() } else { Fixed::ZERO };
         let first = random.below(players as u32) as usize;

@@ -13,13 +13,13 @@ use bartizan_sim::{Placement, PlayerId, Reveal, Seat, Setup, Sim, Tile, TileRect
 const SPREAD: f64 = 5.0;
 const WET_SPREAD: f64 = 8.0;
 
-/// Every recipe of a game is fair: over 100 seeds for two players, and over a few, or over
-/// `BARTIZAN_SEEDS`, for other numbers and for the smallest size that lobbies offer them.
-pub(crate) fn every_map_is_fair(rules: &Arc<Rules>) {
+/// Every recipe of a game is fair: over so many `seeds` for two players, and over a few for other
+/// numbers and for the sizes that lobbies offer. `BARTIZAN_SEEDS` raises both.
+pub(crate) fn every_map_is_fair(rules: &Arc<Rules>, seeds: u64) {
     let asked = std::env::var("BARTIZAN_SEEDS").ok().map(|seeds| seeds.parse().unwrap());
     let few = asked.unwrap_or(2);
     let matches = [
-        (2, None, few.max(100)),
+        (2, None, few.max(seeds)),
         (1, None, few),
         (3, None, few),
         (8, None, few),

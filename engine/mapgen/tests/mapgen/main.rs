@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bartizan_mapgen::{Layout, MapError, generate};
+use bartizan_rules::api::Map;
 use bartizan_rules::{Checked, Library, Pack, Rules};
 
 /// A built-in game with a mod of one file.
@@ -44,10 +45,36 @@ fn content(layout: &Layout) -> String {
 
 #[test]
 fn every_map_of_marches_is_fair() {
-    judge::every_map_is_fair(&game_with("marches", ""));
+    judge::every_map_is_fair(&game_with("marches", ""), 100);
 }
 
 #[test]
 fn every_map_of_colony_is_fair() {
-    judge::every_map_is_fair(&game_with("colony", ""));
+    judge::every_map_is_fair(&game_with("colony", ""), 100);
+}
+
+#[test]
+fn the_judge_sees_what_is_unfair() {
+    let rules = game_with("marches", "");
+    let map = rules.maps.get(rules.find("Rivers").unwrap()).unwrap();
+    let complaint = |spoil: &dyn Fn(&mut Layout)| {
+        let mut layout = lay(&rules, "Rivers", None, 2).unwrap();
+        spoil(&mut layout);
+        judge::judge(&rules, &Map { sea: None, ..map.clone() }, &layout).unwrap_err()
+    };
+    let robbed = complaint(&|layout| {
+        let berries = rules.find("Brambles").unwrap();
+        layout.entities.remove(layout.entities.iter().position(|it| it.kind == berries).unwrap());
+    });
+    assert!(robbed.contains("another amount"), "{robbed}");
+    let flooded = complaint(&|layout| {
+        let [ford, water] = ["Shallows", "Water"].map(|name| rules.find(name).ok());
+        let taken: Vec<_> = layout.entities.iter().map(|it| it.at.tile()).collect();
+        for tile in layout.ground.tiles() {
+            if layout.ground.terrain(tile) == ford && !taken.contains(&tile) {
+                layout.ground.shape(tile, water, None);
+            }
+        }
+    });
+    assert!(flooded.contains("cannot reach"), "{flooded}");
 }
