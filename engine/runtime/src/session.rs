@@ -69,5 +69,6 @@ impl Session {
     /// Swaps the rules between two ticks.
     pub fn reload(&mut self, rules: &Arc<Rules>) {
         self.sim.reload(rules);
+        self.computers.iter_mut().for_each(Computer::forget_rules);
     }
 }

@@ -93,6 +93,11 @@ impl Progress {
         if let Some(Step::Start { civ, .. }) = self.log.first() { *civ } else { None }
     }
 
+    /// How many things have happened to the player. The roster changes only with this, or the rules.
+    pub fn steps(&self) -> usize {
+        self.log.len()
+    }
+
     /// Whether a tech is complete.
     pub fn has(&self, tech: TechId) -> bool {
         self.done.contains(&tech)

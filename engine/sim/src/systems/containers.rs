@@ -27,7 +27,10 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// What is inside an entity.
-    pub fn occupants(&self, entity: &Entity<'_>) -> impl Iterator<Item = Entity<'a>> {
+    pub fn occupants<'s>(
+        &'s self,
+        entity: &Entity<'_>,
+    ) -> impl Iterator<Item = Entity<'a>> + use<'s, 'a, A> {
         let ids = self.present(entity).and_then(|id| self.occupants.get(id));
         ids.into_iter().flat_map(|ids| &ids.0).filter_map(|&id| self.get(id))
     }

@@ -6,7 +6,7 @@ use bartizan_rules::api::{Attack, Container, Party};
 use bartizan_rules::{DamageTypeId, Kind};
 
 use crate::state::{Access, State};
-use crate::{Entity, Fixed, PlayerId, fixed};
+use crate::{Entity, EntityId, Fixed, PlayerId, Vec2, fixed};
 
 impl<'a, A: Access> State<'a, A> {
     /// What is left of `damage` from one of `owner`'s after `target`'s armour; `None` if that meets
@@ -26,6 +26,20 @@ impl<'a, A: Access> State<'a, A> {
             }
         });
         met.reduce(Fixed::saturating_add)
+    }
+
+    /// What one blow of `owner`'s would take from some player's kind, before any modifier; `None` if
+    /// the weapon is no use on it.
+    pub fn blow(
+        &self,
+        owner: PlayerId,
+        attack: &Attack,
+        (whose, kind): (PlayerId, &Kind),
+    ) -> Option<Fixed> {
+        let target =
+            Entity { id: EntityId::LEAST, kind, owner: whose, at: Vec2::default(), alive: true };
+        let damage = self.through_armour(&attack.damage, owner, &target)?;
+        attack.targets.admits(&kind.labels).then(|| damage.max(self.rules.game.damage_floor))
     }
 
     /// Whether an entity is there to be struck or affected by one of `owner`'s.
