@@ -8,6 +8,8 @@ use crate::catalogue::{Role, is_maker, total};
 use crate::siting::Site;
 use crate::turn::{Turn, part};
 
+/// How far ahead the bills look, in milliseconds.
+pub(crate) const HORIZON: i64 = 150_000;
 /// How long a chain of things that lead to one another is followed.
 const DEPTH: u32 = 10;
 /// How many things are weighed for one wish, however tangled the rules.
@@ -285,8 +287,6 @@ impl<'a> Turn<'_, 'a> {
 
     /// Expects to make a kind without a pause at so many thousandths of a maker, up to `most` times.
     pub(crate) fn bill_steadily(&mut self, kind: &Kind, makers: i64, most: i64) {
-        /// How far ahead it looks, in milliseconds.
-        const HORIZON: i64 = 150_000;
         if let Some(made) = kind.creatable() {
             let thousandths = makers * HORIZON / part(1000, made.time).max(2000);
             self.bill(&made.cost, thousandths.min(most.max(0) * 1000));

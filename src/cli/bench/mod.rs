@@ -6,6 +6,7 @@ mod crowds;
 mod frames;
 mod loading;
 mod maps;
+mod matches;
 mod research;
 mod routes;
 mod synthetic;
@@ -57,7 +58,7 @@ const BENCHMARKS: &[Benchmark] = &[
         run: |_| crowds::maze(1024, 1),
     },
     Benchmark {
-        name: "island",
+        name: "unreachable",
         about: "Order 5,000 soldiers to an island that they cannot reach",
         run: |_| crowds::island(),
     },
@@ -97,6 +98,36 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "forest",
         about: "15,000 trees stand, and nobody moves",
         run: armies::forest,
+    },
+    Benchmark {
+        name: "matches",
+        about: "Two hard players play ten matches",
+        run: matches::hard_pair,
+    },
+    Benchmark {
+        name: "hard-easy",
+        about: "A hard player plays ten against an easy one",
+        run: |bench| matches::hard_against(bench, "easy"),
+    },
+    Benchmark {
+        name: "hard-normal",
+        about: "And ten against a normal one",
+        run: |bench| matches::hard_against(bench, "normal"),
+    },
+    Benchmark {
+        name: "islands",
+        about: "Two hard players play four on islands",
+        run: matches::islands,
+    },
+    Benchmark {
+        name: "peoples",
+        about: "Each pair of the first three civilisations plays forty",
+        run: matches::peoples,
+    },
+    Benchmark {
+        name: "eight-players",
+        about: "Eight hard players play for two hours on 240 tiles",
+        run: matches::eight_players,
     },
     #[cfg(feature = "gui")]
     Benchmark {

@@ -7,6 +7,7 @@ use bartizan_sim::{Action, Entity, EntityId, Fixed, PlayerId, Shape};
 
 use super::sources::Opening;
 use crate::catalogue::Role;
+use crate::purchases::HORIZON;
 use crate::turn::{MINUTE, SECOND, Turn, is_near, part, tiles};
 
 /// The share of its time that a worker spends at its source, in hundredths.
@@ -94,11 +95,18 @@ impl<'a> Turn<'_, 'a> {
         let Some(player) = self.view.player(self.seat) else { return };
         let pace =
             if self.memory.turns == 1 { 100 } else { part(8, self.skill.thinking).clamp(1, 100) };
+        let stock = |resource| player.stock(resource).to_num::<i64>();
+        // Bills beyond its means would drown out what is in stock.
+        let paces = self.budget.keys().map(|&it| self.pace(it)).filter(|&pace| pace > 0);
+        let income = paces.min().unwrap_or(0) * self.workforce() as i64 * HORIZON / 1_000_000;
+        let covered: i64 = self.bills.iter().map(|(&it, &bill)| bill.min(stock(it))).sum();
+        let owed = self.bills.values().sum::<i64>().max(1);
+        let share = (1000 * (income + covered) / owed).min(1000);
         for (resource, _) in self.view.rules().resources.iter() {
-            let bill = self.bills.get(&resource).copied().unwrap_or(0);
-            let stock = player.stock(resource).to_num::<i64>();
+            let bill = self.bills.get(&resource).map_or(0, |bill| bill * share / 1000);
+            let stock = stock(resource);
             // With nothing to save for, what there is least of comes first.
-            let now = 100 * (bill - stock * 2 / 3).max(0)
+            let now = 100 * (bill - stock * 4 / 5).max(0)
                 + 200 * bill.min(1000) / (stock / 100 + 10)
                 + 2000 / (stock + 100);
             let want = self.memory.wants.entry(resource).or_default();

@@ -13,8 +13,8 @@ use crate::turn::{SECOND, Turn, part, price};
 const SORTS: usize = 3;
 /// The thousandths of its army's value that go on that one.
 const SIEGE_SHARE: i64 = 220;
-/// A sort is worth half as much if the way to the first costs this much.
-const OUTLAY: i64 = 900;
+/// A sort is worth half as much if the way to the first costs this much for each worker.
+const OUTLAY: i64 = 40;
 /// There is at most one maker of soldiers for each so many workers.
 const WORKERS_A_MAKER: usize = 5;
 
@@ -95,7 +95,8 @@ impl<'a> Turn<'_, 'a> {
         let enemies = self.opposition(&field.iter().map(|(kind, _)| *kind).collect::<Vec<_>>());
         let liking = |worth: i64, kind: &Kind, outlay: i64| {
             let outlay = if self.menace > 0 { 10 * outlay } else { outlay };
-            self.favoured(worth * OUTLAY / (OUTLAY + outlay.max(0)), &kind.labels)
+            let means = OUTLAY * (self.workforce() as i64).max(10);
+            self.favoured(worth * means / (means + outlay.max(0)), &kind.labels)
         };
         let mut likings: Vec<_> = (field.iter())
             .map(|&(kind, outlay)| {
