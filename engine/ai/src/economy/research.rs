@@ -39,7 +39,7 @@ impl Turn<'_, '_> {
             return false;
         };
         // Each age is fought in for longer than the last, before the next is saved for.
-        let guard = self.army_limit() * self.era().pow(2) / 7;
+        let guard = self.army_limit().min(42) * self.era().pow(2) / 7;
         if self.all(Role::Soldier).count() < guard.min(self.army_limit() * 2 / 3) {
             return self.can_afford(cost, 1) && !self.pursue(product) && way.next == Some(product);
         }

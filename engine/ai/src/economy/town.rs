@@ -145,21 +145,29 @@ impl<'a> Turn<'_, 'a> {
         self.buy(Product::Kind(kind.id), site).then_some(())
     }
 
-    /// Builds what wins by standing, if the match drags on. Says whether it is saving for that.
+    /// What wins by standing, if the match has dragged on and it has none.
+    fn monument_due(&self) -> Option<&'a Kind> {
+        let victory =
+            self.view.contest().victory.and_then(|it| self.view.rules().victories.get(it));
+        let long = if self.is_cut_off() { LONG_MATCH * 4 / 5 } else { LONG_MATCH };
+        let is_due =
+            self.clock >= long && self.skill.cunning && victory.is_none_or(|it| it.countdowns);
+        let monument =
+            is_due.then(|| self.cheapest(Role::Building, |it| it.countdown.is_some()))?;
+        monument.filter(|kind| self.count(kind.id) == 0 && self.can_come_by(kind))
+    }
+
+    /// Says whether it is saving for one.
     pub(super) fn raise_monument(&mut self) -> bool {
-        let (view, rules) = (self.view, self.view.rules());
-        let victory = view.contest().victory.and_then(|id| rules.victories.get(id));
-        let due = self.clock >= LONG_MATCH && self.skill.cunning && self.menace == 0;
-        let monument = (due && victory.is_none_or(|it| it.countdowns) && !self.outmatched)
-            .then(|| self.cheapest(Role::Building, |kind| kind.countdown.is_some()))
-            .flatten()
-            .filter(|kind| self.count(kind.id) == 0 && self.can_come_by(kind));
+        let is_guarded =
+            self.all(Role::Soldier).count() >= self.army_limit() / 3 && self.menace == 0;
+        let monument = self.monument_due().filter(|_| is_guarded);
         monument.is_some_and(|kind| !self.pursue(Product::Kind(kind.id)))
     }
 
     /// Turns what is piling up into towers and techs.
     pub(super) fn spend_surplus(&mut self) -> Option<()> {
-        self.every(10 * SECOND).then_some(())?;
+        (self.every(10 * SECOND) && self.monument_due().is_none()).then_some(())?;
         self.indulge_in_research();
         let is_armed = |kind: &Kind| kind.attacks.iter().any(|it| it.seeks && it.shots > 0);
         let towers = self.all(Role::Building).filter(|it| is_armed(self.plain(it))).count();

@@ -94,7 +94,7 @@ impl<'a> Turn<'_, 'a> {
     fn weigh_wants(&mut self) {
         let Some(player) = self.view.player(self.seat) else { return };
         let pace =
-            if self.memory.turns == 1 { 100 } else { part(8, self.skill.thinking).clamp(1, 100) };
+            if self.memory.turns == 1 { 100 } else { part(5, self.skill.thinking).clamp(1, 100) };
         let stock = |resource| player.stock(resource).to_num::<i64>();
         // Bills beyond its means would drown out what is in stock.
         let paces = self.budget.keys().map(|&it| self.pace(it)).filter(|&pace| pace > 0);

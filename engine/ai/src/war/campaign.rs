@@ -87,6 +87,8 @@ impl<'a> Turn<'_, 'a> {
             size + 2 >= limit || i64::from(self.view.population(self.seat)) + 2 >= self.limit();
         let is_spent = self.workforce() == 0 || self.memory.mix.is_empty();
         let wave = (limit / 3).min(16) + 3 * self.memory.attacks_sent;
+        // Those who land have no way back, and are met by all that the enemy has.
+        let wave = if self.is_cut_off() { limit } else { wave };
         let is_stronger =
             size >= wave.min(limit * 3 / 4) && self.might_of(reserve) > self.rival_might() * 3 / 2;
         let is_free = self.is_at_war()
@@ -97,6 +99,14 @@ impl<'a> Turn<'_, 'a> {
             && (is_racing && reserve.len() >= 6 || is_free && (is_stronger || is_full || is_spent))
     }
 
+    /// Whether the reserve should join an attack that is under way.
+    fn should_follow(&self, reserve: &[Entity<'a>], members: &[Entity<'a>]) -> bool {
+        let is_winning = self.might_of(members) > self.rival_might() * 3 / 2;
+        let is_a_wave = reserve.len() >= self.army_limit() / 2;
+        reserve.len() >= (members.len() / 3).max(4)
+            && (is_winning || is_a_wave || !self.is_cut_off())
+    }
+
     pub(super) fn attack(&mut self) {
         let reserve = self.reserve();
         let mut members = self.members(self.memory.attack.as_ref());
@@ -104,7 +114,7 @@ impl<'a> Turn<'_, 'a> {
             self.memory.attack = self.should_set_out(&reserve).then(|| Party::of(&reserve));
             self.memory.attacks_sent += usize::from(self.memory.attack.is_some());
             members = self.members(self.memory.attack.as_ref());
-        } else if self.menace == 0 && reserve.len() >= (members.len() / 3).max(4) {
+        } else if self.menace == 0 && self.should_follow(&reserve, &members) {
             members.extend(reserve);
         }
         let Some(mut party) = self.memory.attack.take() else { return };

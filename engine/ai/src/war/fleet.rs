@@ -19,7 +19,7 @@ fn capacity(kind: &Kind) -> usize {
 
 impl<'a> Turn<'_, 'a> {
     /// Whether the enemy is not on the land that it knows how to reach.
-    pub(super) fn is_cut_off(&self) -> bool {
+    pub(crate) fn is_cut_off(&self) -> bool {
         let land = &self.memory.land;
         let mut buildings = self.memory.sightings.values().filter(|it| it.fixed);
         // A few corners left unseen make no difference.

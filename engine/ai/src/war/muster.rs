@@ -82,7 +82,10 @@ impl<'a> Turn<'_, 'a> {
     pub(crate) fn choose_soldiers(&mut self) {
         let own = self.might_of(&self.all(Role::Soldier).collect::<Vec<_>>());
         let alarm = self.worker_kind().map_or(0, |it| 12 * toughness(it));
-        self.outmatched = self.rival_might().max(self.menace) * 3 / 4 > own.max(alarm / 2);
+        // Beyond this, an arms race would starve the town.
+        let is_affordable = self.menace > 0 || self.army_size() < self.workforce() / 2;
+        self.outmatched =
+            is_affordable && self.rival_might().max(self.menace) * 3 / 4 > own.max(alarm / 2);
         if !self.every(15 * SECOND) {
             return;
         }
