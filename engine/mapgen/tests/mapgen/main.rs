@@ -8,7 +8,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bartizan_mapgen::{Layout, MapError, generate};
-use bartizan_rules::api::Map;
 use bartizan_rules::{Checked, Library, Pack, Rules};
 
 /// A built-in game with a mod of one file.
@@ -60,7 +59,7 @@ fn the_judge_sees_what_is_unfair() {
     let complaint = |spoil: &dyn Fn(&mut Layout)| {
         let mut layout = lay(&rules, "Rivers", None, 2).unwrap();
         spoil(&mut layout);
-        judge::judge(&rules, &Map { sea: None, ..map.clone() }, &layout).unwrap_err()
+        judge::judge(&rules, map, &layout).unwrap_err()
     };
     let robbed = complaint(&|layout| {
         let berries = rules.find("Brambles").unwrap();
