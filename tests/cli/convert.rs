@@ -280,6 +280,7 @@ fn our_own_rule_tests_pass_on_converted_aok() {
     for file in fs::read_dir(repository("tests/aok")).unwrap() {
         let file = file.unwrap().path().display().to_string();
         let printed = scratch.run(&["test", "game", "--json", "--file", &file]).succeeds().json();
-        assert!(printed["passed"].as_u64() > Some(20), "{file}");
+        let written = fs::read_to_string(&file).unwrap().matches("[[test]]").count();
+        assert!(written > 0 && printed["passed"] == written, "{file}");
     }
 }

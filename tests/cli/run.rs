@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Scratch, test_data};
 
@@ -40,19 +40,60 @@ fn computer_players_play_converted_age_of_kings() {
     plays_by_its_seed(&scratch, "game");
 }
 
+/// A hard player beats an easy one from the second seat.
+fn is_fought_to_a_win(scratch: &Scratch, arguments: &[&str]) {
+    let common =
+        ["run", "--difficulty", "easy", "--difficulty", "hard", "--seconds", "3600", "--json"];
+    let result = scratch.run(&[&common, arguments].concat()).succeeds().json();
+    assert_eq!(
+        (&result["winners"], &result["victory"]),
+        (&json!([2]), &json!("conquest")),
+        "{result}"
+    );
+}
+
 #[test]
-fn a_match_is_fought_to_a_win() {
-    let result = Scratch::new()
-        .run(&["run", "--size", "56", "--seconds", "3600", "--json"])
-        .succeeds()
-        .json();
-    assert_eq!(result["winners"].as_array().unwrap().len(), 1, "{result}");
+fn a_match_of_marches_is_fought_to_a_win() {
+    is_fought_to_a_win(&Scratch::new(), &["marches"]);
+}
+
+#[test]
+fn a_match_of_colony_is_fought_to_a_win() {
+    is_fought_to_a_win(&Scratch::new(), &["colony"]);
+}
+
+#[test]
+fn a_match_of_converted_age_of_kings_is_fought_to_a_win_across_water() {
+    let (Some(dat), scratch) = (test_data("data/dat/aok.dat"), Scratch::new()) else { return };
+    scratch.run(&["convert", &dat, "-o", "game"]).succeeds();
+    is_fought_to_a_win(&scratch, &["game", "--map", "islands", "--mode", "deathmatch"]);
+}
+
+#[test]
+fn the_lobbys_choices_are_flags() {
+    let scratch = Scratch::new();
+    let run = |arguments: &str| scratch.run(&arguments.split(' ').collect::<Vec<_>>());
+    let timed = run("run --victory time --goal 3 --team 1,2,2 --wealth rich --age Charter --json");
+    let result = timed.succeeds().json();
+    assert_eq!(
+        (&result["victory"], result["players"].as_array().unwrap().len()),
+        (&json!("time"), 3)
+    );
+    assert_eq!(result["players"][0]["ages"], json!([0.0, 0.0]));
+    assert!(result["winners"] == json!([1]) || result["winners"] == json!([2, 3]), "{result}");
+    let court = run("run --mode regicide --seconds 2 --json").succeeds().json();
+    assert_eq!((&court["players"][1]["buildings"], &court["winners"]), (&json!(2), &json!([])));
+    run("run --goal 5").fails_saying(&["a goal needs"]);
+    run("run --difficulty hardd").fails_saying(&["did you mean `Hard`?"]);
+    run("run --players 2 --team 1,1,2").fails_saying(&["3 teams were named for 2 players"]);
 }
 
 #[test]
 fn the_built_in_games_rule_tests_pass() {
-    let result = Scratch::new().run(&["test", "marches", "--twin", "--json"]).succeeds().json();
-    assert!(result["passed"].as_u64().unwrap() > 30);
+    for game in ["marches", "colony"] {
+        let result = Scratch::new().run(&["test", game, "--twin", "--json"]).succeeds().json();
+        assert!(result["passed"].as_u64().unwrap() > 30);
+    }
 }
 
 #[test]

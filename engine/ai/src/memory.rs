@@ -44,6 +44,8 @@ pub(crate) struct Memory {
 
     /// The soldiers to have, each with its thousandths of the army's value.
     pub(crate) mix: Vec<(KindId, i64)>,
+    /// The soldiers that are for use on buildings.
+    pub(crate) engines: BTreeSet<KindId>,
     /// Each scout, with where it is bound.
     pub(crate) scouts: BTreeMap<EntityId, Vec2>,
     pub(crate) attack: Option<Party>,
@@ -79,6 +81,7 @@ impl Memory {
             forsaken: Vec::new(),
             unplaced: BTreeMap::new(),
             mix: Vec::new(),
+            engines: BTreeSet::new(),
             scouts: BTreeMap::new(),
             attack: None,
             raid: None,

@@ -123,14 +123,15 @@ impl Painter<'_> {
         }
         let byte = |total: f32| (total / (RAYS * RAYS) as f32 * 255.0).round() as u8;
         let colour = [sum.x, sum.y, sum.z, covered].map(byte);
-        let shadow = if colour[3] == u8::MAX { 0.0 } else { self.ground_shadow(x, y, spin) };
+        let shadow = self.ground_shadow(x, y, spin, colour[3] == u8::MAX);
         (colour, [byte(sum.w), (shadow * 255.0) as u8])
     }
 
-    fn ground_shadow(&self, x: usize, y: usize, spin: Vec2) -> f32 {
+    /// Ground that is `hidden` behind the body shows only under a flier, and gets the sun's shadow alone.
+    fn ground_shadow(&self, x: usize, y: usize, spin: Vec2, hidden: bool) -> f32 {
         let ground = self.seen.eye.grounded(self.seen.point(x * RAYS, y * RAYS, 0.0));
         let sunlit = 1.0 - 0.44 * self.shaded(ground, 0.035, spin);
-        1.0 - sunlit * (1.0 - 0.36 * self.enclosed(ground, spin))
+        1.0 - sunlit * if hidden { 1.0 } else { 1.0 - 0.36 * self.enclosed(ground, spin) }
     }
 
     /// The colour at a point of a solid, with the player's share of it last.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use specs::hibitset::BitSetNot;
 use specs::shred::{Fetch, FetchMut};
 use specs::storage::MaskedStorage;
-use specs::{BitSet, Component, Join, Storage, VecStorage, World, WorldExt};
+use specs::{BitSet, Component, Join, LendJoin, Storage, VecStorage, World, WorldExt};
 
 use crate::components::*;
 use crate::conditions::Brink;
@@ -165,7 +165,8 @@ impl<T: Component, A: Access> Column<'_, T, A> {
     }
 
     pub(crate) fn in_slot(&self, slot: u32) -> Option<&T> {
-        self.has_slot(slot).then(|| self.0.get(self.slot(slot)))?
+        // Slots are never deleted, so this spares asking whether one is alive.
+        (&self.0).lend_join().get_unchecked(slot)
     }
 
     pub(crate) fn has(&self, id: EntityId) -> bool {

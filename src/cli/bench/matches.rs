@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use bartizan_rules::Rules;
 use bartizan_runtime::{Entrant, Session, Skirmish};
-use bartizan_sim::{PlayerId, View};
+use bartizan_sim::{Action, Attitude, Command, PlayerId, View};
 use rayon::prelude::*;
 
 use super::{Bench, Figures, resident_mib};
@@ -146,42 +146,62 @@ pub(super) fn peoples(bench: &Bench) -> Result<Figures> {
     Ok(figures)
 }
 
-/// The timed ticks are those of the ten minutes in which the players own the most.
+/// What the players own, summed.
+fn owned(view: &View<'_>) -> f64 {
+    view.seats().flat_map(|seat| view.census(seat)).map(|(_, count)| f64::from(count)).sum()
+}
+
+/// Plays until `end`. Gives the mean tick in milliseconds, and what was owned on average.
+fn stretch(session: &mut Session, end: u64) -> (f64, f64) {
+    let (mut counts, mut seconds) = (Vec::new(), 0.0);
+    while counts.is_empty() || session.view().clock() < end {
+        let began = Instant::now();
+        (0..CENSUS).for_each(|_| _ = session.tick());
+        seconds += began.elapsed().as_secs_f64();
+        counts.push(owned(&session.view()));
+    }
+    let samples = counts.len() as f64;
+    (seconds * 1000.0 / (samples * CENSUS as f64), (counts.iter().sum::<f64>() / samples).round())
+}
+
+/// Players who fight from the start never own so much at once. So these are allies until they own
+/// 3,000 things or an hour has passed, and then fall out into two sides.
 pub(super) fn eight_players(bench: &Bench) -> Result<Figures> {
-    const STRETCH: u64 = 10 * MINUTE;
     let rules = bench.rules()?;
     let mut skirmish = skirmish(1, &["hard"; 8]);
-    let limit =
-        250.clamp(rules.game.lowest_limit, rules.game.highest_limit.max(rules.game.lowest_limit));
+    skirmish.seats.iter_mut().for_each(|seat| seat.team = Some(1));
+    let limit = 300.min(rules.game.highest_limit).max(rules.game.lowest_limit);
     (skirmish.size, skirmish.population_limit) = (Some(240), Some(limit));
     let mut session = Session::skirmish(rules, &skirmish)?;
-    let (mut stretches, mut memory) = (Vec::new(), Vec::new());
-    for end in (1..=12).map(|stretch| stretch * STRETCH) {
-        let (mut owned, mut seconds, first) = (Vec::new(), 0.0, session.view().tick());
-        while session.view().clock() < end {
-            let began = Instant::now();
-            (0..10 * CENSUS).for_each(|_| _ = session.tick());
-            seconds += began.elapsed().as_secs_f64();
-            let view = session.view();
-            owned.push(
-                view.seats().flat_map(|it| view.census(it)).map(|it| f64::from(it.1)).sum::<f64>(),
-            );
+    let (mut minutes, mut memory) = (Vec::new(), Vec::new());
+    let mut outbreak = None;
+    for minute in 1..=120 {
+        minutes.push(stretch(&mut session, minute * MINUTE));
+        memory.extend(resident_mib().filter(|_| minute % 30 == 0).map(|mib| (minute, mib)));
+        if outbreak.is_none() && (owned(&session.view()) >= 3000.0 || minute == 60) {
+            outbreak = Some(minutes.len());
+            for (a, b) in (1..=4).flat_map(|a| (5..=8).flat_map(move |b| [(a, b), (b, a)])) {
+                let enmity = Command::new([], Action::Regard(PlayerId(b), Attitude::Enemy));
+                // One that has been defeated has no more say.
+                _ = session.command(PlayerId(a), &enmity);
+            }
         }
-        let tick_ms = seconds * 1000.0 / (session.view().tick() - first) as f64;
-        stretches.push((owned.iter().sum::<f64>() / owned.len() as f64, tick_ms));
-        memory.extend(resident_mib());
     }
-    let fullest = stretches.iter().copied().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    let mut figures: Figures = vec![
-        ("owned".into(), fullest.0.round()),
-        ("mean_tick_ms".into(), fullest.1),
-        ("two_hour_mean_tick_ms".into(), stretches.iter().map(|it| it.1).sum::<f64>() / 12.0),
-        ("entities_at_end".into(), session.view().entities().count() as f64),
+    let outbreak = outbreak.unwrap_or_default();
+    let spans = [
+        ("two_hours", 0..120),
+        ("peace", outbreak - 1..outbreak),
+        ("war", outbreak..outbreak + 10),
     ];
-    for (key, stretch) in
-        [("mib_at_40_minutes", 3), ("mib_at_80_minutes", 7), ("mib_at_120_minutes", 11)]
-    {
-        figures.extend(memory.get(stretch).map(|&mib| (key.into(), mib)));
+    let mut figures = Figures::new();
+    for (name, span) in spans {
+        let mean = |of: fn(&(f64, f64)) -> f64| {
+            minutes[span.clone()].iter().map(of).sum::<f64>() / span.len() as f64
+        };
+        figures.push((format!("{name}_tick_ms").into(), mean(|it| it.0)));
+        figures.push((format!("{name}_owned").into(), mean(|it| it.1).round()));
     }
+    figures
+        .extend(memory.into_iter().map(|(minute, mib)| (format!("mib_at_{minute}").into(), mib)));
     Ok(figures)
 }

@@ -71,7 +71,11 @@ impl<'a> Turn<'_, 'a> {
         for store in self.drop_sites(resource) {
             let area = store.shape().grown(Fixed::from_num(2 * HANDY));
             let near = view.touching(area, |owner| owner == seat || owner == PlayerId::NATURE);
-            for source in near.filter(|it| self.memory.land.steps_to(it.tiles()).is_some()) {
+            let yielding = near.filter(|it| {
+                let yields = self.plain(it).harvestable.as_ref().or_else(|| view.yields(it));
+                yields.is_some_and(|yields| yields.resource == resource)
+            });
+            for source in yielding.filter(|it| self.memory.land.steps_to(it.tiles()).is_some()) {
                 if !self.is_workable(worker, &source, resource) || !view.knows(seat, &source) {
                     continue;
                 }
@@ -124,8 +128,8 @@ impl<'a> Turn<'_, 'a> {
     /// Sees to it that all who are to gather a resource have somewhere handy to do so.
     pub(super) fn open_sources(&mut self) {
         let crews = self.crews();
-        // One resource is looked into each turn, and those that were short are looked into again.
-        let due = self.memory.turns as usize % crews.len().max(1);
+        // The resources are looked into by turns, and those that were short are looked into again.
+        let due = self.memory.turns as usize % (2 * crews.len().max(1));
         let short = std::mem::take(&mut self.memory.short_of_sources);
         for (index, (resource, wanted)) in crews.into_iter().enumerate() {
             if (index == due || short.contains(&resource)) && self.open_source(resource, wanted) {

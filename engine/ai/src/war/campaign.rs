@@ -24,7 +24,7 @@ fn ids(group: &[Entity<'_>]) -> Vec<EntityId> {
 
 impl Party {
     fn of(group: &[Entity<'_>]) -> Self {
-        Self { members: group.iter().map(|it| it.id).collect(), bound: None }
+        Self { members: group.iter().map(|it| it.id).collect(), bound: None, stranded: false }
     }
 }
 
@@ -131,6 +131,7 @@ impl<'a> Turn<'_, 'a> {
         for group in by_region.into_values() {
             self.press_on(&mut party, &group);
         }
+        party.stranded = self.crossing.is_some();
         self.memory.attack = Some(party);
     }
 
@@ -149,7 +150,7 @@ impl<'a> Turn<'_, 'a> {
     fn press_on(&mut self, party: &mut Party, group: &[Entity<'a>]) -> Option<()> {
         let (view, from) = (self.view, heart(group)?);
         let (engines, troops): (Vec<Entity<'a>>, Vec<_>) =
-            group.iter().partition(|it| self.is_for_sieges(self.plain(it)));
+            group.iter().partition(|it| self.is_for_sieges(it.kind));
         engines.iter().for_each(|engine| _ = self.besiege(engine));
         let Some((at, quarry)) = self.target(from, !engines.is_empty()) else {
             self.hunt(&troops);

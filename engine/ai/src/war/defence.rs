@@ -28,6 +28,9 @@ impl<'a> Turn<'_, 'a> {
     pub(crate) fn defend(&mut self) {
         self.shelter_workers();
         self.guard_crown();
+        if self.foes.is_empty() {
+            return;
+        }
         let town: Vec<_> =
             self.all(Role::Building).filter(|it| it.kind.joins.is_none()).map(|it| it.at).collect();
         let is_inside = |foe: &&Entity<'a>| town.iter().any(|&at| is_near(at, foe.at, OUTSKIRTS));
@@ -67,7 +70,7 @@ impl<'a> Turn<'_, 'a> {
         } else {
             let able = guard
                 .iter()
-                .filter(|it| self.view.target(it).is_none() && !self.is_for_sieges(self.plain(it)));
+                .filter(|it| self.view.target(it).is_none() && !self.is_for_sieges(it.kind));
             let due = able.filter(|it| self.view.is_idle(it) || self.every(4 * SECOND));
             let sent: Vec<_> =
                 due.take(3 + 4 * (armed.len() + workers.len())).map(|it| it.id).collect();
@@ -90,8 +93,12 @@ impl<'a> Turn<'_, 'a> {
 
     fn shelter_workers(&mut self) {
         let view = self.view;
-        let armed: Vec<_> = self.foes.iter().filter(|it| self.is_armed(it)).copied().collect();
+        let armed =
+            self.foes.iter().filter(|it| is_near(it.at, self.home, 70) && self.is_armed(it));
+        let armed: Vec<_> = armed.copied().collect();
         let near = |at, range| armed.iter().filter(move |foe| is_near(foe.at, at, range));
+        let workers = self.all(Role::Worker).filter(|_| !armed.is_empty());
+        let errands: Vec<_> = workers.filter_map(|it| view.target(&it)).collect();
         let mut shelters = Vec::new();
         for shelter in self.buildings().filter(|it| it.kind.container.is_some()).collect::<Vec<_>>()
         {
@@ -102,7 +109,7 @@ impl<'a> Turn<'_, 'a> {
             if has_workers && near(shelter.at, 10).next().is_none() {
                 self.order([shelter.id], Action::Unload(None));
             }
-            let coming = self.all(Role::Worker).filter(|it| view.target(it) == Some(shelter.id));
+            let coming = errands.iter().filter(|&&it| it == shelter.id);
             shelters.push((shelter, room.saturating_sub(inside.len() + coming.count())));
         }
         for worker in self.free(Role::Worker).filter(|_| !armed.is_empty()).collect::<Vec<_>>() {

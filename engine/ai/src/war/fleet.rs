@@ -3,7 +3,6 @@
 use bartizan_rules::Kind;
 use bartizan_sim::{Action, Entity, Product, Tile, Vec2};
 
-use super::targets::Approach;
 use crate::atlas::Region;
 use crate::catalogue::Role;
 use crate::turn::{SECOND, Turn, heart, is_near, tiles};
@@ -40,13 +39,7 @@ impl<'a> Turn<'_, 'a> {
 
     /// How many more ferries it wants.
     pub(super) fn berths_wanted(&self) -> usize {
-        let is_stranded = || {
-            let members = self.members(self.memory.attack.as_ref());
-            let from = heart(&members).zip(self.target(self.home, true));
-            from.is_some_and(|(from, (to, _))| {
-                matches!(self.approach(from, to), Approach::Ferry(_))
-            })
-        };
+        let is_stranded = || self.memory.attack.as_ref().is_some_and(|it| it.stranded);
         let Some(kind) = (self.is_cut_off() || is_stranded()).then(|| self.ferry_kind()).flatten()
         else {
             return 0;

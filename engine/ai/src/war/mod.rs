@@ -22,6 +22,8 @@ pub(crate) struct Party {
     members: BTreeSet<EntityId>,
     /// Where it was last sent, and when.
     bound: Option<(Vec2, u64)>,
+    /// Whether some of it are waiting for a ferry.
+    stranded: bool,
 }
 
 impl Turn<'_, '_> {

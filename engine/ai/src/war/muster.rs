@@ -89,6 +89,7 @@ impl<'a> Turn<'_, 'a> {
         if !self.every(15 * SECOND) {
             return;
         }
+        self.sort_out_engines();
         let wares = self.wares(Role::Soldier).filter(|it| self.is_wanted(it) && !is_suicidal(it));
         let ways =
             wares.filter_map(|it| Some((it, self.way_to(Product::Kind(it.id))?.price - price(it))));
@@ -132,13 +133,22 @@ impl<'a> Turn<'_, 'a> {
             .max_by_key(|kind| (kind.drop_site.is_some(), toughness(kind)))
     }
 
-    /// Whether a kind does far more to buildings than to people.
-    pub(super) fn is_for_sieges(&self, kind: &'a Kind) -> bool {
-        let (Some(wall), Some(worker)) = (self.stronghold(), self.worker_kind()) else {
-            return false;
-        };
-        let harm = |target| self.harm((self.seat, kind), (self.seat, target), false);
-        harm(wall) > harm(worker) * 5 / 2
+    /// Notes the soldiers that do far more to buildings than to people.
+    fn sort_out_engines(&mut self) -> Option<()> {
+        let (wall, worker) = (self.stronghold()?, self.worker_kind()?);
+        let owned =
+            self.view.census(self.seat).filter(|(it, _)| self.catalogue.role(it) == Role::Soldier);
+        let owned = owned.filter_map(|(kind, _)| self.roster.kind(kind.forms.entity));
+        let engines = self.wares(Role::Soldier).chain(owned).filter(|&kind| {
+            let harm = |target| self.harm((self.seat, kind), (self.seat, target), false);
+            harm(wall) > harm(worker) * 5 / 2
+        });
+        self.memory.engines = engines.map(|kind| kind.id.thawed()).collect();
+        Some(())
+    }
+
+    pub(super) fn is_for_sieges(&self, kind: &Kind) -> bool {
+        self.memory.engines.contains(&kind.forms.entity.thawed())
     }
 
     /// The sorts to train, the one that it has most too few of first, each with whether it has too few.

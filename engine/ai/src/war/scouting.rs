@@ -58,7 +58,7 @@ impl<'a> Turn<'_, 'a> {
         let mut new = Vec::new();
         if !roles.contains(&Role::Soldier) && self.menace == 0 {
             let mut reserve = self.reserve();
-            reserve.retain(|it| !self.is_for_sieges(self.plain(it)));
+            reserve.retain(|it| !self.is_for_sieges(it.kind));
             let can_spare = !self.has_found_enemy() || reserve.len() > 8 && self.every(3 * MINUTE);
             new.extend(
                 reserve.into_iter().filter(|_| can_spare || self.is_cut_off()).max_by_key(fitness),

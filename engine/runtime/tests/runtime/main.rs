@@ -5,6 +5,7 @@ mod chaos;
 mod economy;
 mod effort;
 mod forms;
+mod opponents;
 mod reload;
 mod walking;
 mod yard;

@@ -173,7 +173,12 @@ impl<'a, A: Access> State<'a, A> {
             }),
             Action::Smart { at, target } => each(&|actor| {
                 let suited = || self.suited_task(actor, &aimed_at(target?)?).map(Deed::Do);
-                suited().or(walk(actor, at, Going::Plain)).or_else(|| rally(actor, at, target))
+                // A maker that stands fast is not uprooted by a click that is meant for its rally point.
+                let rooted = || rally(actor, at, target).filter(|_| actor.kind.movement.is_none());
+                suited()
+                    .or_else(rooted)
+                    .or(walk(actor, at, Going::Plain))
+                    .or_else(|| rally(actor, at, target))
             }),
             Action::Move(to) => each(&|actor| walk(actor, to, Going::Plain)),
             Action::Advance(to) => each(&|actor| walk(actor, to, Going::Fighting)),

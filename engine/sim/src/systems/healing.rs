@@ -9,7 +9,7 @@ use crate::components::Task;
 use crate::state::{Access, State, Step};
 use crate::{Doing, Entity, EntityId};
 
-/// An idle healer looks round once in this many ticks.
+/// A healer that is idle or advancing looks round once in this many ticks.
 const SCAN_PERIOD: u64 = 32;
 
 /// Marks what has `Heal`.
@@ -47,7 +47,13 @@ impl<'a> Step<'a> {
 
     pub(super) fn seek_patient(&mut self, healer: &Entity<'a>) -> Option<()> {
         let due = (self.globals.tick + u64::from(healer.id.index)).is_multiple_of(SCAN_PERIOD);
-        let free = due && !self.orders.has(healer.id) && !self.inside.has(healer.id);
+        let free = due
+            && !self.inside.has(healer.id)
+            && match self.task(healer.id) {
+                None | Some(Task::Patrol(_)) => true,
+                Some(Task::Move(trip)) => trip.fights,
+                Some(_) => false,
+            };
         let heal = healer.kind.heal.as_ref().filter(|_| free)?;
         let wanted = |owner| {
             self.permits(&heal.traits, healer.owner, owner, self.allied(healer.owner, owner))
@@ -56,7 +62,7 @@ impl<'a> Step<'a> {
         let mut hurt: Vec<_> = near.filter(|other| self.remedy(healer, other).is_some()).collect();
         hurt.sort_by_key(|other| ((other.at - healer.at).length_squared(), other.id));
         let patient = hurt.into_iter().find(|it| self.can_reach(healer, it.shape(), heal.range))?;
-        self.assign(healer.id, Task::Heal(patient.id), false);
+        self.interrupt(healer.id, Task::Heal(patient.id));
         Some(())
     }
 

@@ -4,8 +4,9 @@ use bartizan_rules::Kind;
 
 use super::orders::Outcome;
 use crate::components::Task;
+use crate::entity::area_of;
 use crate::state::{Access, State, Step};
-use crate::{Doing, Entity, Fixed, Vec2};
+use crate::{Doing, Entity, Event, Fixed, Refusal, Vec2};
 
 impl<'a, A: Access> State<'a, A> {
     /// What an entity would be once it had transformed.
@@ -13,6 +14,16 @@ impl<'a, A: Access> State<'a, A> {
         let (kind, transform) = (entity.kind, entity.kind.transform.as_ref()?);
         let form = transform.to.map_or(Some(kind.forms.plain), |state| kind.in_state(state));
         self.kind(entity.owner, form.filter(|&form| form != kind.id)?)
+    }
+
+    /// Whether there is ground for a form that would stand fast where its entity holds none.
+    fn check_landing(&self, entity: &Entity<'a>, form: &Kind) -> Result<(), Refusal> {
+        match area_of(form, entity.at).filter(|_| !self.holds_ground(entity)) {
+            Some(area) if form.movement.is_none() => {
+                self.check_ground(form, area).and(self.check_free(entity.owner, form, area))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether an entity cannot walk, but could in its other form.
@@ -28,6 +39,10 @@ impl<'a> Step<'a> {
         let (form, transform) = (self.other_form(entity)?, entity.kind.transform.as_ref()?);
         let done = done + self.per_tick(transform.speed);
         if done >= transform.time {
+            if let Err(why) = self.check_landing(entity, form) {
+                self.caches.events.push(Event::GaveUp { owner: entity.owner, at: entity.at, why });
+                return None;
+            }
             self.change_form(entity.id, form.id);
             self.show(entity.id, Doing::Nothing, Vec2::default());
             return None;

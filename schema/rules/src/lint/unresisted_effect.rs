@@ -34,7 +34,8 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
         let (part, name) = (cx.schema.part(effect), cx.name(effect));
         let alone = part.named(cx.db, "radius").and_then(Value::as_f64) == Some(0.0)
             && part.objects(cx.db, "on").any(|party| cx.schema.is(party, "User"));
-        let needs_one = !alone && !["Spawn", "Grant"].iter().any(|it| cx.schema.is(effect, it));
+        let needs_one =
+            !alone && !["Spawn", "Grant", "Expose"].iter().any(|it| cx.schema.is(effect, it));
         let (message, help) = match part.objects(cx.db, "type").next() {
             None if needs_one => (
                 format!("`{name}` has no `type`, so it acts on nothing but its user"),
