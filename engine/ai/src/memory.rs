@@ -24,7 +24,7 @@ pub(crate) struct Memory {
     pub(crate) sea: Atlas,
     pub(crate) deposits: Vec<Deposit>,
     /// The items that it knows to lie within a walk.
-    pub(crate) items: Vec<EntityId>,
+    pub(crate) items: BTreeMap<EntityId, Vec2>,
     pub(crate) sightings: BTreeMap<EntityId, Sighting>,
 
     /// How much it has lately wanted of each resource.
@@ -71,7 +71,7 @@ impl Memory {
             land: Atlas::default(),
             sea: Atlas::default(),
             deposits: Vec::new(),
-            items: Vec::new(),
+            items: BTreeMap::new(),
             sightings: BTreeMap::new(),
             wants: BTreeMap::new(),
             short_of_sources: BTreeSet::new(),

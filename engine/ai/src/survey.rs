@@ -127,10 +127,8 @@ impl<'a> Turn<'_, 'a> {
         let items =
             known.iter().filter(|it| it.kind.item.is_some() && view.container(it).is_none());
         let items = items.filter(|item| self.memory.land.steps_to(item.tiles()).is_some());
-        let found: Vec<_> = items.map(|item| item.id).collect();
+        let found: Vec<_> = items.map(|item| (item.id, item.at)).collect();
         self.memory.items.extend(found);
-        self.memory.items.sort_unstable();
-        self.memory.items.dedup();
         for foe in known.iter().filter(|it| it.alive && it.kind.health.is_some()) {
             if self.is_enemy(foe.owner) && !self.memory.sightings.contains_key(&foe.id) {
                 self.note(foe);

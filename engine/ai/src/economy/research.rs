@@ -38,6 +38,10 @@ impl Turn<'_, '_> {
         let Some(way) = self.way_to(product).filter(|_| self.can_gather(cost)) else {
             return false;
         };
+        if self.can_afford(cost, 3) {
+            self.pursue(product);
+            return true;
+        }
         // Each age is fought in for longer than the last, before the next is saved for.
         let guard = self.army_limit().min(42) * self.era().pow(2) / 7;
         if self.all(Role::Soldier).count() < guard.min(self.army_limit() * 2 / 3) {

@@ -28,11 +28,8 @@ impl<'a> Turn<'_, 'a> {
     pub(crate) fn collect_items(&mut self) -> Option<()> {
         let (view, seat) = (self.view, self.seat);
         self.every(5 * SECOND).then_some(())?;
-        self.memory.items.retain(|&id| {
-            view.get(id).is_some_and(|it| {
-                view.container(&it).is_none()
-                    || !view.sees_tile(seat, it.at.tile()) && view.knows(seat, &it)
-            })
+        self.memory.items.retain(|&id, at| {
+            !view.sees_tile(seat, at.tile()) || view.get(id).is_some_and(|it| view.sees(seat, &it))
         });
         let treasury = self.buildings().find(|it| it.kind.treasury.is_some());
         let carriers: Vec<_> =
@@ -64,22 +61,20 @@ impl<'a> Turn<'_, 'a> {
     fn fetch(&mut self, carrier: &Entity<'a>, treasury: Option<Entity<'a>>) -> Option<()> {
         let (view, treasury) = (self.view, treasury?);
         let errand = view.target(carrier);
-        if errand.is_some_and(|it| it == treasury.id || self.memory.items.contains(&it)) {
+        if errand.is_some_and(|it| it == treasury.id || self.memory.items.contains_key(&it)) {
             self.spare(carrier.id);
         } else if view.occupants(carrier).next().is_some() {
             self.order([carrier.id], Action::Enter(treasury.id));
         } else {
             let taken: Vec<_> = self.all(Role::Helper).filter_map(|it| view.target(&it)).collect();
-            let items = self
-                .memory
-                .items
-                .iter()
-                .filter(|id| !taken.contains(id) && !self.memory.shunned.contains_key(id));
-            let items =
-                items.filter_map(|&id| view.get(id)).filter(|it| self.might_near(it.at, 12) == 0);
-            let item = items.min_by_key(|it| tiles(it.at, carrier.at))?;
-            self.order([carrier.id], Action::Smart { at: item.at, target: Some(item.id) });
-            self.memory.errands.push((carrier.id, item.id));
+            let items = self.memory.items.iter().filter(|&(id, &at)| {
+                !taken.contains(id)
+                    && !self.memory.shunned.contains_key(id)
+                    && self.might_near(at, 12) == 0
+            });
+            let (&item, &at) = items.min_by_key(|(_, at)| tiles(**at, carrier.at))?;
+            self.order([carrier.id], Action::Smart { at, target: Some(item) });
+            self.memory.errands.push((carrier.id, item));
         }
         Some(())
     }
@@ -95,7 +90,7 @@ impl<'a> Turn<'_, 'a> {
         }
         let is_carrying = |it: &Entity<'a>| {
             view.occupants(it).next().is_some()
-                || view.target(it).is_some_and(|id| self.memory.items.contains(&id))
+                || view.target(it).is_some_and(|id| self.memory.items.contains_key(&id))
         };
         let helpers: Vec<_> = self.free(Role::Helper).filter(|it| !is_carrying(it)).collect();
         let army = (!helpers.is_empty())

@@ -188,7 +188,8 @@ impl<'a> Turn<'_, 'a> {
 
     /// The same, with only what nothing else is waiting for.
     pub(crate) fn muster_with_surplus(&mut self) {
-        if self.era() > 0 {
+        // Room is kept for the better soldiers of the next age.
+        if self.era() > 0 && self.army_size() < self.army_limit() * 2 / 3 {
             self.train(false);
         }
     }
