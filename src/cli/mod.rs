@@ -28,6 +28,8 @@ use anyhow::Result;
 
 /// A real-time strategy engine whose games are folders of nyan rule files.
 ///
+/// With no command, it opens the main menu.
+///
 /// A PACK is a folder, a zip, or the name of a built-in or installed pack. With none, a command
 /// uses the pack in the current folder, or else `marches`.
 #[derive(clap::Parser)]
@@ -55,7 +57,8 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> Result<()> {
-        match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
+        let Some(command) = self.command else { return play::Play::default().menu() };
+        match command {
             Command::Play(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Convert(command) => command.run(),

@@ -9,6 +9,9 @@ use bartizan_runtime::Watcher;
 
 use super::{Reported, counted};
 
+/// The game that is meant when none is named.
+pub(super) const USUAL: &str = "marches";
+
 /// The packs that a command works on.
 pub(super) struct Packs {
     library: Library,
@@ -18,9 +21,14 @@ pub(super) struct Packs {
 impl Packs {
     pub(super) fn new(mut wanted: Vec<PathBuf>) -> Self {
         if wanted.is_empty() {
-            wanted.push(if Path::new(MANIFEST).exists() { "." } else { "marches" }.into());
+            wanted.push(if Path::new(MANIFEST).exists() { "." } else { USUAL }.into());
         }
         Self { library: bartizan::library(), wanted }
+    }
+
+    #[cfg(feature = "gui")]
+    pub(super) fn into_wanted(self) -> Vec<PathBuf> {
+        self.wanted
     }
 
     pub(super) fn check(&self) -> Checked {

@@ -12,7 +12,7 @@ use bartizan_sim::{Action, Command, Entity, EntityId, PlayerId, View};
 use crate::control::Control;
 use crate::convert::loose;
 use crate::gallery::Gallery;
-use crate::hud::{Hud, Layout};
+use crate::hud::{Hud, Layout, order_in};
 use crate::input::{Gestures, Selection, Viewpoint};
 use crate::settings::Settings;
 use crate::sound::Noises;
@@ -27,8 +27,31 @@ pub(crate) enum Aim {
     Use(ActiveId),
 }
 
+/// What the person at the screen has to do with the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Player,
+    /// A player who is out.
+    Fallen,
+    /// Someone with no seat, who is shown the figures of whoever owns the selection.
+    Onlooker,
+    /// The match is only the picture behind the menu.
+    Backdrop,
+}
+
+/// What the player has asked for that takes another match, or none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Parting {
+    Restart,
+    /// The same choices, on a new map.
+    Again,
+    ToMenu,
+    Quit,
+}
+
 pub(crate) struct Client {
     pub(crate) seat: PlayerId,
+    pub(crate) part: Part,
     /// Whether only what the seat knows of is shown.
     pub(crate) fogged: bool,
     pub(crate) rules: Arc<Rules>,
@@ -50,7 +73,7 @@ pub(crate) struct Client {
     pub(crate) now: f64,
     /// Commands given since they were last sent.
     pub(crate) outbox: Vec<Command>,
-    pub(crate) leaving: bool,
+    pub(crate) parting: Option<Parting>,
 }
 
 impl Client {
@@ -59,6 +82,7 @@ impl Client {
         let (view, rules) = (session.view(), session.rules());
         let mut client = Self {
             seat,
+            part: Part::Player,
             fogged: true,
             rules: rules.clone(),
             words: Rc::new(Words::new(rules, &settings.language)),
@@ -76,7 +100,7 @@ impl Client {
             noises: Noises::default(),
             now: 0.0,
             outbox: Vec::new(),
-            leaving: false,
+            parting: None,
         };
         client.take_up(rules);
         if let Some(home) = homes(&view, seat).first() {
@@ -85,9 +109,19 @@ impl Client {
         client
     }
 
+    /// Turns to another match, keeping what belongs to the player and to the window.
+    pub(crate) fn turn_to(&mut self, session: &Session, seat: PlayerId, part: Part) {
+        let old = std::mem::replace(self, Self::new(session, seat, self.settings.clone()));
+        (self.part, self.fogged) = (part, part == Part::Player);
+        (self.now, self.gestures, self.words) = (old.now, old.gestures, old.words);
+        (self.gallery.library, self.gallery.album) = (old.gallery.library, old.gallery.album);
+        self.words = Rc::new(self.words.under(&self.rules));
+        self.hud.succeed(old.hud, old.part == Part::Backdrop && part == Part::Backdrop);
+    }
+
     fn take_up(&mut self, rules: &Arc<Rules>) {
         self.rules = rules.clone();
-        self.words = Rc::new(Words::new(rules, &self.settings.language));
+        self.words = Rc::new(self.words.under(rules));
         self.gallery.take_up(rules);
         self.world.take_up(rules);
         self.hud.take_up(rules);
@@ -96,8 +130,12 @@ impl Client {
     /// Sends the commands given, then plays the ticks that `real` more time has made due.
     pub(crate) fn advance(&mut self, session: &mut Session, real: Duration) {
         for command in std::mem::take(&mut self.outbox) {
+            let order = self.hud.tutor.as_ref().and_then(|_| order_in(&session.view(), &command));
             match session.command(self.seat, &command) {
-                Ok(_) => self.acknowledge(&session.view(), &command),
+                Ok(_) => {
+                    self.note(order);
+                    self.acknowledge(&session.view(), &command);
+                }
                 Err(refusal) => self.refuse(refusal),
             }
         }
@@ -114,6 +152,9 @@ impl Client {
 
     /// One of those ordered answers, in the form that the order has left it in.
     fn acknowledge(&mut self, view: &View<'_>, command: &Command) {
+        if matches!(command.action, Action::Cheat(_)) {
+            self.hud.survey.start_afresh();
+        }
         let Some(first) = command.by.first().and_then(|&id| view.get(id)) else { return };
         match command.action {
             Action::Deal { buying: true, .. } => self.mark(Occasion::OnPurchase),
@@ -128,7 +169,13 @@ impl Client {
     }
 
     pub(crate) fn mark(&mut self, occasion: Occasion) {
-        self.noises.mark(&self.rules, occasion);
+        let stand_in = match occasion {
+            Occasion::OnMonument | Occasion::OnHoard => Some(Occasion::OnAnnouncement),
+            Occasion::OnMonumentLost | Occasion::OnHoardLost => Some(Occasion::OnDefeat),
+            Occasion::OnLesson => Some(Occasion::OnResearch),
+            _ => None,
+        };
+        self.noises.mark(&self.rules, [occasion].into_iter().chain(stand_in));
     }
 
     /// Takes up edited rules, or shows why it cannot.
@@ -144,12 +191,10 @@ impl Client {
         self.tell_of_reload(checked);
     }
 
-    /// Reads one frame's input and lays out its interface.
-    pub(crate) fn frame(&mut self, ui: &mut egui::Ui, view: &View<'_>) {
+    /// What every frame begins with. Gives the real seconds since the last.
+    pub(crate) fn begin_frame(&mut self, ui: &egui::Ui) -> f32 {
         let now = ui.input(|input| input.time);
         let elapsed = (now - std::mem::replace(&mut self.now, now)).min(0.25) as f32;
-        let layout = Layout::new(ui.ctx().content_rect());
-        self.viewpoint.fit(layout.window, layout.field);
         self.gallery.library.update();
         self.gallery.album.begin_frame();
         for error in self.gallery.library.take_errors() {
@@ -158,6 +203,14 @@ impl Client {
         if self.words.language != self.settings.language {
             self.words = Rc::new(Words::new(&self.rules, &self.settings.language));
         }
+        self.install_font(ui.ctx());
+        elapsed
+    }
+
+    /// Reads one frame's input and lays out its interface.
+    pub(crate) fn frame(&mut self, ui: &mut egui::Ui, view: &View<'_>) {
+        let (elapsed, layout) = (self.begin_frame(ui), Layout::new(ui.ctx().content_rect()));
+        self.viewpoint.fit(layout.window, layout.field);
         self.follow_outcome(view);
 
         let eyes = self.eyes();
@@ -167,18 +220,13 @@ impl Client {
         }
         // Clicks are aimed at the last frame's picture, so they come before the next is worked out.
         self.read_input(ui.ctx(), view, elapsed);
+        if self.part == Part::Onlooker {
+            let owner = self.selected(view).next().map(|entity| entity.owner);
+            self.seat = owner.filter(|&owner| owner != PlayerId::NATURE).unwrap_or(self.seat);
+        }
         self.look(view, elapsed);
         self.point(ui.ctx(), view);
         self.show_hud(ui, view, &layout, elapsed);
-    }
-
-    /// Once the match is decided for this seat, there is nothing left to hide.
-    fn follow_outcome(&mut self, view: &View<'_>) {
-        let defeated = view.player(self.seat).is_none_or(|player| player.defeated);
-        if (defeated || view.winners().is_some()) && std::mem::take(&mut self.fogged) {
-            let won = view.winners().is_some_and(|winners| winners.contains(&self.seat));
-            self.mark(if won { Occasion::OnWin } else { Occasion::OnLoss });
-        }
     }
 
     /// Whose knowledge limits the picture.
@@ -192,11 +240,16 @@ impl Client {
 
     /// The part of the selection that takes orders.
     pub(crate) fn commanded<'a>(&self, view: &View<'a>) -> impl Iterator<Item = Entity<'a>> {
-        self.selected(view).filter(|entity| self.commands(entity))
+        self.selected(view).filter(|entity| self.commands(view, entity))
     }
 
-    pub(crate) fn commands(&self, entity: &Entity<'_>) -> bool {
-        entity.owner == self.seat && entity.alive
+    pub(crate) fn commands(&self, view: &View<'_>, entity: &Entity<'_>) -> bool {
+        self.part == Part::Player && view.obeys(self.seat, entity)
+    }
+
+    /// Whether a seat is, or was, that of the person at the screen.
+    pub(crate) fn sits_in(&self, seat: PlayerId) -> bool {
+        seat == self.seat && matches!(self.part, Part::Player | Part::Fallen)
     }
 }
 

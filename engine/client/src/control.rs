@@ -1,5 +1,7 @@
 //! The things that a player can ask for, each of which is an heir of the API's `Control`.
 
+use bartizan_sim::Action;
+
 macro_rules! controls {
     ($($control:ident $title:literal $help:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +46,7 @@ controls! {
     ShowTechTree "Tech tree" "What can be had, and in which age."
     ShowScores "Scores" "Show or hide the scores."
     ShowDiplomacy "Diplomacy" "Attitudes and tribute."
-    ShowMenu "Menu" "Settings, keys and leaving."
+    ShowMenu "Menu" "Settings, keys, resigning and leaving."
     ShowClock "Clock" ""
     OpenChat "Chat" "Write a line."
     SendFlare "Flare" "Mark a place on the minimap."
@@ -78,6 +80,33 @@ controls! {
 }
 
 impl Control {
+    /// The order that an action is, if a button or a cursor stands for it.
+    pub(crate) fn of(action: Action) -> Option<Self> {
+        Some(match action {
+            Action::Attack(_) => Self::AttackOrder,
+            Action::Gather(_) => Self::GatherOrder,
+            Action::Build { .. } | Action::Wall { .. } | Action::Join(_) => Self::BuildOrder,
+            Action::Trade(_) => Self::TradeOrder,
+            Action::Stop => Self::StopOrder,
+            Action::Advance(_) => Self::AdvanceOrder,
+            Action::Patrol(_) => Self::PatrolOrder,
+            Action::Guard(_) => Self::GuardOrder,
+            Action::Follow(_) => Self::FollowOrder,
+            Action::Enter(_) => Self::EnterOrder,
+            Action::Unload(_) => Self::UnloadOrder,
+            Action::Bombard(_) => Self::BombardOrder,
+            Action::Repair(_) => Self::RepairOrder,
+            Action::Heal(_) => Self::HealOrder,
+            Action::Convert(_) => Self::ConvertOrder,
+            Action::Rally { .. } => Self::RallyOrder,
+            Action::Lock(_) => Self::LockOrder,
+            Action::Deal { buying: true, .. } => Self::BuyOrder,
+            Action::Deal { .. } => Self::SellOrder,
+            Action::Delete => Self::DeleteOrder,
+            _ => return None,
+        })
+    }
+
     pub(crate) fn global() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|&control| control < Self::StopOrder)
     }

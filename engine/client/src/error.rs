@@ -12,6 +12,12 @@ pub enum ClientError {
     /// The graphics adapter is missing or failed.
     #[error(transparent)]
     Render(#[from] bartizan_render::RenderError),
+    /// The match cannot begin.
+    #[error(transparent)]
+    Skirmish(#[from] bartizan_runtime::SkirmishError),
+    /// A guide was asked for, and the rules have none.
+    #[error("this game has no guided first game; define an heir of `Guide`")]
+    NoGuide,
     /// A picture could not be saved.
     #[error("cannot write {}: {cause}", path.display())]
     Write {

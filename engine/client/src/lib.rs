@@ -2,16 +2,20 @@
 //!
 //! Each frame the client plays the ticks that are due, works out what is in view (`world`), turns
 //! the player's gestures into commands (`input`), lays out the interface (`hud`) and says what is
-//! to be heard (`sound`). It changes the match only by sending those commands.
+//! to be heard (`sound`). It changes the match only by sending those commands. The `front` leads
+//! from the `menu` to a match and back.
 
 mod canvas;
 mod client;
 mod control;
 mod convert;
 mod error;
+mod front;
 mod gallery;
 mod hud;
 mod input;
+mod job;
+mod menu;
 mod offstage;
 mod palette;
 mod screenshot;
@@ -25,6 +29,8 @@ mod world;
 
 pub use bartizan_render::Framing;
 pub use error::ClientError;
+pub use front::Fixture;
+pub use menu::Games;
 pub use offstage::{FrameCosts, measure_frames};
 pub use screenshot::screenshot;
-pub use window::{Options, has_display, play};
+pub use window::{Options, has_display, menu, play};

@@ -22,11 +22,26 @@ pub(crate) fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// Milliseconds as a clock shows them, with the hours only if there are any.
+pub(crate) fn clock_time(millis: u64) -> String {
+    match (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
 impl Words {
     pub(crate) fn new(rules: &Rules, language: &str) -> Self {
         let chosen = rules.media.translations.iter().filter(|it| it.language == language);
         let phrases = chosen.flat_map(|it| it.phrases.clone()).collect();
         Self { language: language.to_owned(), phrases, missed: RefCell::default() }
+    }
+
+    /// The same language under other rules. What is still untranslated stays listed.
+    pub(crate) fn under(&self, rules: &Rules) -> Self {
+        let words = Self::new(rules, &self.language);
+        self.missed.borrow().iter().for_each(|text| _ = words.of(text));
+        words
     }
 
     pub(crate) fn of<'a>(&'a self, text: &'a str) -> &'a str {

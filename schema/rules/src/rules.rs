@@ -202,6 +202,7 @@ impl Rules {
                 blend_masks: every(reader, "BlendMasks", errors),
                 sounds: every(reader, "Sound", errors),
                 translations: every(reader, "Translation", errors),
+                guide: every(reader, "Guide", errors).pop(),
             },
             sprites,
             roster,
@@ -277,6 +278,12 @@ impl Rules {
     /// The packs, in load order.
     pub fn packs(&self) -> &[Pack] {
         &self.loaded.packs
+    }
+
+    /// The pack that defines the `Game` in force, if any does.
+    pub fn game_pack(&self) -> Option<&Pack> {
+        let game = self.schema().concrete("Game").last()?;
+        self.loaded.pack_of(self.schema().db.span(game))
     }
 
     /// The first pack that has names and types but no figures, with which nothing can be played.

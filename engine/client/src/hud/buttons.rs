@@ -179,7 +179,32 @@ pub(super) fn slot_name(slot: usize) -> String {
 impl Client {
     /// The card on show, which is that of the first of the selection.
     pub(super) fn card(&self, view: &View<'_>) -> Card {
-        let Some(lead) = self.commanded(view).next() else { return Card::default() };
+        let lead = self.commanded(view).next();
+        lead.map(|lead| self.card_of(view, lead, self.hud.page)).unwrap_or_default()
+    }
+
+    /// The buttons that lead to the one for `name` on an entity's card, with their keys: that of a
+    /// page, if it is on one, and then its own.
+    pub(super) fn way_to<'a>(
+        &self,
+        view: &View<'a>,
+        lead: Entity<'a>,
+        name: &str,
+    ) -> Option<Vec<(Button, Option<Chord>)>> {
+        let keys = |named| {
+            let card = self.card_of(view, lead, Opened { named, turns: 0 });
+            card.keys.into_iter().map(|(button, keys, _)| (button, keys.first().copied()))
+        };
+        let find = |page| keys(page).find(|(it, _)| it.names(view, &lead).contains(&name));
+        find(None).map(|own| vec![own]).or_else(|| {
+            keys(None).find_map(|opener| match opener.0 {
+                Button::Page(page) => Some(vec![opener, find(Some(page))?]),
+                _ => None,
+            })
+        })
+    }
+
+    fn card_of<'a>(&self, view: &View<'a>, lead: Entity<'a>, opened: Opened) -> Card {
         let interface = &view.rules().media.interface;
         let slots = match lead.kind.movement {
             Some(_) if is_worker(view, &lead) => &interface.worker_slots,
@@ -195,7 +220,7 @@ impl Client {
         };
         let all = offers(view, &lead, slot_of);
         let used: BTreeSet<usize> = all.iter().filter_map(page_of).collect();
-        let named = self.hud.page.named.filter(|page| used.contains(page));
+        let named = opened.named.filter(|page| used.contains(page));
         let mut offers: Vec<_> = all.into_iter().filter(|wish| page_of(wish) == named).collect();
         let orders: Vec<Wish> = if named.is_some() {
             vec![(SLOTS as u32, Button::Order(Control::FirstPage))]
@@ -209,7 +234,7 @@ impl Client {
                 .collect()
         };
         let pages = lay_out(&offers, &orders);
-        let slots = pages[self.hud.page.turns % pages.len()];
+        let slots = pages[opened.turns % pages.len()];
 
         let spare = orders.iter().map(|wish| wish.1).filter(|&it| !slots.contains(&Some(it)));
         let own_keys = |button: Button| {

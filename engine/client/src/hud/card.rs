@@ -20,6 +20,7 @@ impl Client {
             .keys
             .iter()
             .map(|(_, keys, _)| keys.first().map(ToString::to_string).unwrap_or_default());
+        let taught = self.taught_buttons(view);
         for (slot, button) in card.slots.into_iter().enumerate() {
             let corner = rect.min
                 + vec2(13.0, 13.0)
@@ -47,6 +48,9 @@ impl Client {
                     Color32::from_black_alpha(170),
                 );
                 pen.write(place.min + vec2(3.0, 1.0), Align2::LEFT_TOP, text, theme::BRASS);
+            }
+            if taught.contains(&button) {
+                self.beckon(pen, place);
             }
             if response.hovered() {
                 self.hud.tip = Some(Tip { key, ..self.help(view, &lead, button, rect) });

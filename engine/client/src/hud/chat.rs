@@ -1,6 +1,7 @@
 //! The line that the player types.
 
 use bartizan_rules::api::sound::Occasion;
+use bartizan_sim::{Action, Command, View};
 use egui::{Event, Key};
 
 use crate::client::Client;
@@ -36,16 +37,16 @@ impl Chat {
 }
 
 impl Client {
-    pub(super) fn press_in_chat(&mut self, press: Press) {
+    pub(super) fn press_in_chat(&mut self, view: &View<'_>, press: Press) {
         let line = self.hud.chat.line.take_if(|_| ["Enter", "Escape"].contains(&press.key));
-        if let Some(line) = line.filter(|line| press.key == "Enter" && !line.trim().is_empty()) {
-            let colour =
-                self.settings.palette().player(self.seat).lerp_to_gamma(egui::Color32::WHITE, 0.5);
-            self.hud.notices.say(
-                format!("{}: {line}", self.words.player(self.seat)),
-                colour,
-                self.now,
-            );
+        let Some(line) = line.filter(|line| press.key == "Enter" && !line.trim().is_empty()) else {
+            return;
+        };
+        if let Some(cheat) = view.rules().cheat(&line) {
+            self.send(view, Command::new([], Action::Cheat(cheat)));
+        } else {
+            let text = format!("{}: {line}", self.words.player(self.seat));
+            self.hud.notices.say(text, self.ink_of(self.seat), self.now);
             self.mark(Occasion::OnChat);
         }
     }

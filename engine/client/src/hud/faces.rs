@@ -1,12 +1,11 @@
-//! The pictures of things, and the widgets that take clicks.
+//! The pictures of things.
 
-use bartizan_rules::api::sound::Occasion;
 use bartizan_rules::{Kind, ResourceId};
 use bartizan_sim::{PlayerId, Product, View};
-use egui::{Align2, Rect, Response, Sense, Shape, Stroke, Vec2};
+use egui::{Align2, Rect, Shape, Stroke, Vec2};
 
 use super::glyph::{self, Glyph};
-use super::pen::{Glow, Pen};
+use super::pen::Pen;
 use super::{Tip, theme};
 use crate::client::Client;
 use crate::control::Control;
@@ -14,49 +13,6 @@ use crate::convert::colour32;
 use crate::gallery::Framed;
 
 impl Client {
-    /// A place that senses the pointer. Its name must be its own, and is never shown.
-    pub(super) fn sense(
-        &mut self,
-        pen: &Pen<'_>,
-        place: Rect,
-        name: &str,
-        sense: Sense,
-    ) -> Response {
-        #[cfg(test)]
-        self.hud.widgets.insert(name.to_owned(), place);
-        let response = pen.ui.interact(place.intersect(pen.clip), egui::Id::unique(name), sense);
-        if response.clicked() {
-            self.mark(Occasion::OnPress);
-        }
-        response
-    }
-
-    /// A button with nothing on it yet.
-    pub(super) fn blank_button(
-        &mut self,
-        pen: &Pen<'_>,
-        place: Rect,
-        name: &str,
-        lit: bool,
-    ) -> Response {
-        let response = self.sense(pen, place, name, Sense::CLICK);
-        let glow = if response.hovered() { Glow::Hovered } else { Glow::Plain };
-        pen.tile(place, if lit { Glow::Lit } else { glow });
-        response
-    }
-
-    /// A button with a caption, which is translated here.
-    pub(super) fn text_button(&mut self, pen: &Pen<'_>, place: Rect, caption: &str) -> bool {
-        pen.text_in(
-            place.shrink(4.0),
-            Align2::CENTER_CENTER,
-            self.words.of(caption),
-            theme::heading(15.0),
-            theme::INK,
-        );
-        self.blank_button(pen, place, caption, false).clicked()
-    }
-
     /// The button of a control that always works.
     pub(super) fn control_button(
         &mut self,
@@ -68,6 +24,7 @@ impl Client {
     ) {
         let response = self.blank_button(pen, place, control.name(), lit);
         self.show_icon(pen, place, &[control.name()], Glyph::of(control));
+        self.beckon_to(pen, view, place, control);
         if response.hovered() {
             self.hud.tip = Some(Tip {
                 key: self.key_label(control),

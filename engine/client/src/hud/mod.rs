@@ -5,20 +5,25 @@ mod card;
 mod chat;
 mod dialogs;
 mod faces;
+mod focus;
 mod glyph;
+mod guide;
 mod help;
 mod minimap;
 mod news;
 mod notices;
+mod outcome;
 mod overlay;
 mod panel;
-mod pen;
+pub(crate) mod pen;
+mod standings;
 mod stats;
 mod survey;
 pub(crate) mod theme;
 mod tip;
 mod top_bar;
 mod waypoints;
+mod widgets;
 
 use bartizan_rules::{Asset, DamageTypeId, Rules};
 use bartizan_sim::View;
@@ -26,8 +31,12 @@ use egui::{Modifiers, Rect};
 
 use self::buttons::Opened;
 use self::chat::Chat;
-pub(crate) use self::dialogs::{Dialog, Topic};
+pub(crate) use self::dialogs::{Dialog, Topic, rows};
+use self::focus::Focus;
+pub(crate) use self::guide::{Act, Tutor, order_in};
+pub(crate) use self::minimap::Projection;
 use self::notices::Notices;
+use self::outcome::Outcome;
 use self::pen::Pen;
 use self::survey::Survey;
 pub(crate) use self::tip::Tip;
@@ -40,6 +49,12 @@ pub(crate) struct Hud {
     pub(crate) notices: Notices,
     pub(crate) chat: Chat,
     pub(crate) dialog: Option<Dialog>,
+    pub(crate) focus: Focus,
+    pub(crate) outcome: Outcome,
+    /// How far the guide has come, if this is its match and it has not ended.
+    pub(crate) tutor: Option<Tutor>,
+    /// What lay over the map in the last frame, and took clicks.
+    pub(crate) covers: Vec<Rect>,
     /// The tooltip of this frame.
     pub(crate) tip: Option<Tip>,
     /// Which page of the command card is on show.
@@ -84,6 +99,23 @@ impl Hud {
         }
     }
 
+    /// Takes over from the interface of the last match; if both are `behind_menu`, unnoticed.
+    pub(crate) fn succeed(&mut self, old: Self, behind_menu: bool) {
+        self.font = old.font;
+        if behind_menu {
+            (self.dialog, self.focus, self.notices) = (old.dialog, old.focus, old.notices);
+        }
+    }
+
+    /// Forgets the last frame's widgets, once its input has been read.
+    pub(crate) fn clear(&mut self) {
+        self.tip = None;
+        self.covers.clear();
+        self.focus.clear();
+        #[cfg(test)]
+        self.widgets.clear();
+    }
+
     /// Goes back to the card's first page. Returns whether another was on show.
     pub(crate) fn close_page(&mut self) -> bool {
         std::mem::take(&mut self.page) != Opened::default()
@@ -95,7 +127,11 @@ impl Hud {
 
     /// Whether game time waits for the player to close a dialog.
     pub(crate) fn holds_the_match(&self) -> bool {
-        self.dialog.as_ref().is_some_and(|dialog| dialog.topic != Topic::Diplomacy)
+        self.dialog.as_ref().is_some_and(|dialog| match dialog.topic {
+            Topic::Diplomacy => false,
+            Topic::Results => self.outcome.is_final(),
+            _ => true,
+        })
     }
 
     /// Whether nothing that it shows is still being worked out.
@@ -127,12 +163,19 @@ impl Client {
         layout: &Layout,
         elapsed: f32,
     ) {
-        self.install_font(ui.ctx());
         self.sweep(ui.ctx(), view, elapsed);
-        self.hud.tip = None;
-        #[cfg(test)]
-        self.hud.widgets.clear();
+        self.hud.clear();
+        self.follow_guide(view);
         Pen::with(ui, layout.field, |pen| self.show_overlay(pen, view, layout.field));
+        Pen::with(ui, layout.field, |pen| {
+            self.show_outcome(pen, view, layout.field);
+            let below = self.show_terms(pen, view, layout.field);
+            self.show_guide(pen, view, layout.field.with_min_y(below));
+        });
+        Pen::with(ui, layout.field, |pen| {
+            let heading = "The rules have a mistake. The match plays on with the last good ones.";
+            self.show_errors(pen, layout.field, heading, &self.hud.notices.errors);
+        });
         Pen::with(ui, layout.window, |pen| {
             [layout.top_bar, layout.panel, layout.card, layout.minimap]
                 .into_iter()
@@ -143,18 +186,21 @@ impl Client {
             self.show_card(pen, view, layout.card);
         });
         self.show_dialog(ui, view, layout.window);
-        Pen::with(ui, layout.window, |pen| self.show_tip(pen, view, layout.window));
+        Pen::with(ui, layout.window, |pen| {
+            self.hud.focus.finish(pen);
+            self.show_tip(pen, view, layout.window);
+        });
     }
 
     pub(crate) fn press_in_hud(&mut self, view: &View<'_>, press: Press, held: Modifiers) {
         if self.hud.dialog.is_some() {
             self.press_in_dialog(view, press, held)
         } else {
-            self.press_in_chat(press)
+            self.press_in_chat(view, press)
         }
     }
 
-    fn install_font(&mut self, context: &egui::Context) {
+    pub(crate) fn install_font(&mut self, context: &egui::Context) {
         let chosen =
             self.rules.media.translations.iter().filter(|it| it.language == self.settings.language);
         let font =

@@ -2,14 +2,15 @@
 
 use bartizan_rules::api::sound::Occasion;
 use bartizan_rules::{Checked, KindId, Severity};
-use bartizan_sim::{Attitude, Entity, Event, PlayerId, Refusal, Vec2, View};
+use bartizan_sim::{Attitude, Countdown, Entity, Event, PlayerId, Refusal, Vec2, View};
 use egui::Color32;
 
 use super::theme::{BAD, BRASS, GOOD, INK};
-use crate::client::{Client, is_worker};
+use crate::client::{Client, Part, is_worker};
 use crate::control::Control;
 use crate::convert::loose;
 use crate::sound::{civ_of, trappings};
+use crate::words::clock_time;
 
 /// A message, with where it happened and the sound that marks it.
 struct News(String, Color32, Option<Vec2>, Option<Occasion>);
@@ -30,6 +31,12 @@ impl Client {
             Occasion::OnRefusal
         };
         self.announce(News(self.words.refusal(refusal, &self.rules), BAD, None, Some(occasion)));
+    }
+
+    /// Says why there is no chat and no flare.
+    pub(crate) fn hush(&mut self) {
+        let text = self.words.of("Only those who are in the match can chat or signal").to_owned();
+        self.announce(News(text, BAD, None, Some(Occasion::OnRefusal)));
     }
 
     pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
@@ -57,7 +64,9 @@ impl Client {
 
     pub(crate) fn hear(&mut self, view: &View<'_>, event: Event) {
         let news = match event {
+            _ if self.part == Part::Backdrop => None,
             Event::Died { entity, .. } => self.hear_death(view, view.get(entity)).and(None),
+            _ if self.part != Part::Player => self.public_news(view, event),
             Event::Struck { owner, entity, at, by }
                 if owner == self.seat && by != owner && by != PlayerId::NATURE =>
             {
@@ -79,7 +88,7 @@ impl Client {
                     )
                 })
             }
-            _ => self.news(view, event),
+            _ => self.public_news(view, event).or_else(|| self.news(view, event)),
         };
         news.into_iter().for_each(|news| self.announce(news));
     }
@@ -111,6 +120,67 @@ impl Client {
         })
     }
 
+    /// What everyone is told, in the match or not.
+    fn public_news(&self, view: &View<'_>, event: Event) -> Option<News> {
+        let (words, rules) = (&self.words, view.rules());
+        let of_player = |pattern, player| words.fill(pattern, &[&words.player(player)]);
+        Some(match event {
+            Event::Announced { owner, entity, at } => {
+                let name = words.of(view.get(entity).map_or("", |entity| &entity.kind.name));
+                let text =
+                    words.fill("{1} has begun to build: {2}", &[&words.player(owner), &name]);
+                News(text, BRASS, Some(at), Some(Occasion::OnAnnouncement))
+            }
+            Event::CountdownBegun(countdown @ Countdown { entity, at, ends, .. }) => {
+                let left = clock_time(ends.saturating_sub(view.clock()) + 999);
+                let title = self.countdown_title(view, &countdown);
+                let text = words.fill("{1}. That wins in {2}.", &[&title, &left]);
+                let occasion = entity.map_or(Occasion::OnHoard, |_| Occasion::OnMonument);
+                News(text, self.omen(view, countdown.owner), Some(at), Some(occasion))
+            }
+            Event::CountdownBroken(Countdown { owner, entity, at, .. }) => {
+                let occasion = entity.map_or(Occasion::OnHoardLost, |_| Occasion::OnMonumentLost);
+                News(
+                    of_player("The countdown of {1} is stopped", owner),
+                    BRASS,
+                    Some(at),
+                    Some(occasion),
+                )
+            }
+            Event::Resigned { player } => {
+                News(of_player("{1} has resigned", player), BRASS, None, None)
+            }
+            Event::Defeated { player } => {
+                let occasion = (!self.sits_in(player)).then_some(Occasion::OnDefeat);
+                News(of_player("{1} is defeated", player), BRASS, None, occasion)
+            }
+            Event::Cheated { player, cheat } => {
+                let phrase = &rules.cheats.get(cheat)?.phrase;
+                let text = words.fill("{1} cheats: {2}", &[&words.player(player), phrase]);
+                News(text, BRASS, None, Some(Occasion::OnChat))
+            }
+            Event::ChainCut { owner, kind, at } => News(
+                words.fill(
+                    "Warning: a chain of reactions was cut short at {1}",
+                    &[&rules.names().of(kind)],
+                ),
+                BAD,
+                (owner == self.seat).then_some(at),
+                None,
+            ),
+            _ => return None,
+        })
+    }
+
+    /// Good for what favours the player's side, and bad for what does not.
+    fn omen(&self, view: &View<'_>, favoured: PlayerId) -> Color32 {
+        match self.part {
+            Part::Onlooker => BRASS,
+            _ if view.are_partners(self.seat, favoured) => GOOD,
+            _ => BAD,
+        }
+    }
+
     fn news(&self, view: &View<'_>, event: Event) -> Option<News> {
         let (seat, words, rules) = (self.seat, &self.words, view.rules());
         let kind_name =
@@ -124,11 +194,6 @@ impl Client {
                 Some(at),
                 None,
             ),
-            Event::Announced { owner, entity, at } => {
-                let text = words
-                    .fill("{1} has begun to build: {2}", &[&words.player(owner), &name(entity)]);
-                News(text, BRASS, Some(at), Some(Occasion::OnAnnouncement))
-            }
             Event::Regarded { by, player, attitude } if player == seat => {
                 let (pattern, colour) = match attitude {
                     Attitude::Ally => ("{1} now regards you as an ally", GOOD),
@@ -192,15 +257,6 @@ impl Client {
                     Some(Occasion::OnCapture),
                 )
             }
-            Event::ChainCut { owner, kind, at } => News(
-                words.fill(
-                    "Warning: a chain of reactions was cut short at {1}",
-                    &[&rules.names().of(kind)],
-                ),
-                BAD,
-                (owner == seat).then_some(at),
-                None,
-            ),
             Event::NoRoom { owner } if owner == seat => {
                 let capped = view.room(seat) >= view.population_limit();
                 let text = if capped {
@@ -216,12 +272,6 @@ impl Client {
             Event::Locked { owner, locked, .. } if owner == seat => {
                 sound(if locked { Occasion::OnLock } else { Occasion::OnUnlock })
             }
-            Event::Defeated { player } => News(
-                words.fill("{1} is defeated", &[&words.player(player)]),
-                BRASS,
-                None,
-                (player != seat).then_some(Occasion::OnDefeat),
-            ),
             _ => return None,
         })
     }

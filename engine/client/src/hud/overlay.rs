@@ -3,7 +3,7 @@
 use bartizan_rules::Diagnostic;
 use bartizan_sim::View;
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, TextFormat, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, TextFormat, vec2};
 
 use super::pen::{Layer, Pen};
 use super::theme;
@@ -23,33 +23,11 @@ pub(super) fn place(diagnostic: &Diagnostic) -> String {
 }
 
 /// Text on a dark strip that fades with it. Gives the room that it took.
-fn label(pen: &Pen<'_>, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+pub(super) fn label(pen: &Pen<'_>, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
     let text = pen.lay_out(text, theme::plain(15.0), pen.clip.width() - 40.0, 3);
     let rect = pen.write(at, anchor, text, colour).expand2(vec2(8.0, 2.0));
-    let dark = Color32::from_black_alpha((u16::from(colour.a()) * 150 / 255) as u8);
-    pen.put(Layer::Under, Shape::rect_filled(rect, 3.0, dark));
+    pen.shade(rect, (u16::from(colour.a()) * 150 / 255) as u8);
     rect
-}
-
-fn banner(pen: &Pen<'_>, field: Rect, title: &str, line: &str, colour: Color32) {
-    let rect = Rect::from_center_size(
-        field.center_top() + vec2(0.0, field.height() * 0.22),
-        vec2(480.0, 112.0),
-    );
-    pen.plate(rect);
-    let words = pen.text_in(
-        rect.translate(vec2(0.0, -12.0)),
-        Align2::CENTER_CENTER,
-        title,
-        theme::heading(42.0),
-        colour,
-    );
-    for (from, outward) in [(words.left_center(), -1.0), (words.right_center(), 1.0)] {
-        let [near, far] = [18.0, 80.0].map(|distance| from + vec2(outward * distance, 2.0));
-        pen.over(Shape::line_segment([near, far], Stroke::new(1.0, theme::OLD_BRASS)));
-        pen.diamond(near, 4.0, colour);
-    }
-    pen.text_in(rect.shrink(16.0), Align2::CENTER_BOTTOM, line, theme::plain(15.0), theme::INK);
 }
 
 impl Client {
@@ -66,10 +44,7 @@ impl Client {
             pen.fill(band, Color32::from_white_alpha(14));
             pen.edge(Layer::Over, band, Color32::WHITE);
         }
-        let mut at = field.min + vec2(18.0, 14.0);
-        for (text, colour) in self.hud.notices.messages(self.now) {
-            at.y = label(pen, at, Align2::LEFT_TOP, text, colour).bottom() + 5.0;
-        }
+        self.show_messages(pen, field.min + vec2(18.0, 14.0));
         let hint = match &self.hud.chat.line {
             Some(line) => Some(format!("{}: {line}▏", self.words.of("Chat"))),
             None => self.hint(view),
@@ -86,9 +61,23 @@ impl Client {
         if self.settings.scores {
             self.show_scores(pen, view, field.right_bottom() - vec2(18.0, 14.0));
         }
-        self.show_banner(pen, view, field);
-        if !self.hud.notices.errors.is_empty() {
-            self.show_errors(pen, field, &self.hud.notices.errors);
+        // Orders can be given while paused, so this must not hide the map.
+        if self.clock.paused {
+            let text =
+                self.words.fill("Paused: {1} plays on", &[&self.key_label(Control::PauseGame)]);
+            label(
+                pen,
+                field.center_top() + vec2(0.0, 14.0),
+                Align2::CENTER_TOP,
+                &text,
+                theme::BRASS,
+            );
+        }
+    }
+
+    pub(crate) fn show_messages(&self, pen: &Pen<'_>, mut at: Pos2) {
+        for (text, colour) in self.hud.notices.messages(self.now) {
+            at.y = label(pen, at, Align2::LEFT_TOP, text, colour).bottom() + 5.0;
         }
     }
 
@@ -121,27 +110,17 @@ impl Client {
         })
     }
 
-    fn show_scores(&self, pen: &Pen<'_>, view: &View<'_>, mut at: Pos2) {
-        let mut scores: Vec<_> =
-            view.seats().map(|seat| (view.worth(seat), std::cmp::Reverse(seat))).collect();
-        scores.sort_unstable();
-        for (score, std::cmp::Reverse(seat)) in scores {
-            let colour = self.settings.palette().player(seat).lerp_to_gamma(Color32::WHITE, 0.45);
-            let defeated = view.player(seat).is_some_and(|player| player.defeated);
-            let line = format!("{}: {score}", self.owner_title(view, seat));
-            at.y = label(
-                pen,
-                at,
-                Align2::RIGHT_BOTTOM,
-                &line,
-                colour.gamma_multiply(if defeated { 0.5 } else { 1.0 }),
-            )
-            .top()
-                - 3.0;
+    /// Lists `errors`, if there are any, at the top right of `field`.
+    pub(crate) fn show_errors(
+        &self,
+        pen: &Pen<'_>,
+        field: Rect,
+        heading: &str,
+        errors: &[Diagnostic],
+    ) {
+        if errors.is_empty() {
+            return;
         }
-    }
-
-    fn show_errors(&self, pen: &Pen<'_>, field: Rect, errors: &[Diagnostic]) {
         let mut job = LayoutJob::default();
         job.wrap.max_width = (field.width() - 60.0).min(640.0);
         let mut line = |text: &str, font: FontId, colour| {
@@ -150,11 +129,7 @@ impl Client {
             job.append(&text, 0.0, TextFormat::simple(font, colour));
         };
         let plain = theme::plain(15.0);
-        line(
-            self.words.of("The rules have a mistake. The match plays on with the last good ones."),
-            plain.clone(),
-            theme::BAD,
-        );
+        line(self.words.of(heading), plain.clone(), theme::BAD);
         for error in errors.iter().take(ERRORS_SHOWN) {
             line(&format!("\n{}", place(error)), FontId::monospace(13.0), theme::BRASS);
             line(&error.place.source_line, FontId::monospace(13.0), theme::FADED);
@@ -177,38 +152,5 @@ impl Client {
         pen.plate(rect.expand(16.0));
         pen.well(rect.expand(11.0));
         pen.over(Shape::galley(rect.min, text, theme::INK));
-    }
-
-    fn show_banner(&self, pen: &Pen<'_>, view: &View<'_>, field: Rect) {
-        let (Some(player), words) = (view.player(self.seat), &self.words) else { return };
-        let (title, colour) = match view.winners() {
-            Some(winners) if winners.contains(&self.seat) => ("Victory", theme::BRASS),
-            Some([]) => ("Draw", theme::INK),
-            winners if winners.is_some() || player.defeated => ("Defeat", theme::BAD),
-            // Orders can be given while paused, so this must not hide the map.
-            _ if self.clock.paused => {
-                let text =
-                    words.fill("Paused: {1} plays on", &[&self.key_label(Control::PauseGame)]);
-                label(
-                    pen,
-                    field.center_top() + vec2(0.0, 14.0),
-                    Align2::CENTER_TOP,
-                    &text,
-                    theme::BRASS,
-                );
-                return;
-            }
-            _ => return,
-        };
-        let tally = &player.tally;
-        let figures: [&dyn std::fmt::Display; 4] =
-            [&tally.gathered.floor(), &tally.trained, &tally.built, &tally.kills];
-        banner(
-            pen,
-            field,
-            words.of(title),
-            &words.fill("{1} gathered, {2} trained, {3} built, {4} killed", &figures),
-            colour,
-        );
     }
 }

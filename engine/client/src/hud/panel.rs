@@ -35,7 +35,7 @@ impl Client {
             [] => self.show_hints(pen, inner.shrink2(vec2(10.0, 6.0))),
             [entity] => {
                 let used = self.show_details(pen, view, inner, entity);
-                if self.commands(entity) {
+                if self.commands(view, entity) {
                     self.show_work(
                         pen,
                         view,
@@ -108,7 +108,8 @@ impl Client {
             self.offer_reasons(pen, view, entity, gauge.union(text), ("Hit points", "hit_points"));
         }
 
-        let rows = stats::of(view, entity, &self.hud.damage_types, self.commands(entity), in_sight);
+        let rows =
+            stats::of(view, entity, &self.hud.damage_types, self.commands(view, entity), in_sight);
         let width = COLUMN.0 * rows.len().div_ceil(COLUMN.1).max(1) as f32 + 30.0;
         let room = rect.with_min_x(place.right() + 14.0);
         let room = room.with_max_x(room.right().min(room.left() + width));

@@ -15,7 +15,7 @@ use egui::{
 use super::theme::{self, BRASS, NIGHT, OLD_BRASS};
 
 #[derive(Clone, Copy)]
-pub(super) enum Layer {
+pub(crate) enum Layer {
     Shadows,
     Oak,
     Under,
@@ -23,15 +23,15 @@ pub(super) enum Layer {
     Over,
 }
 
-pub(super) struct Pen<'a> {
-    pub(super) ui: &'a Ui,
-    pub(super) clip: Rect,
+pub(crate) struct Pen<'a> {
+    pub(crate) ui: &'a Ui,
+    pub(crate) clip: Rect,
     layers: RefCell<[Vec<Shape>; 5]>,
 }
 
 /// How a button's ground looks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Glow {
+pub(crate) enum Glow {
     Plain,
     Hovered,
     Lit,
@@ -47,44 +47,44 @@ fn quad(texture: TextureId, rect: Rect, uv: Rect, [top, bottom]: [Color32; 2]) -
 
 impl<'a> Pen<'a> {
     /// Lends a pen to `draw`, and then paints what that drew within `clip`.
-    pub(super) fn with(ui: &'a Ui, clip: Rect, draw: impl FnOnce(&Self)) {
+    pub(crate) fn with(ui: &'a Ui, clip: Rect, draw: impl FnOnce(&Self)) {
         let pen = Self { ui, clip, layers: RefCell::default() };
         draw(&pen);
         ui.painter().with_clip_rect(clip).extend(pen.layers.take().into_iter().flatten());
     }
 
-    pub(super) fn put(&self, layer: Layer, shape: impl Into<Shape>) {
+    pub(crate) fn put(&self, layer: Layer, shape: impl Into<Shape>) {
         self.layers.borrow_mut()[layer as usize].push(shape.into());
     }
 
-    pub(super) fn over(&self, shape: impl Into<Shape>) {
+    pub(crate) fn over(&self, shape: impl Into<Shape>) {
         self.put(Layer::Over, shape);
     }
 
-    pub(super) fn gradient(&self, layer: Layer, rect: Rect, colours: [Color32; 2]) {
+    pub(crate) fn gradient(&self, layer: Layer, rect: Rect, colours: [Color32; 2]) {
         self.put(
             layer,
             quad(TextureId::default(), rect, Rect::from_pos(egui::epaint::WHITE_UV), colours),
         );
     }
 
-    pub(super) fn fill(&self, rect: Rect, colour: Color32) {
+    pub(crate) fn fill(&self, rect: Rect, colour: Color32) {
         self.gradient(Layer::Over, rect, [colour; 2]);
     }
 
-    pub(super) fn edge(&self, layer: Layer, rect: Rect, colour: Color32) {
+    pub(crate) fn edge(&self, layer: Layer, rect: Rect, colour: Color32) {
         self.put(
             layer,
             Shape::rect_stroke(rect, 0.0, Stroke::new(1.0, colour), StrokeKind::Inside),
         );
     }
 
-    pub(super) fn picture(&self, place: Rect, (texture, uv): (TextureId, Rect)) {
+    pub(crate) fn picture(&self, place: Rect, (texture, uv): (TextureId, Rect)) {
         self.put(Layer::Pictures, quad(texture, place, uv, [Color32::WHITE; 2]));
     }
 
     /// Raised boards in a brass frame with studs.
-    pub(super) fn plate(&self, rect: Rect) {
+    pub(crate) fn plate(&self, rect: Rect) {
         let shadow =
             Shadow { offset: [0, 0], blur: 16, spread: 2, color: Color32::from_black_alpha(140) };
         self.put(Layer::Shadows, shadow.as_shape(rect, 0.0));
@@ -115,7 +115,7 @@ impl<'a> Pen<'a> {
     }
 
     /// A hollow in a plate.
-    pub(super) fn well(&self, rect: Rect) {
+    pub(crate) fn well(&self, rect: Rect) {
         self.gradient(
             Layer::Under,
             rect,
@@ -125,8 +125,13 @@ impl<'a> Pen<'a> {
         self.gradient(Layer::Under, lip, [OLD_BRASS.gamma_multiply(0.6); 2]);
     }
 
+    /// A dark strip behind words that lie on the map.
+    pub(crate) fn shade(&self, rect: Rect, alpha: u8) {
+        self.put(Layer::Under, Shape::rect_filled(rect, 3.0, Color32::from_black_alpha(alpha)));
+    }
+
     /// The ground behind a picture or a button.
-    pub(super) fn tile(&self, rect: Rect, glow: Glow) {
+    pub(crate) fn tile(&self, rect: Rect, glow: Glow) {
         let (top, rim) = match glow {
             Glow::Plain => (Color32::from_rgb(112, 102, 78), OLD_BRASS),
             Glow::Hovered => (Color32::from_rgb(146, 132, 98), BRASS),
@@ -136,14 +141,14 @@ impl<'a> Pen<'a> {
         self.edge(Layer::Over, rect, rim);
     }
 
-    pub(super) fn diamond(&self, centre: Pos2, radius: f32, colour: Color32) {
+    pub(crate) fn diamond(&self, centre: Pos2, radius: f32, colour: Color32) {
         let corners = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]
             .map(|(x, y)| centre + vec2(x, y) * radius);
         self.over(Shape::convex_polygon(corners.to_vec(), colour, Stroke::new(1.0, NIGHT)));
     }
 
     /// A gauge filled to `share`.
-    pub(super) fn gauge(&self, rect: Rect, share: f32, colour: Color32) {
+    pub(crate) fn gauge(&self, rect: Rect, share: f32, colour: Color32) {
         self.fill(rect, NIGHT);
         let mut full = rect.shrink(1.0);
         full.set_width(full.width() * share.clamp(0.0, 1.0));
@@ -151,7 +156,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Text that wraps at `width`, and ends in an ellipsis if it needs more than `rows`.
-    pub(super) fn lay_out(
+    pub(crate) fn lay_out(
         &self,
         text: impl ToString,
         font: FontId,
@@ -168,8 +173,23 @@ impl<'a> Pen<'a> {
         self.ui.painter().layout_job(job)
     }
 
+    /// Up to so many `rows` of text, each centred, in the middle of `room`.
+    pub(crate) fn text_amid(
+        &self,
+        room: Rect,
+        text: &str,
+        font: FontId,
+        rows: usize,
+        colour: Color32,
+    ) {
+        let mut job = (*self.lay_out(text, font, room.width(), rows).job).clone();
+        job.halign = egui::Align::Center;
+        let text = self.ui.painter().layout_job(job);
+        self.write(room.center(), Align2::LEFT_CENTER, text, colour);
+    }
+
     /// Writes laid-out text with a shadow, and gives the room that it took.
-    pub(super) fn write(
+    pub(crate) fn write(
         &self,
         at: Pos2,
         anchor: Align2,
@@ -183,7 +203,7 @@ impl<'a> Pen<'a> {
         rect
     }
 
-    pub(super) fn text(
+    pub(crate) fn text(
         &self,
         at: Pos2,
         anchor: Align2,
@@ -195,7 +215,7 @@ impl<'a> Pen<'a> {
     }
 
     /// One line, cut short if need be, at a side or the middle of `room`.
-    pub(super) fn text_in(
+    pub(crate) fn text_in(
         &self,
         room: Rect,
         anchor: Align2,

@@ -72,6 +72,11 @@ impl Survey {
         self.covers = features.filter_map(cover).collect();
     }
 
+    /// Has the next frame look at the whole map, because much of it has changed at once.
+    pub(crate) fn start_afresh(&mut self) {
+        (self.picture, self.sweep) = Default::default();
+    }
+
     pub(super) fn next_mode(&mut self) {
         self.mode = match self.mode {
             Mode::Everything => Mode::Fighters,
@@ -139,8 +144,8 @@ impl Client {
             if eyes.is_none_or(|seat| view.knows(seat, &entity)) {
                 self.plot(view, &entity, sweep);
             }
-            if self.commands(&entity) && entity.kind.movement.is_some() && is_worker(view, &entity)
-            {
+            let is_own = entity.owner == self.seat && entity.alive;
+            if is_own && entity.kind.movement.is_some() && is_worker(view, &entity) {
                 sweep.counts.idle += usize::from(Idler::of(view, &entity).is_some());
                 if let Some(resource) = view.gathering(&entity) {
                     *sweep.counts.gatherers.entry(resource).or_default() += 1;

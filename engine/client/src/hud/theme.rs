@@ -20,11 +20,11 @@ pub(super) const OAK: [usize; 2] = [512, 176];
 const BOARD: usize = 44;
 const HEADING: &str = "heading";
 
-pub(super) fn plain(size: f32) -> FontId {
+pub(crate) fn plain(size: f32) -> FontId {
     FontId::proportional(size)
 }
 
-pub(super) fn heading(size: f32) -> FontId {
+pub(crate) fn heading(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(HEADING.into()))
 }
 

@@ -153,6 +153,7 @@ impl Client {
             theme::plain(13.0),
             colour,
         );
+        self.beckon_to(pen, view, place, control);
         let response = self.sense(pen, place, control.name(), Sense::CLICK);
         if response.hovered() || idle > 0 {
             pen.edge(

@@ -6,9 +6,10 @@ use glam::Vec2;
 
 use super::Press;
 use super::bindings::{best, fit};
-use crate::client::{Aim, Client, homes, is_worker};
+use crate::client::{Aim, Client, Part, homes, is_worker};
 use crate::control::Control;
 use crate::convert::loose;
+use crate::hud::Act;
 
 /// The game's speeds, against the one that its rules give.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
@@ -49,7 +50,7 @@ impl Client {
             (Some(subject), ..) => {
                 let own = view
                     .entities()
-                    .filter(|it| self.commands(it) && it.kind.labels.contains(&subject));
+                    .filter(|it| self.commands(view, it) && it.kind.labels.contains(&subject));
                 self.go_to_next(view, &own.collect::<Vec<_>>());
             }
             (_, Some(control @ (Control::ZoomIn | Control::ZoomOut)), _) => {
@@ -75,7 +76,9 @@ impl Client {
 
     /// Does what one of the controls that always work asks.
     pub(crate) fn work(&mut self, view: &View<'_>, control: Control) {
+        self.note(Some(Act::Used(control)));
         match control {
+            Control::OpenChat | Control::SendFlare if self.part != Part::Player => self.hush(),
             Control::NextIdleWorker => self.next_idler(view, Idler::Worker),
             Control::NextIdleSoldier => self.next_idler(view, Idler::Soldier),
             Control::GoHome => self.go_to_next(view, &homes(view, self.seat)),
@@ -99,15 +102,17 @@ impl Client {
         if modifiers.command {
             if self.commanded(view).next().is_some() {
                 self.selection.make_group(group);
+                self.note(Some(Act::Grouped));
             }
             return;
         }
         let mut members = self.selection.group(group).to_vec();
         members.retain(|&id| {
-            view.get(id).is_some_and(|it| self.commands(&it) && view.container(&it).is_none())
+            view.get(id).is_some_and(|it| self.commands(view, &it) && view.container(&it).is_none())
         });
         if !members.is_empty() {
             self.select(view, members, modifiers.shift);
+            self.note(Some(Act::Recalled));
             if twice {
                 self.look_at_selection(view);
             }

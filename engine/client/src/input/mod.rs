@@ -9,10 +9,9 @@ mod selection;
 mod viewpoint;
 
 use bartizan_sim::View;
-use egui::{Modifiers, Rect, Vec2};
+use egui::{Event, Modifiers, Pos2, Rect, Vec2};
 
-use self::gesture::Gesture;
-pub(crate) use self::gesture::{Gestures, Press};
+pub(crate) use self::gesture::{Gesture, Gestures, Press};
 pub(crate) use self::keys::Idler;
 pub(crate) use self::selection::Selection;
 pub(crate) use self::viewpoint::Viewpoint;
@@ -26,7 +25,8 @@ impl Client {
     pub(crate) fn read_input(&mut self, context: &egui::Context, view: &View<'_>, elapsed: f32) {
         for event in context.input(|input| input.events.clone()) {
             self.hud.chat.hear(&event);
-            match self.gestures.read(&event, self.open_field(), self.now) {
+            let at = if let Event::PointerButton { pos, .. } = event { Some(pos) } else { None };
+            match self.gestures.read(&event, self.open_field(at), self.now) {
                 Some((Gesture::Press(press), held)) if self.hud.takes_keys() => {
                     self.press_in_hud(view, press, held)
                 }
@@ -51,9 +51,11 @@ impl Client {
         self.viewpoint.ease(elapsed);
     }
 
-    /// The part of the window in which the pointer reaches the map.
-    pub(crate) fn open_field(&self) -> Rect {
-        if self.hud.dialog.is_some() { Rect::NOTHING } else { self.viewpoint.field }
+    /// The part of the window in which the pointer reaches the map; none, if it is `at` something
+    /// that lies over that.
+    pub(crate) fn open_field(&self, at: Option<Pos2>) -> Rect {
+        let covered = at.is_some_and(|at| self.hud.covers.iter().any(|cover| cover.contains(at)));
+        if covered || self.hud.dialog.is_some() { Rect::NOTHING } else { self.viewpoint.field }
     }
 
     /// The way that the keys which are down scroll.

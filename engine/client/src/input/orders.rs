@@ -2,11 +2,11 @@
 
 use bartizan_rules::KindId;
 use bartizan_rules::api::sound::Occasion;
-use bartizan_sim::{Action, Command, Entity, EntityId, Mark, View};
+use bartizan_sim::{Action, Command, Entity, EntityId, Mark, Refusal, View};
 use egui::{Modifiers, Pos2};
 use glam::Vec2;
 
-use crate::client::{Aim, Client};
+use crate::client::{Aim, Client, Part};
 use crate::control::Control;
 use crate::convert::exact;
 use crate::hud::theme;
@@ -42,7 +42,10 @@ impl Client {
 
     /// Sends a command, or says why it would be refused. Returns whether it was sent.
     pub(crate) fn send(&mut self, view: &View<'_>, command: Command) -> bool {
-        let verdict = view.check(self.seat, &command);
+        let verdict = match self.part {
+            Part::Player => view.check(self.seat, &command),
+            _ => Err(Refusal::NotPlaying),
+        };
         match verdict {
             Ok(()) => self.outbox.push(command),
             Err(refusal) => self.refuse(refusal),
@@ -68,18 +71,8 @@ impl Client {
         {
             return Some(Control::EnterOrder);
         }
-        Some(
-            match self.commanded(view).take(SAMPLE).find_map(|actor| view.intent(&actor, target))? {
-                Action::Join(_) => Control::BuildOrder,
-                Action::Gather(_) => Control::GatherOrder,
-                Action::Enter(_) => Control::EnterOrder,
-                Action::Trade(_) => Control::TradeOrder,
-                Action::Repair(_) => Control::RepairOrder,
-                Action::Convert(_) => Control::ConvertOrder,
-                Action::Heal(_) => Control::HealOrder,
-                _ => Control::AttackOrder,
-            },
-        )
+        let action = self.commanded(view).take(SAMPLE).find_map(|it| view.intent(&it, target))?;
+        Some(Control::of(action).unwrap_or(Control::AttackOrder))
     }
 
     /// What a click for an order at a point of the field would do.
@@ -103,7 +96,7 @@ impl Client {
     /// Whether a left click gives an order: with one button, wherever it has nothing of one's own to select.
     pub(super) fn click_orders(&self, view: &View<'_>, at: Pos2) -> bool {
         let moves = || self.commanded(view).next().is_some_and(|it| it.kind.movement.is_some());
-        let selects = |it| self.commands(&it) && self.deed(view, &it, false).is_none();
+        let selects = |it| self.commands(view, &it) && self.deed(view, &it, false).is_none();
         self.settings.one_button && moves() && !self.choice_at(view, at).is_some_and(selects)
     }
 

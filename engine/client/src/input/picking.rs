@@ -96,7 +96,7 @@ impl Client {
 
     /// Notes what is under the pointer, and has the cursor say what a right-click there would do.
     pub(crate) fn point(&mut self, context: &egui::Context, view: &View<'_>) {
-        let free = |at: &Pos2| self.open_field().contains(*at) && !self.gestures.is_held();
+        let free = |at: &Pos2| self.open_field(Some(*at)).contains(*at) && !self.gestures.is_held();
         let (pointer, alt) =
             (self.gestures.pointer().filter(free), context.input(|it| it.modifiers.alt));
         self.hovered = pointer
@@ -111,7 +111,7 @@ impl Client {
 
     pub(super) fn select_at(&mut self, view: &View<'_>, at: Pos2, twice: bool, adding: bool) {
         match self.choice_at(view, at) {
-            Some(entity) if twice && self.commands(&entity) => {
+            Some(entity) if twice && self.commands(view, &entity) => {
                 let alike = self
                     .own_in(view, self.viewpoint.field)
                     .filter(|other| other.kind.forms.entity == entity.kind.forms.entity);
@@ -119,7 +119,7 @@ impl Client {
                 ids.sort_unstable();
                 self.select(view, ids, adding);
             }
-            Some(entity) if adding && self.commands(&entity) => {
+            Some(entity) if adding && self.commands(view, &entity) => {
                 self.keep_only_own(view);
                 self.selection.toggle(entity.id);
             }
@@ -158,13 +158,13 @@ impl Client {
             .figures
             .iter()
             .filter(move |figure| figure.bounds.shrink(MARGIN).intersects(area));
-        inside.filter_map(|figure| view.get(figure.id)).filter(|entity| self.commands(entity))
+        inside.filter_map(|figure| view.get(figure.id)).filter(|entity| self.commands(view, entity))
     }
 
     pub(crate) fn select(&mut self, view: &View<'_>, ids: Vec<EntityId>, adding: bool) {
         let first = ids.first().and_then(|&id| view.get(id));
         if let Some(first) =
-            first.filter(|it| self.commands(it) || it.owner == PlayerId::NATURE && it.alive)
+            first.filter(|it| self.commands(view, it) || it.owner == PlayerId::NATURE && it.alive)
         {
             self.noises.answer(view, &first, |it| it.selected.as_ref());
         }
@@ -179,6 +179,9 @@ impl Client {
     }
 
     fn keep_only_own(&mut self, view: &View<'_>) {
-        self.selection.narrow(|id| view.get(id).is_some_and(|entity| entity.owner == self.seat));
+        self.selection.narrow(|id| {
+            view.get(id)
+                .is_some_and(|entity| entity.owner == self.seat || view.obeys(self.seat, &entity))
+        });
     }
 }

@@ -93,8 +93,11 @@ impl Noises {
         }
     }
 
-    pub(crate) fn mark(&mut self, rules: &Rules, occasion: Occasion) {
-        if let Some(sound) = rules.media.sounds.iter().rfind(|sound| sound.on.contains(&occasion)) {
+    /// The sound of the first of `occasions` that has one.
+    pub(crate) fn mark(&mut self, rules: &Rules, mut occasions: impl Iterator<Item = Occasion>) {
+        let sounds = &rules.media.sounds;
+        if let Some(sound) = occasions.find_map(|on| sounds.iter().rfind(|it| it.on.contains(&on)))
+        {
             self.add(&sound.object, Channel::Effects, None, (1.0, 0.0));
         }
     }

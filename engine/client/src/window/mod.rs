@@ -3,12 +3,12 @@
 mod shell;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bartizan_art::Library;
 use bartizan_render::Framing;
-use bartizan_runtime::{Session, Watcher};
-use bartizan_sim::PlayerId;
+use bartizan_rules::Rules;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -16,7 +16,8 @@ use winit::window::WindowId;
 
 use self::shell::Shell;
 use crate::ClientError;
-use crate::client::Client;
+use crate::front::{Fixture, Front};
+use crate::menu::{Games, Memory};
 use crate::settings::{Settings, SettingsFile, write_whole};
 use crate::sound::Speaker;
 
@@ -25,7 +26,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// The match plays on at this pace while the window cannot be drawn on.
 const HIDDEN_FRAME: Duration = Duration::from_millis(30);
 
-/// How to show a match. What is set here outweighs the player's settings, and is not saved with them.
+/// How to show the window. What is set here outweighs the player's settings, and is not saved with them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -46,32 +47,45 @@ pub fn has_display() -> bool {
         || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(named)
 }
 
-/// Plays `session` from `seat` in a window, until that is closed. With a `watcher`, the match
-/// follows its rules as they are saved.
+/// Opens a window at the main menu, until that is closed.
 ///
-/// Call it once, on the main thread.
+/// Call it, or [`play`], once and on the main thread.
+pub fn menu(games: Games, options: Options) -> Result<(), ClientError> {
+    open(games, None, options)
+}
+
+/// The same, but it begins in a match. `rules` are those of the packs that `games` gives, and the
+/// match follows those as they are saved.
 pub fn play(
-    session: Session,
-    seat: PlayerId,
-    watcher: Option<Watcher>,
+    games: Games,
+    rules: Arc<Rules>,
+    fixture: Fixture,
+    options: Options,
+) -> Result<(), ClientError> {
+    open(games, Some((rules, fixture)), options)
+}
+
+fn open(
+    games: Games,
+    start: Option<(Arc<Rules>, Fixture)>,
     options: Options,
 ) -> Result<(), ClientError> {
     let (file, stored, warnings) = match options.home.as_deref().map(SettingsFile::open) {
         Some((file, settings, warnings)) => (Some(file), settings, warnings),
         None => Default::default(),
     };
-    let mut client = Client::new(&session, seat, stored.clone());
+    let (memory, forgotten) = options.home.as_deref().map(Memory::open).unwrap_or_default();
+    let mut front = Front::new(games, start, stored.clone(), memory)?;
+    let client = &mut front.client;
     client.settings.frame = options.frame.unwrap_or(stored.frame);
     client.settings.fullscreen |= options.fullscreen;
-    warnings.into_iter().for_each(|warning| client.warn(warning));
+    warnings.into_iter().chain(forgotten).for_each(|warning| client.warn(warning));
     if let Some(home) = &options.home {
         client.gallery.library = Library::cached_in(home.join("cache").join("art"));
     }
     let mut app = App {
-        speaker: Speaker::start(session.rules()),
-        session,
-        client,
-        watcher,
+        speaker: Speaker::start(&client.rules),
+        front,
         options,
         file,
         stored,
@@ -90,9 +104,7 @@ fn refused(error: impl ToString) -> ClientError {
 }
 
 struct App {
-    session: Session,
-    client: Client,
-    watcher: Option<Watcher>,
+    front: Front,
     options: Options,
     speaker: Speaker,
     file: Option<SettingsFile>,
@@ -106,13 +118,10 @@ struct App {
 
 impl App {
     fn frame(&mut self, events: &ActiveEventLoop) -> Result<(), ClientError> {
-        let Self { session, client, shell: Some(shell), .. } = self else { return Ok(()) };
+        let Self { front, shell: Some(shell), .. } = self else { return Ok(()) };
         let started = Instant::now();
-        if let Some(checked) = self.watcher.as_ref().and_then(Watcher::poll) {
-            client.reload(session, checked);
-        }
-        client.advance(session, started - std::mem::replace(&mut self.last_frame, started));
-        let shown = shell.frame(events, client, &session.view())?;
+        front.advance(started - std::mem::replace(&mut self.last_frame, started));
+        let (shown, client) = (shell.frame(events, front)?, &mut front.client);
 
         let Settings { effects, voices, music, .. } = client.settings;
         self.speaker.play(
@@ -134,7 +143,7 @@ impl App {
     }
 
     fn save_settings(&mut self) {
-        let Self { client, options, stored, .. } = self;
+        let Self { front: Front { client, .. }, options, stored, .. } = self;
         let mut settings = client.settings.clone();
         options.frame.take_if(|frame| *frame != settings.frame);
         options.fullscreen &= settings.fullscreen;
@@ -146,7 +155,8 @@ impl App {
     }
 
     fn list_untranslated(&self) {
-        let Some((home, rules)) = self.options.home.as_ref().zip(self.client.words.untranslated())
+        let Some((home, rules)) =
+            self.options.home.as_ref().zip(self.front.client.words.untranslated())
         else {
             return;
         };
@@ -158,7 +168,7 @@ impl App {
 
     fn stop_on(&mut self, events: &ActiveEventLoop, outcome: Result<(), ClientError>) {
         self.failure = self.failure.take().or(outcome.err());
-        if self.failure.is_some() || self.client.leaving {
+        if self.failure.is_some() || self.front.quitting {
             events.exit();
         }
     }
@@ -167,8 +177,8 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.shell.is_none() {
-            let (game, frame) = (&self.session.rules().game.name, self.client.settings.frame);
-            let opened = Shell::open(events, game, frame, !self.options.no_vsync);
+            let opened =
+                Shell::open(events, self.front.client.settings.frame, !self.options.no_vsync);
             let opened = opened.map(|shell| self.shell = Some(shell));
             self.stop_on(events, opened);
         }

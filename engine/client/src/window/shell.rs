@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bartizan_render::{Fit, Framing, Letterbox, Screen};
-use bartizan_sim::View;
 use egui::{Event, RawInput};
 use glam::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
@@ -13,12 +12,14 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use super::refused;
 use crate::canvas::Canvas;
-use crate::client::Client;
 use crate::convert::{point, pos};
+use crate::front::Front;
 use crate::{ClientError, hud};
 
 /// In a frame of fewer points than this, everything is drawn smaller so that the interface fits.
 const ROOMY: Vec2 = Vec2::new(1024.0, 600.0);
+
+const TITLE: &str = "Bartizan";
 
 pub(super) struct Shell {
     canvas: Canvas,
@@ -26,6 +27,7 @@ pub(super) struct Shell {
     screen: Screen,
     input: egui_winit::State,
     window: Arc<Window>,
+    title: String,
     /// Whether it has been asked to fill the screen, and whether it has the pointer too.
     fills: bool,
     confines: bool,
@@ -36,11 +38,10 @@ pub(super) struct Shell {
 impl Shell {
     pub(super) fn open(
         events: &ActiveEventLoop,
-        game: &str,
         frame: Framing,
         vsync: bool,
     ) -> Result<Self, ClientError> {
-        let attributes = Window::default_attributes().with_title(format!("{game} - Bartizan"));
+        let attributes = Window::default_attributes().with_title(TITLE);
         let attributes = match frame {
             Framing::Native => {
                 attributes.with_inner_size(LogicalSize::new(1280, 720)).with_maximized(true)
@@ -70,6 +71,7 @@ impl Shell {
             input,
             screen,
             window,
+            title: TITLE.to_owned(),
             fills: false,
             confines: false,
             fit: None,
@@ -116,9 +118,15 @@ impl Shell {
     pub(super) fn frame(
         &mut self,
         events: &ActiveEventLoop,
-        client: &mut Client,
-        view: &View<'_>,
+        front: &mut Front,
     ) -> Result<bool, ClientError> {
+        let client = &front.client;
+        let game = &client.rules.game.name;
+        let title = if front.is_in_menu() { TITLE.to_owned() } else { format!("{game} - {TITLE}") };
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
         self.fill_screen(client.settings.fullscreen);
         let (size, limit) = (self.window.inner_size(), self.screen.gpu().texture_limit());
         let (window, native) =
@@ -136,13 +144,17 @@ impl Shell {
         let input = in_frame(self.input.take_egui_input(&self.window), fit, native, scale);
 
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(input, |ui| client.frame(ui, view));
+        let mut output = context.run_ui(input, |ui| front.frame(ui));
         let platform = std::mem::take(&mut output.platform_output);
         self.input.handle_platform_output_with_event_loop(&self.window, events, platform);
         let overlay = self.canvas.prepare(&context, output);
         let mut shown = false;
         if self.window.is_minimized() != Some(true) {
-            let scene = client.scene(view, &mut self.canvas.world, context.pixels_per_point())?;
+            let scene = front.client.scene(
+                &front.session.view(),
+                &mut self.canvas.world,
+                context.pixels_per_point(),
+            )?;
             // A surface cannot pass the device's limit, so the system is left to stretch one that would.
             let surface = Framing::Native.fit(window, limit).frame.min(window);
             let fit = if surface == window { fit } else { framing.fit(surface, limit) };

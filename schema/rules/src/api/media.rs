@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::ObjectName;
 use super::art::{Style, Trappings};
+use super::guide::Guide;
 use super::interface::{Icon, Interface, Translation};
 use super::sound::Sound;
 use crate::TerrainId;
@@ -24,6 +25,7 @@ pub struct Media {
     /// Music among them.
     pub sounds: Vec<Sound>,
     pub translations: Vec<Translation>,
+    pub guide: Option<Guide>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -12,6 +12,7 @@ mod contest;
 mod dealings;
 mod effects;
 mod game;
+pub mod guide;
 pub mod interface;
 pub mod media;
 mod modifiers;
@@ -58,4 +59,5 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("media.nyan", include_str!("../../api/media.nyan")),
     ("sound.nyan", include_str!("../../api/sound.nyan")),
     ("interface.nyan", include_str!("../../api/interface.nyan")),
+    ("guide.nyan", include_str!("../../api/guide.nyan")),
 ];

@@ -27,6 +27,8 @@ const HOMES: &[(&str, &[&str], &str)] = &[
         "nest it in an entity, a form or an upgrade; in a patch, list it: `abilities += o{...}`",
     ),
     ("Points", &["Score"], "nest it in a score"),
+    ("Lesson", &["Guide"], "nest it in a guide, or in an heir of one"),
+    ("Deed", &["Lesson"], "nest it in a lesson"),
     ("Form", &["GameEntity", "Variant"], "nest it in an entity"),
     ("Feature", &["Map"], "nest it in a map, or in an heir of one"),
 ];

@@ -60,6 +60,24 @@ impl Library {
         }
     }
 
+    /// What [`open`](Self::open) takes for each installed pack, sound or not, and then for each
+    /// built-in one. Of several with one name, the one that the name finds comes first.
+    pub fn list(&self) -> Vec<PathBuf> {
+        let folders = self.installed.iter();
+        let sound = folders.clone().flat_map(|folder| packs_in(folder, ""));
+        let mut sound: Vec<_> =
+            sound.filter_map(|it| Some((it.source.ok()?, it.manifest.name))).collect();
+        sound.sort_by_key(|(path, name)| !path.ends_with(name));
+        let mut paths: Vec<_> = sound.into_iter().map(|(path, _)| path).collect();
+        let all = folders.flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
+        let all = all.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+        let mut broken: Vec<_> = all.map(|entry| entry.path()).collect();
+        broken.retain(|path| path.join(MANIFEST).exists() && !paths.contains(path));
+        broken.sort();
+        paths.extend(broken.into_iter().chain(self.built_in.iter().map(|it| it.name().into())));
+        paths
+    }
+
     /// The packs `wanted` and all that they depend on. Each comes after its dependencies, and
     /// otherwise they keep the order given.
     pub fn stack(&self, wanted: &[PathBuf]) -> Result<Vec<Pack>, Vec<Diagnostic>> {

@@ -17,6 +17,7 @@ pub(crate) struct Manifest {
     pub(crate) name: String,
     pub(crate) name_place: Place,
     pub(crate) version: Version,
+    pub(crate) description: String,
     /// In the order written, which is the order that they load in.
     pub(crate) dependencies: Vec<Requirement>,
     pub(crate) conflicts: Vec<Requirement>,
@@ -44,8 +45,8 @@ struct Written {
     name: Spanned<String>,
     version: Spanned<String>,
     api: Spanned<toml::Value>,
-    #[serde(default, rename = "description")]
-    _description: String,
+    #[serde(default)]
+    description: String,
     #[serde(default, rename = "authors")]
     _authors: Vec<String>,
     #[serde(default, rename = "license")]
@@ -145,6 +146,7 @@ impl Manifest {
             name: name.clone(),
             name_place: file.place(written.name.span()),
             version,
+            description: written.description,
             dependencies: requirements(written.dependencies),
             conflicts: requirements(written.conflicts),
             after: requirements(written.after),

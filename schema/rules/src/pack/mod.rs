@@ -119,6 +119,16 @@ impl Pack {
         self.manifest.version.to_string()
     }
 
+    /// What its manifest says of it.
+    pub fn description(&self) -> &str {
+        &self.manifest.description
+    }
+
+    /// The names of the packs that it needs.
+    pub fn dependencies(&self) -> impl Iterator<Item = &str> {
+        self.manifest.dependencies.iter().map(|needed| needed.name.as_str())
+    }
+
     /// The folder or zip that it was read from.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()

@@ -4,7 +4,7 @@ use bartizan_sim::{Action, Attitude, Command, PlayerId, View};
 use egui::{Align2, Rect, vec2};
 
 use super::rows;
-use crate::client::Client;
+use crate::client::{Client, Part};
 use crate::hud::pen::Pen;
 use crate::hud::{Tip, theme};
 
@@ -24,7 +24,32 @@ fn cell(row: Rect, from: f32, width: f32) -> Rect {
 }
 
 impl Client {
+    /// The switch for winning together, or why there is none.
+    fn show_pact(&mut self, pen: &Pen<'_>, view: &View<'_>, line: Rect) {
+        let shares = view.player(self.seat).is_some_and(|player| player.shares_victory);
+        let (switch, rest) = line.split_left_right_at_x(line.left() + 220.0);
+        let note = if view.contest().locked_teams {
+            "The teams are locked: neither attitudes nor allied victory can be changed."
+        } else {
+            "Players win together if they are allied both ways, and both have this on."
+        };
+        pen.text_in(
+            rest,
+            Align2::RIGHT_CENTER,
+            self.words.of(note),
+            theme::plain(14.0),
+            theme::FADED,
+        );
+        let caption = self.words.of("Allied victory").to_owned();
+        if self.tick_box(pen, switch, "Allied victory", &caption, shares).clicked {
+            self.send(view, Command::new([], Action::ShareVictory(!shares)));
+        }
+    }
+
     pub(super) fn show_diplomacy(&mut self, pen: &Pen<'_>, view: &View<'_>, room: Rect) {
+        let (room, foot) = room.split_top_bottom_at_y(room.bottom() - 40.0);
+        let (playing, locked) = (self.part == Part::Player, view.contest().locked_teams);
+        self.show_pact(pen, view, foot.with_min_y(foot.bottom() - 26.0));
         pen.well(room);
         let pitch = ((room.height() - 12.0) / view.seats().count() as f32).min(34.0);
         let (mut lines, words, seat) =
@@ -63,27 +88,25 @@ impl Client {
                 ATTITUDES.into_iter().enumerate().filter(|_| !defeated)
             {
                 let place = cell(line, 370.0 + 88.0 * index as f32, 84.0);
+                let (held, open) = (index == regard(view, seat, other), playing && !locked);
+                let ink = if held || open { theme::INK } else { theme::OLD_BRASS };
                 pen.text_in(
                     place,
                     Align2::CENTER_CENTER,
                     words.of(caption),
                     theme::plain(14.0),
-                    theme::INK,
+                    ink,
                 );
-                if self
-                    .blank_button(
-                        pen,
-                        place,
-                        &format!("{caption} {}", other.0),
-                        index == regard(view, seat, other),
-                    )
-                    .clicked()
+                if open
+                    && self
+                        .board_button(pen, place, &format!("{caption} {}", other.0), held)
+                        .clicked
                 {
                     self.send(view, Command::new([], Action::Regard(other, attitude)));
                 }
             }
             for (index, (id, resource)) in
-                view.rules().resources.iter().enumerate().filter(|_| !defeated)
+                view.rules().resources.iter().enumerate().filter(|_| playing && !defeated)
             {
                 let place = cell(line, 650.0 + pitch * index as f32, line.height());
                 let response =
@@ -101,8 +124,9 @@ impl Client {
                     });
                 }
                 if response.clicked() {
-                    let mut posts =
-                        view.entities().filter(|it| self.commands(it) && it.kind.tribute.is_some());
+                    let mut posts = view
+                        .entities()
+                        .filter(|it| self.commands(view, it) && it.kind.tribute.is_some());
                     match posts.next() {
                         Some(post) => {
                             _ = self.send(

@@ -2,6 +2,8 @@
 
 mod diplomacy;
 mod keys;
+mod menu;
+mod results;
 mod settings;
 mod syllabus;
 mod tech_tree;
@@ -10,11 +12,14 @@ use bartizan_sim::View;
 use egui::{Align2, Color32, Modifiers, Rect, Sense, Ui, vec2};
 
 use self::keys::Binding;
+use self::menu::Step;
+pub(super) use self::results::Report;
+use self::results::Sheet;
 use self::syllabus::Pending;
 use super::glyph::{self, Glyph};
 use super::pen::{Glow, Pen};
 use super::theme;
-use crate::client::Client;
+use crate::client::{Client, Part};
 use crate::control::Control;
 use crate::input::Press;
 
@@ -28,6 +33,9 @@ pub(crate) enum Topic {
     Keys,
     TechTree,
     Diplomacy,
+    /// Whether a step that cannot be undone is meant.
+    Question(Step),
+    Results,
 }
 
 pub(crate) struct Dialog {
@@ -36,22 +44,32 @@ pub(crate) struct Dialog {
     pub(crate) scroll: f32,
     /// What the next key is to be given to.
     capturing: Option<Binding>,
+    sheet: Sheet,
+    /// Whether closing it goes back to the menu.
+    in_menu: bool,
     pub(super) syllabus: Option<Pending>,
 }
 
 impl Dialog {
     pub(crate) fn new(topic: Topic) -> Self {
-        Self { topic, scroll: 0.0, capturing: None, syllabus: None }
+        Self {
+            topic,
+            scroll: 0.0,
+            capturing: None,
+            sheet: Sheet::default(),
+            in_menu: false,
+            syllabus: None,
+        }
     }
 
     /// What is on show once this is closed.
     fn closed(&self) -> Option<Self> {
-        matches!(self.topic, Topic::Settings | Topic::Keys).then(|| Self::new(Topic::Menu))
+        self.in_menu.then(|| Self::new(Topic::Menu))
     }
 }
 
 /// Rows of one height down from the top of `room`.
-fn rows(room: Rect, height: f32, gap: f32) -> impl Iterator<Item = Rect> {
+pub(crate) fn rows(room: Rect, height: f32, gap: f32) -> impl Iterator<Item = Rect> {
     (0_u16..).map(move |row| {
         Rect::from_min_size(
             room.min + vec2(0.0, f32::from(row) * (height + gap)),
@@ -61,15 +79,21 @@ fn rows(room: Rect, height: f32, gap: f32) -> impl Iterator<Item = Rect> {
 }
 
 impl Client {
-    pub(super) fn show_dialog(&mut self, ui: &Ui, view: &View<'_>, window: Rect) {
+    pub(crate) fn show_dialog(&mut self, ui: &Ui, view: &View<'_>, window: Rect) {
         let Some(mut dialog) = self.hud.dialog.take() else { return };
         let (title, size) = match dialog.topic {
-            Topic::Menu => ("Menu", vec2(300.0, 330.0)),
+            Topic::Menu => {
+                ("Menu", vec2(300.0, 66.0 + 48.0 * self.menu_entries(view).len() as f32))
+            }
+            Topic::Question(step) => (step.title(), vec2(440.0, 190.0)),
+            Topic::Results => {
+                ("", vec2(1200.0, (300.0 + 40.0 * view.seats().count() as f32).max(560.0)))
+            }
             Topic::Settings => ("Settings", vec2(580.0, 570.0)),
             Topic::Keys => ("Keys", vec2(1100.0, 760.0)),
             Topic::TechTree => ("Tech tree", window.size()),
             Topic::Diplomacy => {
-                ("Diplomacy", vec2(900.0, 90.0 + 34.0 * view.seats().count() as f32))
+                ("Diplomacy", vec2(900.0, 130.0 + 34.0 * view.seats().count() as f32))
             }
         };
         let board = Rect::from_center_size(
@@ -96,34 +120,29 @@ impl Client {
             glyph::paint(pen, cross, Glyph::Cross);
         });
         let mut next = None;
-        Pen::with(ui, room.expand(2.0), |pen| match dialog.topic {
-            Topic::Menu => next = self.show_menu(pen, room),
+        self.hud.focus.begin_board("");
+        let clip = if dialog.topic == Topic::Results { board } else { room.expand(2.0) };
+        Pen::with(ui, clip, |pen| match dialog.topic {
+            Topic::Menu => next = self.show_menu(pen, view, room),
+            Topic::Results => closing |= self.show_results(pen, view, board, &mut dialog.sheet),
+            Topic::Question(step) => next = self.show_question(pen, view, room, step),
             Topic::Settings => self.show_settings(pen, room),
             Topic::Keys => self.show_keys(pen, view, room, &mut dialog),
             Topic::TechTree => self.show_tech_tree(pen, view, room, &mut dialog),
             Topic::Diplomacy => self.show_diplomacy(pen, view, room),
         });
+        // On these the keys scroll, or are being given out.
+        if matches!(dialog.topic, Topic::Keys | Topic::TechTree) {
+            self.hud.focus.clear();
+        }
         self.hud.dialog = match next {
-            Some(topic) => topic.map(Dialog::new),
+            Some(topic) => topic.map(|topic| {
+                let in_menu = matches!(topic, Topic::Settings | Topic::Keys | Topic::Question(_));
+                Dialog { in_menu, ..Dialog::new(topic) }
+            }),
             None if closing => dialog.closed(),
             None => Some(dialog),
         };
-    }
-
-    /// Gives what was chosen, if anything was: another dialog, or none.
-    fn show_menu(&mut self, pen: &Pen<'_>, room: Rect) -> Option<Option<Topic>> {
-        let items = [
-            ("Play on", None),
-            ("Settings", Some(Topic::Settings)),
-            ("Keys", Some(Topic::Keys)),
-            ("Tech tree", Some(Topic::TechTree)),
-        ];
-        let (mut places, mut chosen) = (rows(room, 40.0, 10.0), None);
-        for ((caption, topic), place) in items.into_iter().zip(&mut places) {
-            chosen = chosen.or(self.text_button(pen, place, caption).then_some(topic));
-        }
-        self.leaving |= self.text_button(pen, places.next()?, "Leave the game");
-        chosen
     }
 
     /// A bar along the bottom of `room`, for a board that is `length` wide. Keeps `scroll` in bounds.
@@ -149,24 +168,24 @@ impl Client {
         }
     }
 
-    pub(super) fn press_in_dialog(&mut self, view: &View<'_>, press: Press, held: Modifiers) {
+    pub(crate) fn press_in_dialog(&mut self, view: &View<'_>, press: Press, held: Modifiers) {
         let control = self.control_for(press.key, held);
         let Some(dialog) = &mut self.hud.dialog else { return };
         match (dialog.capturing.take(), press.key, control) {
             (Some(_), "Escape", _) => {}
             (Some(binding), ..) => self.rebind(binding, press, held),
             (_, "Escape", _) => self.hud.dialog = dialog.closed(),
+            _ if !matches!(dialog.topic, Topic::Keys | Topic::TechTree)
+                && self.hud.focus.press(press.key, held) => {}
             (_, "WheelUp", _) => dialog.scroll -= NOTCH * press.notches,
             (_, "WheelDown", _) => dialog.scroll += NOTCH * press.notches,
+            (.., Some(Control::FillScreen)) => self.work(view, Control::FillScreen),
             (
                 ..,
                 Some(
-                    control @ (Control::ShowMenu
-                    | Control::ShowTechTree
-                    | Control::ShowDiplomacy
-                    | Control::FillScreen),
+                    control @ (Control::ShowMenu | Control::ShowTechTree | Control::ShowDiplomacy),
                 ),
-            ) => self.work(view, control),
+            ) if self.part != Part::Backdrop => self.work(view, control),
             _ => {}
         }
     }

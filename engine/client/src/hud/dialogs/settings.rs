@@ -5,7 +5,7 @@ use egui::{Align2, Rect, Sense, vec2};
 
 use super::rows;
 use crate::client::Client;
-use crate::hud::pen::{Glow, Pen};
+use crate::hud::pen::Pen;
 use crate::hud::theme;
 use crate::settings::{Percent, Settings};
 
@@ -139,8 +139,8 @@ impl Client {
             |(side, arrow, by)| {
                 let button = side.align_size_within_rect(vec2(26.0, 26.0), place);
                 pen.text(button.center(), Align2::CENTER_CENTER, arrow, 13.0, theme::INK);
-                self.blank_button(pen, button, &format!("{name} {by:+}"), false)
-                    .clicked()
+                self.board_button(pen, button, &format!("{name} {by:+}"), false)
+                    .clicked
                     .then_some(by)
             },
         );
@@ -148,26 +148,7 @@ impl Client {
     }
 
     fn switch(&mut self, pen: &Pen<'_>, (name, place): (&str, Rect), field: Field<bool>) {
-        let (response, square) =
-            (self.sense(pen, place, name, Sense::CLICK), place.with_max_x(place.left() + 26.0));
-        let on = field(&mut self.settings);
-        *on ^= response.clicked();
-        pen.tile(
-            square,
-            if *on {
-                Glow::Lit
-            } else if response.hovered() {
-                Glow::Hovered
-            } else {
-                Glow::Plain
-            },
-        );
-        pen.text(
-            square.center(),
-            Align2::CENTER_CENTER,
-            if *on { "✓" } else { "" },
-            18.0,
-            theme::INK,
-        );
+        let on = *field(&mut self.settings);
+        *field(&mut self.settings) ^= self.tick_box(pen, place, name, "", on).clicked;
     }
 }

@@ -1,0 +1,113 @@
+//! The menu of a match, and its questions.
+
+use bartizan_sim::{Action, Command, View};
+use egui::{Align2, Rect};
+
+use super::{Topic, rows};
+use crate::client::{Client, Part, Parting};
+use crate::hud::pen::Pen;
+use crate::hud::theme;
+
+/// Something that cannot be undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Resign,
+    Leave(Parting),
+}
+
+impl Step {
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Resign => "Resign",
+            Self::Leave(Parting::Restart | Parting::Again) => "Restart",
+            Self::Leave(Parting::ToMenu) => "Main menu",
+            Self::Leave(Parting::Quit) => "Quit",
+        }
+    }
+
+    fn question(self) -> &'static str {
+        match self {
+            Self::Resign => "Do you give up this match?",
+            Self::Leave(Parting::Restart | Parting::Again) => {
+                "Begin this match again from its start?"
+            }
+            Self::Leave(_) => "Leave this match? It will be lost.",
+        }
+    }
+}
+
+impl Client {
+    /// Each with what it opens.
+    pub(super) fn menu_entries(&self, view: &View<'_>) -> Vec<(&'static str, Option<Topic>)> {
+        let ask = |step: Step| (step.title(), Some(Topic::Question(step)));
+        let mut entries = vec![
+            ("Play on", None),
+            ("Settings", Some(Topic::Settings)),
+            ("Keys", Some(Topic::Keys)),
+            ("Tech tree", Some(Topic::TechTree)),
+        ];
+        if self.is_decided() {
+            entries.push(("Results", Some(Topic::Results)));
+        } else if self.part == Part::Player && view.contest().decisive {
+            entries.push(ask(Step::Resign));
+        }
+        entries
+            .extend([Parting::Restart, Parting::ToMenu, Parting::Quit].map(Step::Leave).map(ask));
+        entries
+    }
+
+    /// Gives what was chosen, if anything was: another dialog, or none.
+    pub(super) fn show_menu(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        room: Rect,
+    ) -> Option<Option<Topic>> {
+        let mut chosen = None;
+        for ((caption, topic), place) in
+            self.menu_entries(view).into_iter().zip(rows(room, 38.0, 10.0))
+        {
+            chosen = chosen.or(self.text_button(pen, place, caption).then_some(topic));
+        }
+        match chosen? {
+            Some(Topic::Question(step)) if self.is_decided() => self.take(view, step),
+            topic => return Some(topic),
+        }
+        Some(None)
+    }
+
+    /// The same.
+    pub(super) fn show_question(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        room: Rect,
+        step: Step,
+    ) -> Option<Option<Topic>> {
+        let (above, answers) = room.split_top_bottom_at_y(room.bottom() - 38.0);
+        let question =
+            pen.lay_out(self.words.of(step.question()), theme::plain(16.0), room.width(), 3);
+        pen.write(
+            above.center() - egui::vec2(0.0, 6.0),
+            Align2::CENTER_CENTER,
+            question,
+            theme::INK,
+        );
+        self.hud.focus.begin_board("No");
+        let (yes, no) = answers.split_left_right_at_fraction(0.5);
+        let meant = self.text_button(pen, yes.with_max_x(yes.right() - 6.0), "Yes");
+        let refused = self.text_button(pen, no.with_min_x(no.left() + 6.0), "No");
+        if meant {
+            self.take(view, step);
+        }
+        (meant || refused).then(|| refused.then_some(Topic::Menu))
+    }
+
+    fn take(&mut self, view: &View<'_>, step: Step) {
+        match step {
+            // Who has won is only judged as time passes.
+            Step::Resign => self.clock.paused &= !self.send(view, Command::new([], Action::Resign)),
+            Step::Leave(parting) => self.parting = Some(parting),
+        }
+    }
+}

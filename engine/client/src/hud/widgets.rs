@@ -1,0 +1,125 @@
+//! The widgets that take clicks.
+
+use bartizan_rules::api::sound::Occasion;
+use egui::{Align2, Rect, Response, Sense};
+
+use super::pen::{Glow, Pen};
+use super::theme;
+use crate::client::Client;
+
+/// What the pointer, or the keyboard, is doing to a widget of a board.
+#[derive(Clone, Copy)]
+pub(crate) struct Touch {
+    pub(crate) clicked: bool,
+    pub(crate) hovered: bool,
+}
+
+fn glow(lit: bool, hovered: bool) -> Glow {
+    match (lit, hovered) {
+        (true, _) => Glow::Lit,
+        (_, true) => Glow::Hovered,
+        _ => Glow::Plain,
+    }
+}
+
+impl Client {
+    /// A place that senses the pointer. Its name must be its own, and is never shown.
+    pub(crate) fn sense(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        sense: Sense,
+    ) -> Response {
+        #[cfg(test)]
+        self.hud.widgets.insert(name.to_owned(), place);
+        let response = pen.ui.interact(place.intersect(pen.clip), egui::Id::unique(name), sense);
+        if response.clicked() {
+            self.mark(Occasion::OnPress);
+        }
+        response
+    }
+
+    /// A place that the keyboard can reach too.
+    pub(crate) fn touch(&mut self, pen: &Pen<'_>, place: Rect, name: &str) -> Touch {
+        let response = self.sense(pen, place, name, Sense::CLICK);
+        let entered = self.hud.focus.offer(name, place);
+        if entered {
+            self.mark(Occasion::OnPress);
+        } else if response.clicked() {
+            self.hud.focus.at = None;
+        }
+        let hovered = response.hovered() || self.hud.focus.at.as_deref() == Some(name);
+        Touch { clicked: entered || response.clicked(), hovered }
+    }
+
+    /// A button with nothing on it yet.
+    pub(super) fn blank_button(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        lit: bool,
+    ) -> Response {
+        let response = self.sense(pen, place, name, Sense::CLICK);
+        pen.tile(place, glow(lit, response.hovered()));
+        response
+    }
+
+    /// The same, for the keyboard too.
+    pub(crate) fn board_button(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        lit: bool,
+    ) -> Touch {
+        let touch = self.touch(pen, place, name);
+        pen.tile(place, glow(lit, touch.hovered));
+        touch
+    }
+
+    /// A button with a caption, which is translated here.
+    pub(crate) fn text_button(&mut self, pen: &Pen<'_>, place: Rect, caption: &str) -> bool {
+        self.tab(pen, place, caption, caption, false).clicked
+    }
+
+    /// The same, for one of several, of which one is `lit`.
+    pub(crate) fn tab(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        caption: &str,
+        lit: bool,
+    ) -> Touch {
+        let (caption, font) =
+            (self.words.of(caption), theme::heading((place.height() * 0.4).max(15.0)));
+        pen.text_in(place.shrink(4.0), Align2::CENTER_CENTER, caption, font, theme::INK);
+        self.board_button(pen, place, name, lit)
+    }
+
+    /// A square at the left of `place`, which is ticked if it is `on`.
+    pub(crate) fn tick_box(
+        &mut self,
+        pen: &Pen<'_>,
+        place: Rect,
+        name: &str,
+        caption: &str,
+        on: bool,
+    ) -> Touch {
+        let touch = self.touch(pen, place, name);
+        let (square, rest) = place.split_left_right_at_x(place.left() + place.height());
+        pen.tile(square, glow(on, touch.hovered));
+        pen.text(
+            square.center(),
+            Align2::CENTER_CENTER,
+            if on { "✓" } else { "" },
+            18.0,
+            theme::INK,
+        );
+        let rest = rest.with_min_x(rest.left() + 8.0);
+        pen.text_in(rest, Align2::LEFT_CENTER, caption, theme::plain(15.0), theme::INK);
+        touch
+    }
+}

@@ -1,0 +1,134 @@
+//! The main menu and the lobby.
+
+pub(crate) mod backdrop;
+mod catalogue;
+mod choices;
+mod lobby;
+mod offers;
+mod picker;
+mod preview;
+mod shelf;
+mod title;
+
+use std::hash::{BuildHasher, RandomState};
+
+use bartizan_runtime::Skirmish;
+use bartizan_sim::View;
+use egui::{Modifiers, Rect, Ui, vec2};
+
+use self::backdrop::Haunt;
+pub(crate) use self::choices::Memory;
+use self::lobby::{Exit, Lobby};
+pub use self::shelf::Games;
+pub(crate) use self::shelf::Shelf;
+use crate::client::Client;
+use crate::control::Control;
+use crate::hud::pen::Pen;
+use crate::input::{Gesture, Press};
+
+/// What the menu cannot do by itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wish {
+    Guide,
+    Skirmish,
+    Quit,
+}
+
+pub(crate) struct Menu {
+    pub(crate) shelf: Shelf,
+    memory: Memory,
+    /// With `None`, the title is on show.
+    pub(crate) lobby: Option<Lobby>,
+    /// With `None`, there is no match to show behind it.
+    pub(crate) haunt: Option<Haunt>,
+    /// The seed of the next match, unless the player gives one.
+    luck: u64,
+    /// Which part of a long list of packs is on show.
+    page: usize,
+}
+
+/// A seed that is short enough to note down.
+pub(crate) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+impl Menu {
+    pub(crate) fn new(shelf: Shelf, memory: Memory) -> Self {
+        Self { shelf, memory, lobby: None, haunt: None, luck: fresh_seed(), page: 0 }
+    }
+
+    fn enter_lobby(&mut self) {
+        self.lobby = Some(Lobby::default());
+    }
+
+    /// Has what is left to chance come out otherwise next time.
+    pub(crate) fn draw_lots(&mut self) {
+        self.luck = fresh_seed();
+    }
+
+    /// The match that the lobby is set for.
+    pub(crate) fn lobby_skirmish(&mut self) -> Option<Skirmish> {
+        Some(self.memory.of(&self.shelf.stack.game).skirmish(self.shelf.rules.as_ref()?, self.luck))
+    }
+
+    pub(crate) fn frame(&mut self, ui: &Ui, client: &mut Client, view: &View<'_>) -> Option<Wish> {
+        let (elapsed, window) = (client.begin_frame(ui), ui.ctx().content_rect());
+        self.shelf.take_stock(|| self.memory.stack(None));
+        for event in ui.input(|input| input.events.clone()) {
+            if let Some(lobby) = &mut self.lobby {
+                lobby.hear(&event, self.memory.of(&self.shelf.stack.game));
+            }
+            if let Some((Gesture::Press(press), held)) =
+                client.gestures.read(&event, Rect::NOTHING, client.now)
+            {
+                self.press(client, view, press, held);
+            }
+        }
+        client.show_backdrop(ui, view, self.haunt, elapsed);
+        client.hud.clear();
+
+        let mut wish = None;
+        match (&mut self.lobby, self.shelf.sound_rules()) {
+            (Some(lobby), Some(rules)) => {
+                let choices = self.memory.of(&self.shelf.stack.game);
+                match lobby.show(ui, client, rules, choices, self.luck) {
+                    Some(Exit::Back) => self.lobby = None,
+                    Some(Exit::Start) => wish = Some(Wish::Skirmish),
+                    Some(Exit::Redraw) => (choices.seed, self.luck) = (None, fresh_seed()),
+                    None => {}
+                }
+            }
+            _ => Pen::with(ui, window, |pen| {
+                self.lobby = None;
+                wish = self.show_title(client, pen, window);
+            }),
+        }
+        Pen::with(ui, window, |pen| {
+            let heading = "This game cannot be played until its rules are mended.";
+            let beside = window.with_min_x(title::plate(window).right());
+            client.show_errors(pen, beside, heading, &self.shelf.errors);
+            client.show_messages(pen, window.min + vec2(18.0, 8.0));
+        });
+        client.show_dialog(ui, view, window);
+        Pen::with(ui, window, |pen| client.hud.focus.finish(pen));
+        if let Err(cause) = self.memory.keep() {
+            client.warn(cause);
+        }
+        wish
+    }
+
+    fn press(&mut self, client: &mut Client, view: &View<'_>, press: Press, held: Modifiers) {
+        let typing = self.lobby.as_ref().is_some_and(Lobby::is_typing);
+        if client.hud.dialog.is_some() {
+            client.press_in_dialog(view, press, held);
+        } else if client.control_for(press.key, held) == Some(Control::FillScreen) {
+            client.work(view, Control::FillScreen);
+        } else if press.key == "Escape"
+            || typing && ["Enter", "Tab", "Up", "Down"].contains(&press.key)
+        {
+            self.lobby.take_if(|lobby| !lobby.back_out(client));
+        } else if !typing {
+            client.hud.focus.press(press.key, held);
+        }
+    }
+}

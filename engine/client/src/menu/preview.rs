@@ -1,0 +1,121 @@
+//! The lobby's picture of the map, which also finds out whether the match can begin.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bartizan_rules::{KindId, Rules};
+use bartizan_runtime::{Session, Skirmish, SkirmishError};
+use bartizan_sim::{PlayerId, View};
+use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions};
+use glam::Vec2;
+
+use crate::client::{Client, homes};
+use crate::convert::{colour32, loose};
+use crate::hud::pen::Pen;
+use crate::hud::{Projection, theme};
+use crate::job::Job;
+use crate::words::capitalised;
+
+/// A map with a pixel for each tile, and where each player starts.
+struct Sketch<Picture> {
+    picture: Picture,
+    side: i32,
+    starts: Vec<(PlayerId, Vec2)>,
+}
+
+#[derive(Default)]
+pub(super) struct Preview {
+    /// What it is of, or is being made of.
+    of: Option<(Arc<Rules>, Skirmish)>,
+    making: Job<Result<Sketch<ColorImage>, SkirmishError>>,
+    made: Option<Result<Sketch<TextureHandle>, SkirmishError>>,
+}
+
+fn sketch(view: &View<'_>) -> Sketch<ColorImage> {
+    let (ground, rules, side) = (view.ground(), view.rules(), view.ground().side());
+    let pixels = ground.tiles().map(|tile| {
+        let terrain = ground.terrain(tile).and_then(|id| rules.terrains.get(id));
+        let height = f32::from(ground.height(tile).unwrap_or(0).min(8));
+        terrain.map_or(Color32::BLACK, |it| {
+            colour32(it.colour).lerp_to_gamma(Color32::WHITE, height * 0.04)
+        })
+    });
+    let mut pixels: Vec<_> = pixels.collect();
+    let fixed =
+        || view.entities().filter(|it| it.owner == PlayerId::NATURE && it.kind.footprint.is_some());
+    let mut counts = BTreeMap::<KindId, i32>::new();
+    fixed().for_each(|it| *counts.entry(it.kind.forms.entity).or_default() += 1);
+    for entity in fixed() {
+        // What is everywhere, such as trees, shows as darker ground.
+        let is_rare = counts[&entity.kind.forms.entity] < side * side / 64;
+        let resource = view
+            .yields(&entity)
+            .filter(|_| is_rare)
+            .and_then(|it| rules.resources.get(it.resource));
+        if let Some(pixel) = entity.at.tile().index(side).and_then(|index| pixels.get_mut(index)) {
+            *pixel =
+                resource.map_or(pixel.lerp_to_gamma(Color32::BLACK, 0.4), |it| colour32(it.colour));
+        }
+    }
+    let starts = view.seats().filter_map(|seat| Some((seat, loose(homes(view, seat).first()?.at))));
+    Sketch { picture: ColorImage::new([side as usize; 2], pixels), side, starts: starts.collect() }
+}
+
+impl Preview {
+    /// Keeps up with the choices, with one map at a time.
+    pub(super) fn follow(
+        &mut self,
+        context: &egui::Context,
+        rules: &Arc<Rules>,
+        skirmish: Skirmish,
+    ) {
+        if let Some(made) = self.making.poll() {
+            self.made = Some(made.map(|Sketch { picture, side, starts }| Sketch {
+                picture: context.load_texture("preview", picture, TextureOptions::LINEAR),
+                side,
+                starts,
+            }));
+        }
+        let is_current =
+            self.of.as_ref().is_some_and(|of| Arc::ptr_eq(&of.0, rules) && of.1 == skirmish);
+        if !is_current && !self.making.is_pending() {
+            let rules = rules.clone();
+            self.of = Some((rules.clone(), skirmish.clone()));
+            self.making =
+                Job::start(move || Ok(sketch(&Session::skirmish(rules, &skirmish)?.view())));
+        }
+    }
+
+    pub(super) fn is_pending(&self) -> bool {
+        self.making.is_pending()
+    }
+
+    /// Why the match cannot begin.
+    pub(super) fn error(&self) -> Option<String> {
+        let error = self.made.as_ref()?.as_ref().err().filter(|_| !self.is_pending())?;
+        Some(capitalised(&error.to_string()))
+    }
+
+    pub(super) fn show(&self, client: &Client, pen: &Pen<'_>, room: Rect) {
+        pen.well(room);
+        if let Some(error) = self.error() {
+            pen.text_amid(
+                room.shrink(24.0),
+                client.words.of(&error),
+                theme::plain(16.0),
+                6,
+                theme::BAD,
+            );
+        }
+        let Some(Ok(sketch)) = &self.made else { return };
+        let projection = Projection::new(room.shrink(8.0), sketch.side as f32);
+        projection.paint(pen, sketch.picture.id());
+        for &(seat, at) in &sketch.starts {
+            let at = projection.screen(at);
+            pen.diamond(at, 7.0, client.settings.palette().player(seat));
+            pen.text(at + egui::vec2(8.0, 0.0), Align2::LEFT_CENTER, seat.0, 13.0, Color32::WHITE);
+        }
+        let size = format!("{0} × {0}", sketch.side);
+        pen.text_in(room.shrink(8.0), Align2::LEFT_BOTTOM, size, theme::plain(13.0), theme::FADED);
+    }
+}
