@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::control::Control;
-use crate::hud::Topic;
 
 const PRIEST: &str = "
 Priest(Unit):
@@ -21,10 +20,6 @@ Doubter(marches.units.Archer):
 ";
 
 impl Player {
-    fn keys(&mut self, keys: &[Key]) {
-        keys.iter().for_each(|&key| self.key(key, Modifiers::NONE));
-    }
-
     fn select(&mut self, ids: &[EntityId]) {
         self.client.select(&self.session.view(), ids.to_vec(), false);
         self.frame(Vec::new());
@@ -43,10 +38,6 @@ impl Player {
     fn is_inside(&self, id: EntityId) -> bool {
         let view = self.session.view();
         view.container(&view.get(id).unwrap()).is_some()
-    }
-
-    fn topic(&self) -> Option<Topic> {
-        self.client.hud.dialog.as_ref().map(|dialog| dialog.topic)
     }
 
     /// Plays frame by frame, and gives all that was heard.

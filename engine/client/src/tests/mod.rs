@@ -1,6 +1,9 @@
 //! Plays the built-in game by pointer and keys, with no window.
 
+mod guide;
 mod interface;
+mod matches;
+mod menus;
 mod pictures;
 mod play;
 
@@ -16,7 +19,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
 
 use crate::client::{Aim, Client};
 use crate::convert::{exact, loose};
-use crate::hud::Layout;
+use crate::hud::{Layout, Topic};
 use crate::settings::Settings;
 
 const SEAT: PlayerId = PlayerId(1);
@@ -91,45 +94,12 @@ struct Player {
     context: egui::Context,
 }
 
-impl Player {
-    fn new() -> Self {
-        Self::with_mod("")
-    }
-
-    fn with_mod(rules: &str) -> Self {
-        let mut skirmish = Skirmish::default();
-        skirmish.seats.iter_mut().for_each(|seat| seat.person = true);
-        let session = Session::skirmish(check(rules).rules.unwrap(), &skirmish).unwrap();
-        Self::of(session)
-    }
-
-    fn of(session: Session) -> Self {
-        let client = Client::new(&session, SEAT, Settings::default());
-        let mut player = Self { session, client, context: egui::Context::default() };
-        crate::hud::theme::install(&player.context);
-        player.frame(Vec::new());
-        player.client.gallery.library.finish();
-        player.frame(Vec::new());
-        player
-    }
+/// Someone at the pointer and the keys.
+trait Hands {
+    fn client(&self) -> &Client;
 
     /// One frame, a second after the last, in which no game time passes.
-    fn frame(&mut self, events: Vec<Event>) {
-        let time = Some(self.client.now + 1.0);
-        let input =
-            egui::RawInput { screen_rect: Some(WINDOW), time, events, ..Default::default() };
-        self.context
-            .run_ui(input, |ui| self.client.frame(ui, &self.session.view()))
-            .textures_delta
-            .clear();
-        self.client.advance(&mut self.session, Duration::ZERO);
-    }
-
-    fn wait(&mut self, seconds: u32) {
-        (0..seconds * 4)
-            .for_each(|_| self.client.advance(&mut self.session, Duration::from_millis(250)));
-        self.frame(Vec::new());
-    }
+    fn frame(&mut self, events: Vec<Event>);
 
     fn strokes(&mut self, button: PointerButton, modifiers: Modifiers, strokes: &[(Pos2, Pos2)]) {
         self.frame(vec![Event::ModifiersChanged(modifiers), Event::PointerMoved(strokes[0].0)]);
@@ -154,12 +124,80 @@ impl Player {
     }
 
     fn widget(&self, name: &str) -> Pos2 {
-        let widgets = &self.client.hud.widgets;
+        let widgets = &self.client().hud.widgets;
         widgets.get(name).unwrap_or_else(|| panic!("no `{name}` in {:?}", widgets.keys())).center()
     }
 
     fn press(&mut self, widget: &str) {
         self.click(self.widget(widget), Modifiers::NONE);
+        self.frame(Vec::new());
+    }
+
+    fn was_told(&self, words: &str) -> bool {
+        self.client().hud.notices.messages(self.client().now).any(|(text, _)| text.contains(words))
+    }
+
+    fn keys(&mut self, keys: &[Key]) {
+        keys.iter().for_each(|&key| self.key(key, Modifiers::NONE));
+    }
+
+    fn has(&self, widget: &str) -> bool {
+        self.client().hud.widgets.contains_key(widget)
+    }
+
+    fn topic(&self) -> Option<Topic> {
+        self.client().hud.dialog.as_ref().map(|dialog| dialog.topic)
+    }
+
+    fn chat(&mut self, line: &str) {
+        self.key(Key::Enter, Modifiers::NONE);
+        self.frame(vec![Event::Text(line.into())]);
+        self.key(Key::Enter, Modifiers::NONE);
+    }
+}
+
+impl Hands for Player {
+    fn client(&self) -> &Client {
+        &self.client
+    }
+
+    fn frame(&mut self, events: Vec<Event>) {
+        let time = Some(self.client.now + 1.0);
+        let input =
+            egui::RawInput { screen_rect: Some(WINDOW), time, events, ..Default::default() };
+        self.context
+            .run_ui(input, |ui| self.client.frame(ui, &self.session.view()))
+            .textures_delta
+            .clear();
+        self.client.advance(&mut self.session, Duration::ZERO);
+    }
+}
+
+impl Player {
+    fn new() -> Self {
+        Self::with_mod("")
+    }
+
+    fn with_mod(rules: &str) -> Self {
+        let mut skirmish = Skirmish::default();
+        skirmish.seats.iter_mut().for_each(|seat| seat.person = true);
+        let session = Session::skirmish(check(rules).rules.unwrap(), &skirmish).unwrap();
+        Self::of(session)
+    }
+
+    fn of(session: Session) -> Self {
+        let client = Client::new(&session, SEAT, Settings::default());
+        let mut player = Self { session, client, context: egui::Context::default() };
+        crate::hud::theme::install(&player.context);
+        player.frame(Vec::new());
+        player.client.gallery.library.finish();
+        player.frame(Vec::new());
+        player
+    }
+
+    fn wait(&mut self, seconds: u32) {
+        (0..seconds * 4)
+            .for_each(|_| self.client.advance(&mut self.session, Duration::from_millis(250)));
         self.frame(Vec::new());
     }
 
@@ -192,10 +230,6 @@ impl Player {
     fn queued(&self, maker: EntityId) -> usize {
         let view = self.session.view();
         view.queue(&view.get(maker).unwrap()).map_or(0, |queue| queue.items.len())
-    }
-
-    fn was_told(&self, words: &str) -> bool {
-        self.client.hud.notices.messages(self.client.now).any(|(text, _)| text.contains(words))
     }
 
     fn hall(&self) -> EntityId {
