@@ -15,6 +15,8 @@ const SCREEN: &str = "1280x720x24";
 const MAP_ROWS: std::ops::Range<usize> = 40..540;
 const PATIENCE: Duration = Duration::from_secs(180);
 
+const MANIFEST: &str = "name = \"balls\"\nversion = \"1.0.0\"\napi = \"1\"\n";
+
 /// A game of one ball a side, in a colour that nothing else has.
 const RULES: &str = r##"!version 1
 Grass(Terrain):
@@ -98,8 +100,12 @@ struct Desktop {
 impl Desktop {
     fn start(rules: &str, options: &[&str]) -> Self {
         let scratch = Scratch::new();
-        scratch.write("balls/pack.toml", "name = \"balls\"\nversion = \"1.0.0\"\napi = \"1\"\n");
+        scratch.write("balls/pack.toml", MANIFEST);
         scratch.write("balls/rules.nyan", rules);
+        Self::open(scratch, &[&["play", "balls"], options].concat())
+    }
+
+    fn open(scratch: Scratch, arguments: &[&str]) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",
@@ -118,9 +124,8 @@ impl Desktop {
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb did not start"));
 
-        let mut play = scratch.command(&["play", "balls"]);
-        play.args(options)
-            .env("DISPLAY", &display)
+        let mut play = scratch.command(arguments);
+        play.env("DISPLAY", &display)
             .stdout(Stdio::null())
             .stderr(File::create(scratch.path("log")).unwrap());
         Self { game: Running(play.spawn().unwrap()), _server: server, display, scratch }
@@ -138,6 +143,24 @@ impl Desktop {
     fn send(&self, arguments: &[&str]) {
         let status = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).status();
         assert!(status.expect("this test needs xdotool").success());
+    }
+
+    fn is_titled(&self, pattern: &str) -> bool {
+        let mut search = Command::new("xdotool");
+        search.args(["search", "--onlyvisible", "--name", pattern]).env("DISPLAY", &self.display);
+        search.output().unwrap().status.success()
+    }
+
+    /// Presses Enter, at a person's pace, until the window has some title.
+    fn enter_until(&mut self, pattern: &str) {
+        let mut polls = (0..10).cycle();
+        self.await_that(pattern, |desktop| {
+            let reached = desktop.is_titled(pattern);
+            if !reached && polls.next() == Some(0) {
+                desktop.send(&["key", "Return"]);
+            }
+            reached.then_some(())
+        });
     }
 
     /// The middle of the pixels whose red, green and blue are bright or not as `colour` says.
@@ -234,4 +257,28 @@ fn a_house_is_built_and_a_unit_trained_by_mouse_and_keys_in_a_letterboxed_frame(
     let saved = desktop.await_that("a setting is saved", |_| fs::read_to_string(&path).ok());
     assert!(saved.contains("scores = true") && saved.contains("frame = \"native\""), "{saved}");
     assert!(desktop.scratch.read("log").contains("drawing with "));
+}
+
+#[test]
+fn the_menu_leads_through_the_lobby_to_a_match_and_its_end_back_to_the_menu() {
+    let scratch = Scratch::new();
+    scratch.write("home/packs/balls/pack.toml", MANIFEST);
+    scratch.write(
+        "home/packs/balls/rules.nyan",
+        [RULES, "Own(Game):\n    name = \"Balls\"\n"].concat(),
+    );
+    scratch.write("home/lobby.toml", "version = 1\ngame = \"balls\"\n");
+    let mut desktop = Desktop::open(scratch, &[]);
+    desktop.await_that("the menu opens", |it| it.is_titled("^Bartizan$").then_some(()));
+    desktop.manage(&["windowfocus"]);
+    desktop.enter_until("^Balls - Bartizan$");
+    assert!(desktop.scratch.read("home/lobby.toml").contains("[[games.balls.seats]]"));
+
+    // The menu's backdrop has the same ball, but not in the middle.
+    let is_centred = |[x, _]: &[usize; 2]| x.abs_diff(640) < 20;
+    let ball = desktop.await_that("the unit is drawn", |it| it.find(MAGENTA).filter(is_centred));
+    desktop.send(&["key", "Escape"]);
+    desktop.click(ball, "1");
+    desktop.send(&["key", "Delete"]);
+    desktop.enter_until("^Bartizan$");
 }

@@ -27,7 +27,7 @@ impl Focus {
     }
 
     /// Adds a button. Returns whether Enter has pressed it.
-    pub(super) fn offer(&mut self, name: &str, place: Rect) -> bool {
+    pub(crate) fn offer(&mut self, name: &str, place: Rect) -> bool {
         self.stops.iter_mut().for_each(|stops| stops.push((name.to_owned(), place)));
         self.pressed.take_if(|pressed| pressed == name).is_some()
     }

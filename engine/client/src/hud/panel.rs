@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Rect, Sense, vec2};
 use super::glyph::{self, Glyph};
 use super::pen::{Glow, Pen};
 use super::{stats, theme};
-use crate::client::{Client, is_in_sight};
+use crate::client::{Client, Part, is_in_sight};
 use crate::control::Control;
 use crate::world::health_share;
 
@@ -52,7 +52,7 @@ impl Client {
         let clicks = [("Click or drag", "Select"), ("Right-click", "Move, gather, build, attack")];
         let clicks = clicks
             .into_iter()
-            .filter(|_| !self.settings.one_button)
+            .filter(|_| !self.settings.one_button && self.part == Part::Player)
             .map(|(how, what)| (self.words.of(how).to_owned(), what));
         let controls =
             [Control::GoHome, Control::NextIdleWorker, Control::ShowTechTree, Control::ShowMenu];

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use bartizan_rules::Rules;
 use bartizan_sim::{Countdown, PlayerId, View};
 use egui::{Align2, Color32, Pos2, Rect, vec2};
 
@@ -16,9 +15,10 @@ use crate::words::clock_time;
 /// Later countdowns than these are not listed.
 const MOST_COUNTDOWNS: usize = 6;
 
-/// The name of the game's items, if it has any: their own, if they share one.
-pub(super) fn item_name(rules: &Rules) -> Option<&str> {
-    let mut items = rules.roster().kinds().filter(|kind| kind.is_entity() && kind.item.is_some());
+/// The name of the match's items, if it has any: their own, if they share one.
+pub(super) fn item_name<'a>(view: &View<'a>) -> Option<&'a str> {
+    let kinds = view.seats().chain([PlayerId::NATURE]).flat_map(|seat| view.census(seat));
+    let mut items = kinds.filter(|(kind, count)| kind.item.is_some() && *count > 0).map(|it| it.0);
     let name = &items.next()?.name;
     Some(if items.all(|item| item.name == *name) { name } else { "Treasure" })
 }
@@ -71,7 +71,7 @@ impl Client {
     pub(super) fn countdown_title(&self, view: &View<'_>, countdown: &Countdown) -> String {
         let (pattern, name) = match countdown.entity {
             Some(id) => ("{1} has a finished {2}", view.get(id).map(|it| it.kind.name.as_str())),
-            None => ("{1} holds every {2}", item_name(view.rules())),
+            None => ("{1} holds every {2}", item_name(view)),
         };
         let name = self.words.of(name.unwrap_or_default());
         self.words.fill(pattern, &[&self.words.player(countdown.owner), &name])

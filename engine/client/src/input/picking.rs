@@ -103,8 +103,12 @@ impl Client {
             .filter(|_| self.aim.is_none())
             .and_then(|at| Some(self.choice_at(view, at)?.id));
         self.intent = pointer.map_or(Control::Pointing, |at| self.intent_at(view, at, alt));
+        self.show_cursor(context);
+    }
+
+    pub(crate) fn show_cursor(&mut self, context: &egui::Context) {
         let scale = context.pixels_per_point();
-        if let Some(image) = self.gallery.cursor(view.rules(), self.intent, scale) {
+        if let Some(image) = self.gallery.cursor(&self.rules, self.intent, scale) {
             context.set_cursor_image(Some(image));
         }
     }

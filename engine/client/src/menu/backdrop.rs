@@ -19,6 +19,7 @@ use crate::hud::theme;
 const HEAD_START: (u64, Duration) = (10 * 60 * 1000, Duration::from_millis(800));
 /// The real seconds that it takes to appear.
 const FADE: f64 = 1.2;
+const ZOOM: f32 = 0.75;
 
 /// An empty map, for while there is no match to show.
 pub(crate) fn blank(rules: Arc<Rules>) -> Result<Session, SetupError> {
@@ -77,6 +78,7 @@ impl Client {
         let age = haunt.map_or(0.0, |haunt| self.now - haunt.since);
         if let Some(haunt) = haunt {
             let turn = (age * 0.05 % std::f64::consts::TAU) as f32;
+            self.viewpoint.set_zoom(ZOOM);
             self.viewpoint.look_at(haunt.town);
             self.viewpoint
                 .scroll(vec2(turn.sin() * 130.0 - window.width() * 0.1, (turn * 2.0).sin() * 40.0));

@@ -14,7 +14,7 @@ use crate::client::Client;
 use crate::hud::pen::{Layer, Pen};
 use crate::hud::{rows, theme};
 
-const LARGEST: egui::Vec2 = vec2(1180.0, 740.0);
+const LARGEST: egui::Vec2 = vec2(1180.0, 660.0);
 /// The height of a line of settings, and of the gap under it.
 const LINE: (f32, f32) = (27.0, 5.0);
 /// No seed has more digits, so that every one can be stored.

@@ -85,6 +85,7 @@ impl Menu {
             }
         }
         client.show_backdrop(ui, view, self.haunt, elapsed);
+        client.show_cursor(ui.ctx());
         client.hud.clear();
 
         let mut wish = None;
@@ -105,7 +106,7 @@ impl Menu {
         }
         Pen::with(ui, window, |pen| {
             let heading = "This game cannot be played until its rules are mended.";
-            let beside = window.with_min_x(title::plate(window).right());
+            let beside = window.with_min_x(title::left_edge(window) + title::WIDTH);
             client.show_errors(pen, beside, heading, &self.shelf.errors);
             client.show_messages(pen, window.min + vec2(18.0, 8.0));
         });

@@ -8,7 +8,7 @@ use crate::client::Client;
 use crate::hud::pen::Pen;
 use crate::hud::{Dialog, Topic, rows, theme};
 
-const PLATE: egui::Vec2 = vec2(340.0, 540.0);
+pub(super) const WIDTH: f32 = 340.0;
 /// The width of the list of packs, and the pitch of its lines.
 const LIST: egui::Vec2 = vec2(290.0, 34.0);
 
@@ -19,10 +19,8 @@ enum Line<'a> {
     Mod(&'a Entry),
 }
 
-/// Where the entries are.
-pub(super) fn plate(window: Rect) -> Rect {
-    let corner = pos2(window.width() * 0.05, window.center().y - PLATE.y / 2.0);
-    Rect::from_min_size(corner.round(), PLATE)
+pub(super) fn left_edge(window: Rect) -> f32 {
+    (window.width() * 0.05).round()
 }
 
 impl Menu {
@@ -33,9 +31,13 @@ impl Menu {
         window: Rect,
     ) -> Option<Wish> {
         let (words, rules) = (client.words.clone(), self.shelf.sound_rules().cloned());
-        let guide = self.shelf.rules.as_ref().and_then(|rules| rules.media.guide.as_ref());
+        // The entries stay where they are while the next rules load.
+        let shown = self.shelf.rules.as_ref().or(self.shelf.is_loading().then_some(&client.rules));
+        let guide = shown.and_then(|rules| rules.media.guide.as_ref());
         let guide = guide.map(|guide| (guide.name.clone(), guide.description.clone()));
-        let plate = plate(window);
+        let size = vec2(WIDTH, if guide.is_some() { 540.0 } else { 484.0 });
+        let corner = pos2(left_edge(window), (window.center().y - size.y / 2.0).round());
+        let plate = Rect::from_min_size(corner, size);
         let room = plate.shrink(26.0);
         pen.plate(plate);
         let game = self.shelf.catalogue.as_ref().and_then(|it| it.game(&self.shelf.stack.game));
@@ -58,6 +60,8 @@ impl Menu {
         for ((name, caption, text), place) in entries.into_iter().zip(rows(list, 46.0, 10.0)) {
             if rules.is_none() && ["Guide", "Skirmish"].contains(&name) {
                 let caption = if self.shelf.is_loading() { "Loading…" } else { caption };
+                // Enter waits here, and does not press the next entry in its place.
+                client.hud.focus.offer(name, place);
                 pen.well(place);
                 pen.text_amid(place, words.of(caption), theme::heading(18.0), 1, theme::OLD_BRASS);
                 continue;
@@ -98,7 +102,7 @@ impl Menu {
         let heading = (!mods.is_empty()).then_some(Line::Heading("Mods"));
         let lines: Vec<_> = games.chain(heading).chain(mods).collect();
         // The upper part is left for the diagnostics.
-        let most = ((room.height() * 0.55 / LIST.y) as usize).max(3);
+        let most = ((room.height() * 0.6 / LIST.y) as usize).max(3);
         let (paged, length) =
             if lines.len() > most { (true, most - 1) } else { (false, lines.len()) };
         let pages = lines.len().div_ceil(length);

@@ -87,8 +87,17 @@ impl Player {
 
     fn send_to_shown(&mut self, villagers: usize) {
         self.select_all("Villager", villagers);
-        let at = self.find_shown();
-        self.right_click(at);
+        // The first click may be into the dark, and only send them there.
+        for seconds in [24, 0] {
+            let at = self.find_shown();
+            self.right_click(at);
+            let (view, tutor) = (self.session.view(), self.client.hud.tutor.as_ref().unwrap());
+            if view.believed(SEAT, tutor.shown.unwrap()).is_some() {
+                return;
+            }
+            drop(view);
+            self.wait(seconds);
+        }
     }
 }
 
@@ -123,7 +132,10 @@ fn the_guide_is_played_through_by_doing_what_it_says() {
         it.keys(&[Key::H]);
         (0..2).for_each(|_| it.press_taught_key());
     });
-    player.learn("Set a rally point", |it| it.right_click(it.on(it.all("Brambles")[0])));
+    player.learn("Set a rally point", |it| {
+        let brambles = it.find_shown();
+        it.right_click(brambles);
+    });
     player.learn("Mine gold", |it| it.send_to_shown(2));
     player.learn("Build a barracks", Player::build);
     player.learn("Train soldiers", |it| {

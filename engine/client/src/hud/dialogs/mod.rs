@@ -102,6 +102,7 @@ impl Client {
         );
         let (room, mut closing) = (board.shrink(20.0).with_min_y(board.top() + 56.0), false);
         self.hud.tip = None;
+        self.hud.focus.begin_board(if dialog.topic == Topic::Menu { "Play on" } else { "close" });
         Pen::with(ui, window, |pen| {
             // It takes the clicks that would reach the interface beneath.
             ui.interact(window, egui::Id::unique("veil"), Sense::CLICK | Sense::DRAG);
@@ -116,11 +117,10 @@ impl Client {
             );
             let cross =
                 Align2::RIGHT_TOP.align_size_within_rect(vec2(26.0, 26.0), board.shrink(14.0));
-            closing = self.blank_button(pen, cross, "close", false).clicked();
+            closing = self.board_button(pen, cross, "close", false).clicked;
             glyph::paint(pen, cross, Glyph::Cross);
         });
         let mut next = None;
-        self.hud.focus.begin_board("");
         let clip = if dialog.topic == Topic::Results { board } else { room.expand(2.0) };
         Pen::with(ui, clip, |pen| match dialog.topic {
             Topic::Menu => next = self.show_menu(pen, view, room),

@@ -151,7 +151,7 @@ impl Client {
         let home = loose(homes(view, self.seat).first().filter(|_| !lesson.shows.is_empty())?.at);
         let fits = |it: &Entity<'_>| match lesson.hostile {
             true => view.hostile(self.seat, it.owner),
-            false => [self.seat, PlayerId::NATURE].contains(&it.owner) && view.knows(self.seat, it),
+            false => [self.seat, PlayerId::NATURE].contains(&it.owner),
         };
         let all = view.entities().filter(|it| it.alive && lesson.shows.selects(&it.kind.labels));
         let distance = |it: &Entity<'_>| loose(it.at).distance_squared(home);

@@ -55,7 +55,8 @@ impl Client {
         let length = self.words.fill("Game time: {1}", &[&clock_time(report.clock)]);
         pen.text_in(head, Align2::LEFT_BOTTOM, length, theme::plain(14.0), theme::FADED);
 
-        self.hud.focus.begin_board("Main menu");
+        let is_final = self.hud.outcome.is_final();
+        self.hud.focus.begin_board(if is_final { "Main menu" } else { "Watch on" });
         let names = report.tables.iter().map(|(name, _)| *name).chain(["Graphs"]);
         for (index, (name, place)) in
             names.zip(cells(tabs, report.tables.len() + 1, 4.0)).enumerate()
@@ -71,7 +72,7 @@ impl Client {
             None => self.show_chart(pen, view, body.shrink(10.0), &report, &mut sheet.series),
         }
 
-        let back = if self.hud.outcome.is_final() { "Back to the map" } else { "Watch on" };
+        let back = if is_final { "Back to the map" } else { "Watch on" };
         let ways = [
             (back, None),
             ("Play again", Some(Parting::Again)),

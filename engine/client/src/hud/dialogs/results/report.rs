@@ -68,7 +68,7 @@ pub(super) struct Entry {
 pub(crate) struct Report {
     /// The game time, in milliseconds.
     pub(super) clock: u64,
-    /// The winners first, and then by score.
+    /// By seat while the match goes on. At its end, the winners first, and then by score.
     pub(super) entries: Vec<Entry>,
     /// Each with the name of its tab.
     pub(super) tables: Vec<(&'static str, Vec<Column>)>,
@@ -148,15 +148,16 @@ impl Clerk<'_> {
         };
         let kinds = rules.roster().kinds().filter(|kind| kind.is_entity() && is_monument(kind));
         let names: BTreeSet<_> = kinds.map(|kind| &kind.name).collect();
+        let built = view.entities().filter(|it| it.alive && is_monument(it.kind));
+        let built: Vec<_> = built.filter(|it| view.site(it).is_none()).collect();
         let monuments = names.into_iter().take(MOST_MONUMENTS).map(|name| {
             self.named("{1} owned", name, Unit::Gain, |entry| {
-                let own = view.entities().filter(|it| it.owner == entry.seat && it.alive);
-                Some(own.filter(|it| it.kind.name == *name && view.site(it).is_none()).count()
-                    as u64)
+                let own = built.iter().filter(|it| it.owner == entry.seat && it.kind.name == *name);
+                Some(own.count() as u64)
             })
         });
         let items =
-            item_name(rules).map(|name| {
+            item_name(view).map(|name| {
                 [
                     self.named("{1} held", name, Unit::Gain, |it| {
                         Some(view.items_held(it.seat) as u64)
@@ -183,7 +184,9 @@ impl Report {
             Some(Entry { seat, won, defeated, tally: player.tally.clone() })
         });
         let mut entries: Vec<_> = entries.collect();
-        entries.sort_by_cached_key(|it| std::cmp::Reverse((it.won, view.score(it.seat))));
+        if view.winners().is_some() {
+            entries.sort_by_cached_key(|it| std::cmp::Reverse((it.won, view.score(it.seat))));
+        }
         let clerk = Clerk(&entries);
         let tables = vec![
             ("Score", clerk.score(view)),
