@@ -193,7 +193,8 @@ impl Session {
             }
         }
         let map = find(&rules, &skirmish.map)?;
-        let layout = bartizan_mapgen::generate(&rules, map, size, seats.len() as u8, seed)?;
+        let teams: Vec<_> = seats.iter().map(|seat| seat.team).collect();
+        let layout = bartizan_mapgen::generate(&rules, map, size, &teams, seed)?;
         let (ground, entities) = (layout.ground, layout.entities);
         let setup = Setup { seed, ground, seats, entities, population_limit, contest, reveal };
         Ok(Self::new(Sim::new(rules, setup)?, computers))

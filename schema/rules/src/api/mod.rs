@@ -8,12 +8,14 @@
 mod abilities;
 pub mod art;
 mod building;
+mod chart;
 mod contest;
 mod dealings;
 mod effects;
 mod game;
 pub mod guide;
 pub mod interface;
+mod maps;
 pub mod media;
 mod modifiers;
 mod outline;
@@ -22,10 +24,12 @@ mod values;
 
 pub use abilities::*;
 pub use building::*;
+pub use chart::{Charted, MapFault};
 pub use contest::*;
 pub use dealings::*;
 pub use effects::*;
 pub use game::*;
+pub use maps::*;
 pub use modifiers::*;
 pub use outline::Outline;
 pub use values::*;
@@ -55,6 +59,7 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("upgrades.nyan", include_str!("../../api/upgrades.nyan")),
     ("match.nyan", include_str!("../../api/match.nyan")),
     ("world.nyan", include_str!("../../api/world.nyan")),
+    ("maps.nyan", include_str!("../../api/maps.nyan")),
     ("art.nyan", include_str!("../../api/art.nyan")),
     ("media.nyan", include_str!("../../api/media.nyan")),
     ("sound.nyan", include_str!("../../api/sound.nyan")),
