@@ -283,7 +283,12 @@ impl Form<'_> {
             (self.offers, self.offers.rules, &mut rows(room, LINE.0, LINE.1));
         let usual = rules.game.map.and_then(|map| offers.name(map));
         let mut map = choices.map.clone().or(usual.clone());
-        self.setting(lines, ("Map", None), offers.all(&rules.maps, |it| (&it.name, "")), &mut map);
+        self.setting(
+            lines,
+            ("Map", None),
+            offers.all(&rules.maps, |it| (&it.name, &it.description)),
+            &mut map,
+        );
         choices.map = map.filter(|map| Some(map) != usual.as_ref());
         self.setting(lines, ("Size", None), offers.sizes(choices.size), &mut choices.size);
         self.setting(lines, ("Fog", None), offers.reveals(), &mut choices.reveal);

@@ -1,9 +1,8 @@
 //! The lobby's picture of the map, which also finds out whether the match can begin.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bartizan_rules::{KindId, Rules};
+use bartizan_rules::Rules;
 use bartizan_runtime::{Session, Skirmish, SkirmishError};
 use bartizan_sim::{PlayerId, View};
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions};
@@ -41,17 +40,12 @@ fn sketch(view: &View<'_>) -> Sketch<ColorImage> {
         })
     });
     let mut pixels: Vec<_> = pixels.collect();
-    let fixed =
-        || view.entities().filter(|it| it.owner == PlayerId::NATURE && it.kind.footprint.is_some());
-    let mut counts = BTreeMap::<KindId, i32>::new();
-    fixed().for_each(|it| *counts.entry(it.kind.forms.entity).or_default() += 1);
-    for entity in fixed() {
-        // What is everywhere, such as trees, shows as darker ground.
-        let is_rare = counts[&entity.kind.forms.entity] < side * side / 64;
-        let resource = view
-            .yields(&entity)
-            .filter(|_| is_rare)
-            .and_then(|it| rules.resources.get(it.resource));
+    // What covers whole areas, such as trees, shows as darker ground.
+    let covers: Vec<_> = rules.maps.iter().flat_map(|(_, map)| map.covers()).collect();
+    let natural = view.entities().filter(|it| it.owner == PlayerId::NATURE);
+    for entity in natural.filter(|it| it.kind.footprint.is_some()) {
+        let yields = view.yields(&entity).filter(|_| !covers.contains(&entity.kind.forms.entity));
+        let resource = yields.and_then(|it| rules.resources.get(it.resource));
         if let Some(pixel) = entity.at.tile().index(side).and_then(|index| pixels.get_mut(index)) {
             *pixel =
                 resource.map_or(pixel.lerp_to_gamma(Color32::BLACK, 0.4), |it| colour32(it.colour));

@@ -128,7 +128,8 @@ fn shift_queues_as_many_of_five_as_can_be_paid_for_and_slot_seven_is_one_down_an
     staging.0.set_stock(SEAT, food, 170.into());
     let mut player = staging.play();
     player.select(&[hall]);
-    assert_eq!(player.widget("slot7") - player.widget("slot1"), vec2(51.0, 51.0));
+    assert_eq!(player.widget("slot13") - player.widget("slot7"), vec2(51.0, 51.0));
+    assert_eq!(player.widget("slot11") - player.widget("slot7"), vec2(-51.0, 51.0));
     player.click(player.widget("slot7"), Modifiers::SHIFT);
     assert_eq!(
         (player.queued(hall), player.session.view().player(SEAT).unwrap().stock(food)),
