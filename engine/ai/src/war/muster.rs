@@ -13,8 +13,8 @@ use crate::turn::{SECOND, Turn, part, price};
 const SORTS: usize = 3;
 /// The thousandths of its army's value that go on that one.
 const SIEGE_SHARE: i64 = 220;
-/// A sort is worth half as much if the way to the first costs this much.
-const OUTLAY: i64 = 900;
+/// A sort is worth half as much if the way to the first costs this much for each worker.
+const OUTLAY: i64 = 40;
 /// There is at most one maker of soldiers for each so many workers.
 const WORKERS_A_MAKER: usize = 5;
 
@@ -82,7 +82,10 @@ impl<'a> Turn<'_, 'a> {
     pub(crate) fn choose_soldiers(&mut self) {
         let own = self.might_of(&self.all(Role::Soldier).collect::<Vec<_>>());
         let alarm = self.worker_kind().map_or(0, |it| 12 * toughness(it));
-        self.outmatched = self.rival_might().max(self.menace) * 3 / 4 > own.max(alarm / 2);
+        // Beyond this, an arms race would starve the town.
+        let is_affordable = self.menace > 0 || self.army_size() < self.workforce() / 2;
+        self.outmatched =
+            is_affordable && self.rival_might().max(self.menace) * 3 / 4 > own.max(alarm / 2);
         if !self.every(15 * SECOND) {
             return;
         }
@@ -95,7 +98,8 @@ impl<'a> Turn<'_, 'a> {
         let enemies = self.opposition(&field.iter().map(|(kind, _)| *kind).collect::<Vec<_>>());
         let liking = |worth: i64, kind: &Kind, outlay: i64| {
             let outlay = if self.menace > 0 { 10 * outlay } else { outlay };
-            self.favoured(worth * OUTLAY / (OUTLAY + outlay.max(0)), &kind.labels)
+            let means = OUTLAY * (self.workforce() as i64).max(10);
+            self.favoured(worth * means / (means + outlay.max(0)), &kind.labels)
         };
         let mut likings: Vec<_> = (field.iter())
             .map(|&(kind, outlay)| {
