@@ -282,3 +282,12 @@ fn the_menu_leads_through_the_lobby_to_a_match_and_its_end_back_to_the_menu() {
     desktop.send(&["key", "Delete"]);
     desktop.enter_until("^Bartizan$");
 }
+
+#[test]
+fn a_guide_needs_rules_that_have_one_and_takes_no_choices() {
+    let scratch = Scratch::new();
+    scratch.write("balls/pack.toml", MANIFEST);
+    scratch.write("balls/rules.nyan", RULES);
+    scratch.run(&["play", "balls", "--guide"]).fails_saying(&["no guided first game"]);
+    scratch.run(&["play", "balls", "--guide", "--seed", "3"]).fails_saying(&["its own match"]);
+}

@@ -110,7 +110,7 @@ impl Client {
         })
     }
 
-    /// Lists `errors`, if there are any, at the top right of `field`.
+    /// Lists as many `errors` as fit, if there are any, at the top right of `field`.
     pub(crate) fn show_errors(
         &self,
         pen: &Pen<'_>,
@@ -121,8 +121,28 @@ impl Client {
         if errors.is_empty() {
             return;
         }
+        let width = (field.width() - 60.0).min(640.0);
+        let lay_out =
+            |shown| pen.ui.painter().layout_job(self.list_errors(heading, errors, shown, width));
+        let mut lists = (2..=ERRORS_SHOWN).rev().map(lay_out);
+        let text =
+            lists.find(|it| it.size().y + 46.0 < field.height()).unwrap_or_else(|| lay_out(1));
+        let rect =
+            Align2::RIGHT_TOP.anchor_size(field.right_top() + vec2(-28.0, 26.0), text.size());
+        pen.plate(rect.expand(16.0));
+        pen.well(rect.expand(11.0));
+        pen.over(Shape::galley(rect.min, text, theme::INK));
+    }
+
+    fn list_errors(
+        &self,
+        heading: &str,
+        errors: &[Diagnostic],
+        shown: usize,
+        width: f32,
+    ) -> LayoutJob {
         let mut job = LayoutJob::default();
-        job.wrap.max_width = (field.width() - 60.0).min(640.0);
+        job.wrap.max_width = width;
         let mut line = |text: &str, font: FontId, colour| {
             let start = if job.is_empty() { "" } else { "\n" };
             let text: String = start.chars().chain(text.chars().take(LONGEST_LINE)).collect();
@@ -130,27 +150,19 @@ impl Client {
         };
         let plain = theme::plain(15.0);
         line(self.words.of(heading), plain.clone(), theme::BAD);
-        for error in errors.iter().take(ERRORS_SHOWN) {
+        for error in errors.iter().take(shown) {
             line(&format!("\n{}", place(error)), FontId::monospace(13.0), theme::BRASS);
             line(&error.place.source_line, FontId::monospace(13.0), theme::FADED);
             line(&error.message, plain.clone(), Color32::WHITE);
             error.help.iter().for_each(|help| line(help, plain.clone(), theme::GOOD));
         }
-        if errors.len() > ERRORS_SHOWN {
+        if errors.len() > shown {
             line(
-                &format!(
-                    "\n{}",
-                    self.words.fill("and {1} more", &[&(errors.len() - ERRORS_SHOWN)])
-                ),
+                &format!("\n{}", self.words.fill("and {1} more", &[&(errors.len() - shown)])),
                 plain,
                 theme::FADED,
             );
         }
-        let text = pen.ui.painter().layout_job(job);
-        let rect =
-            Align2::RIGHT_TOP.anchor_size(field.right_top() + vec2(-28.0, 26.0), text.size());
-        pen.plate(rect.expand(16.0));
-        pen.well(rect.expand(11.0));
-        pen.over(Shape::galley(rect.min, text, theme::INK));
+        job
     }
 }

@@ -148,7 +148,11 @@ impl Lobby {
             let back = client.text_button(pen, part(buttons, 0.0, 0.45), "Back");
             let (place, error) = (buttons.with_min_x(buttons.left() + 145.0), self.preview.error());
             let started = client.tab(pen, place, "Start", "Start", error.is_none()).clicked;
-            let exits = [(back, Exit::Back), (started, Exit::Start), (redrawn, Exit::Redraw)];
+            let exits = [
+                (back, Exit::Back),
+                (started && error.is_none(), Exit::Start),
+                (redrawn, Exit::Redraw),
+            ];
             exit = exits.into_iter().find(|(taken, _)| *taken).map(|(_, exit)| exit);
         });
         Pen::with(ui, window, |pen| self.pickers.show_list(client, pen, window));

@@ -104,12 +104,7 @@ impl Menu {
                 wish = self.show_title(client, pen, window);
             }),
         }
-        Pen::with(ui, window, |pen| {
-            let heading = "This game cannot be played until its rules are mended.";
-            let beside = window.with_min_x(title::left_edge(window) + title::WIDTH);
-            client.show_errors(pen, beside, heading, &self.shelf.errors);
-            client.show_messages(pen, window.min + vec2(18.0, 8.0));
-        });
+        Pen::with(ui, window, |pen| client.show_messages(pen, window.min + vec2(18.0, 8.0)));
         client.show_dialog(ui, view, window);
         Pen::with(ui, window, |pen| client.hud.focus.finish(pen));
         if let Err(cause) = self.memory.keep() {

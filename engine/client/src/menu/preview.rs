@@ -101,7 +101,10 @@ impl Preview {
                 theme::BAD,
             );
         }
-        let Some(Ok(sketch)) = &self.made else { return };
+        let Some(Ok(sketch)) = &self.made else {
+            let note = if self.is_pending() { "Drawing the map…" } else { "" };
+            return pen.text_amid(room, client.words.of(note), theme::plain(16.0), 1, theme::FADED);
+        };
         let projection = Projection::new(room.shrink(8.0), sketch.side as f32);
         projection.paint(pen, sketch.picture.id());
         for &(seat, at) in &sketch.starts {

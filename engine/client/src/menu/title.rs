@@ -8,7 +8,7 @@ use crate::client::Client;
 use crate::hud::pen::Pen;
 use crate::hud::{Dialog, Topic, rows, theme};
 
-pub(super) const WIDTH: f32 = 340.0;
+const WIDTH: f32 = 340.0;
 /// The width of the list of packs, and the pitch of its lines.
 const LIST: egui::Vec2 = vec2(290.0, 34.0);
 
@@ -17,10 +17,6 @@ enum Line<'a> {
     Heading(&'static str),
     Game(&'a Entry),
     Mod(&'a Entry),
-}
-
-pub(super) fn left_edge(window: Rect) -> f32 {
-    (window.width() * 0.05).round()
 }
 
 impl Menu {
@@ -36,7 +32,8 @@ impl Menu {
         let guide = shown.and_then(|rules| rules.media.guide.as_ref());
         let guide = guide.map(|guide| (guide.name.clone(), guide.description.clone()));
         let size = vec2(WIDTH, if guide.is_some() { 540.0 } else { 484.0 });
-        let corner = pos2(left_edge(window), (window.center().y - size.y / 2.0).round());
+        let corner =
+            pos2((window.width() * 0.05).round(), (window.center().y - size.y / 2.0).round());
         let plate = Rect::from_min_size(corner, size);
         let room = plate.shrink(26.0);
         pen.plate(plate);
@@ -83,7 +80,10 @@ impl Menu {
             .shrink2(vec2(plate.left(), 0.0))
             .with_min_x(plate.right())
             .with_max_y(plate.bottom());
-        self.show_packs(client, pen, beside, &mut help);
+        let below = self.show_packs(client, pen, beside, &mut help);
+        let above = beside.with_max_x(beside.right() + 12.0).with_max_y(below);
+        let heading = "This game cannot be played until its rules are mended.";
+        client.show_errors(pen, above, heading, &self.shelf.errors);
         pen.text_amid(
             room.with_min_y(room.bottom() - 66.0),
             words.of(&help),
@@ -94,9 +94,17 @@ impl Menu {
         wish
     }
 
-    /// At the bottom right of `room`.
-    fn show_packs(&mut self, client: &mut Client, pen: &Pen<'_>, room: Rect, help: &mut String) {
-        let (Some(catalogue), stack) = (&self.shelf.catalogue, &self.shelf.stack) else { return };
+    /// At the bottom right of `room`. Gives how far up it reaches.
+    fn show_packs(
+        &mut self,
+        client: &mut Client,
+        pen: &Pen<'_>,
+        room: Rect,
+        help: &mut String,
+    ) -> f32 {
+        let (Some(catalogue), stack) = (&self.shelf.catalogue, &self.shelf.stack) else {
+            return room.bottom();
+        };
         let mods: Vec<_> = catalogue.mods(&stack.game).map(Line::Mod).collect();
         let games = [Line::Heading("Games")].into_iter().chain(catalogue.games().map(Line::Game));
         let heading = (!mods.is_empty()).then_some(Line::Heading("Mods"));
@@ -160,6 +168,7 @@ impl Menu {
             self.memory.remember(&stack);
             self.shelf.choose(stack);
         }
+        plate.top()
     }
 }
 

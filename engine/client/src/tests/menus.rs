@@ -346,3 +346,18 @@ fn a_match_begun_at_once_is_left_for_the_menu_with_its_packs_chosen() {
     visitor.press("next lesson");
     assert!(!visitor.front.is_in_menu() && !visitor.has("next lesson"));
 }
+
+#[test]
+fn playing_again_keeps_the_choices_and_a_seed_that_was_given() {
+    let home = Home::new();
+    let mut visitor = home.visit();
+    ["Skirmish", "Add a player", "Seed"].into_iter().for_each(|it| visitor.press(it));
+    visitor.frame(vec![Event::Text("7".into())]);
+    visitor.press("Start");
+    let first = visitor.front.session.hash();
+    visitor.key(Key::F10, Modifiers::NONE);
+    ["Resign", "Yes"].into_iter().for_each(|it| visitor.press(it));
+    visitor.until("the results open", |it| it.has("Watch on"));
+    visitor.press("Play again");
+    assert_eq!((visitor.client().part, visitor.front.session.hash()), (Part::Player, first));
+}

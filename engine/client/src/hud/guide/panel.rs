@@ -125,7 +125,8 @@ impl Client {
         let (field, foot) =
             (self.viewpoint.field.shrink(12.0), self.viewpoint.screen(loose(shown.at)));
         let top = self.world.figure(shown.id).map_or(foot, |figure| figure.bounds.center_top());
-        let (mut tip, way) = match field.contains(foot) {
+        let is_in_view = field.contains(foot) && !panel.contains(foot);
+        let (mut tip, way) = match is_in_view {
             true => (top.max(field.min + vec2(0.0, 44.0)), Vec2::DOWN),
             false => {
                 let way = foot - field.center();
@@ -135,7 +136,7 @@ impl Client {
                 )
             }
         };
-        if panel.expand(24.0).contains(tip) && !field.contains(foot) {
+        if panel.expand(24.0).contains(tip) && !is_in_view {
             tip.y = panel.bottom() + 24.0;
         }
         let tip = tip - way * (2.0 + 10.0 * self.pulse());
