@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Rect, Sense, vec2};
 use super::glyph::{self, Glyph};
 use super::pen::{Glow, Pen};
 use super::{stats, theme};
-use crate::client::{Client, is_in_sight};
+use crate::client::{Client, Part, is_in_sight};
 use crate::control::Control;
 use crate::world::health_share;
 
@@ -35,7 +35,7 @@ impl Client {
             [] => self.show_hints(pen, inner.shrink2(vec2(10.0, 6.0))),
             [entity] => {
                 let used = self.show_details(pen, view, inner, entity);
-                if self.commands(entity) {
+                if self.commands(view, entity) {
                     self.show_work(
                         pen,
                         view,
@@ -52,7 +52,7 @@ impl Client {
         let clicks = [("Click or drag", "Select"), ("Right-click", "Move, gather, build, attack")];
         let clicks = clicks
             .into_iter()
-            .filter(|_| !self.settings.one_button)
+            .filter(|_| !self.settings.one_button && self.part == Part::Player)
             .map(|(how, what)| (self.words.of(how).to_owned(), what));
         let controls =
             [Control::GoHome, Control::NextIdleWorker, Control::ShowTechTree, Control::ShowMenu];
@@ -108,7 +108,8 @@ impl Client {
             self.offer_reasons(pen, view, entity, gauge.union(text), ("Hit points", "hit_points"));
         }
 
-        let rows = stats::of(view, entity, &self.hud.damage_types, self.commands(entity), in_sight);
+        let rows =
+            stats::of(view, entity, &self.hud.damage_types, self.commands(view, entity), in_sight);
         let width = COLUMN.0 * rows.len().div_ceil(COLUMN.1).max(1) as f32 + 30.0;
         let room = rect.with_min_x(place.right() + 14.0);
         let room = room.with_max_x(room.right().min(room.left() + width));

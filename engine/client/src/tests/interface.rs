@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::control::Control;
-use crate::hud::Topic;
 
 const PRIEST: &str = "
 Priest(Unit):
@@ -21,10 +20,6 @@ Doubter(marches.units.Archer):
 ";
 
 impl Player {
-    fn keys(&mut self, keys: &[Key]) {
-        keys.iter().for_each(|&key| self.key(key, Modifiers::NONE));
-    }
-
     fn select(&mut self, ids: &[EntityId]) {
         self.client.select(&self.session.view(), ids.to_vec(), false);
         self.frame(Vec::new());
@@ -43,10 +38,6 @@ impl Player {
     fn is_inside(&self, id: EntityId) -> bool {
         let view = self.session.view();
         view.container(&view.get(id).unwrap()).is_some()
-    }
-
-    fn topic(&self) -> Option<Topic> {
-        self.client.hud.dialog.as_ref().map(|dialog| dialog.topic)
     }
 
     /// Plays frame by frame, and gives all that was heard.
@@ -137,7 +128,8 @@ fn shift_queues_as_many_of_five_as_can_be_paid_for_and_slot_seven_is_one_down_an
     staging.0.set_stock(SEAT, food, 170.into());
     let mut player = staging.play();
     player.select(&[hall]);
-    assert_eq!(player.widget("slot7") - player.widget("slot1"), vec2(51.0, 51.0));
+    assert_eq!(player.widget("slot13") - player.widget("slot7"), vec2(51.0, 51.0));
+    assert_eq!(player.widget("slot11") - player.widget("slot7"), vec2(-51.0, 51.0));
     player.click(player.widget("slot7"), Modifiers::SHIFT);
     assert_eq!(
         (player.queued(hall), player.session.view().player(SEAT).unwrap().stock(food)),

@@ -13,6 +13,7 @@ mod contest;
 mod dealings;
 mod effects;
 mod game;
+pub mod guide;
 pub mod interface;
 mod maps;
 pub mod media;
@@ -63,4 +64,5 @@ pub(crate) const SOURCES: &[(&str, &str)] = &[
     ("media.nyan", include_str!("../../api/media.nyan")),
     ("sound.nyan", include_str!("../../api/sound.nyan")),
     ("interface.nyan", include_str!("../../api/interface.nyan")),
+    ("guide.nyan", include_str!("../../api/guide.nyan")),
 ];
