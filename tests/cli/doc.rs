@@ -38,7 +38,7 @@ fn the_manual_names_every_command() {
 
 #[test]
 fn the_rules_in_the_chapters_on_play_are_sound() {
-    for page in ["economy", "combat", "interface", "sound"] {
+    for page in ["economy", "combat", "interface", "sound", "matches", "computer"] {
         for rules in blocks(&manual(page), "nyan") {
             let scratch = Scratch::new();
             scratch.write_mod("m", "marches", rules);

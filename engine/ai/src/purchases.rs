@@ -42,23 +42,23 @@ struct Search<'s, 't, 'a> {
 }
 
 impl<'a> Search<'_, '_, 'a> {
-    fn to_make(&mut self, product: Product, depth: u32) -> Option<Way> {
+    fn make(&mut self, product: Product, depth: u32) -> Option<Way> {
         self.effort = self.effort.checked_sub(1).filter(|_| depth < DEPTH)?;
         let (turn, depth) = (self.turn, depth + 1);
         let terms = turn.view.terms(turn.seat, product)?;
         let (at, requires) = turn.needs(product)?;
-        let mut way = self.to_meet_all(requires, depth)?;
+        let mut way = self.meet_all(requires, depth)?;
         if let Some(enablers) = turn.catalogue.enablers.get(&product) {
-            let ways = enablers.iter().filter_map(|&tech| self.to_know(tech, depth));
+            let ways = enablers.iter().filter_map(|&tech| self.know(tech, depth));
             way = way.and(ways.min_by_key(|way| way.price)?);
         }
         let makes = |kind: &Kind| is_maker(turn.roster, kind, at, terms.built);
-        way = way.and(self.to_own(&makes, 1, depth)?);
+        way = way.and(self.own(&makes, 1, depth)?);
         let next = way.next.or((!way.unmet).then_some(product));
         Some(Way { next, price: way.price + total(&terms.price()), unmet: true })
     }
 
-    fn to_own(&mut self, fits: &dyn Fn(&Kind) -> bool, count: usize, depth: u32) -> Option<Way> {
+    fn own(&mut self, fits: &dyn Fn(&Kind) -> bool, count: usize, depth: u32) -> Option<Way> {
         let turn = self.turn;
         let mut finished = turn.view.census(turn.seat).filter(|(kind, _)| fits(kind));
         let mut have = 0;
@@ -77,12 +77,10 @@ impl<'a> Search<'_, '_, 'a> {
             return Some(Way::WAITING);
         }
         let wares = wares.into_iter().filter(|kind| turn.is_wanted(kind));
-        wares
-            .filter_map(|kind| self.to_make(Product::Kind(kind.id), depth))
-            .min_by_key(|it| it.price)
+        wares.filter_map(|kind| self.make(Product::Kind(kind.id), depth)).min_by_key(|it| it.price)
     }
 
-    fn to_know(&mut self, id: TechId, depth: u32) -> Option<Way> {
+    fn know(&mut self, id: TechId, depth: u32) -> Option<Way> {
         let turn = self.turn;
         let tech = turn.roster.tech(id).filter(|_| depth < DEPTH)?;
         self.effort = self.effort.checked_sub(1)?;
@@ -93,34 +91,32 @@ impl<'a> Search<'_, '_, 'a> {
             None
         } else if let Some(unlockers) = turn.catalogue.unlockers.get(&id) {
             let unlocks = |kind: &Kind| unlockers.contains(&kind.forms.entity);
-            Some(self.to_own(&unlocks, 1, depth + 1)?.and(Way::WAITING))
+            Some(self.own(&unlocks, 1, depth + 1)?.and(Way::WAITING))
         } else if tech.automatic {
             Some(
-                self.to_meet_all(&tech.requires, depth + 1)
+                self.meet_all(&tech.requires, depth + 1)
                     .filter(|_| tech.available)?
                     .and(Way::WAITING),
             )
         } else if turn.queued(Product::Tech(id)) > 0 {
             Some(Way::WAITING)
         } else {
-            self.to_make(Product::Tech(id), depth)
+            self.make(Product::Tech(id), depth)
         }
     }
 
-    fn to_meet_all(&mut self, conditions: &[Condition], depth: u32) -> Option<Way> {
-        conditions
-            .iter()
-            .try_fold(Way::default(), |way, it| Some(way.and(self.to_meet(it, depth)?)))
+    fn meet_all(&mut self, conditions: &[Condition], depth: u32) -> Option<Way> {
+        conditions.iter().try_fold(Way::default(), |way, it| Some(way.and(self.meet(it, depth)?)))
     }
 
-    fn to_meet(&mut self, condition: &Condition, depth: u32) -> Option<Way> {
+    fn meet(&mut self, condition: &Condition, depth: u32) -> Option<Way> {
         match condition {
             _ if self.turn.view.holds(self.turn.seat, condition) => Some(Way::default()),
-            &Condition::Tech(tech) => self.to_know(tech, depth),
-            Condition::AllOf(all) => self.to_meet_all(&all.of, depth),
+            &Condition::Tech(tech) => self.know(tech, depth),
+            Condition::AllOf(all) => self.meet_all(&all.of, depth),
             Condition::AtLeast(some) => {
                 let mut ways: Vec<_> =
-                    some.of.iter().filter_map(|it| self.to_meet(it, depth)).collect();
+                    some.of.iter().filter_map(|it| self.meet(it, depth)).collect();
                 ways.sort_by_key(|way| (way.unmet, way.price));
                 Some(
                     ways.get(..some.count as usize)?
@@ -130,7 +126,7 @@ impl<'a> Search<'_, '_, 'a> {
             }
             Condition::Owns(owns) => {
                 let fits = |kind: &Kind| owns.what.selects(&kind.labels);
-                Some(self.to_own(&fits, owns.count as usize, depth)?.and(Way::WAITING))
+                Some(self.own(&fits, owns.count as usize, depth)?.and(Way::WAITING))
             }
             _ => None,
         }
@@ -140,7 +136,7 @@ impl<'a> Search<'_, '_, 'a> {
 impl<'a> Turn<'_, 'a> {
     /// The way to one more of a product, if there is any in this age.
     pub(crate) fn way_to(&self, product: Product) -> Option<Way> {
-        Search { turn: self, effort: EFFORT }.to_make(product, 0)
+        Search { turn: self, effort: EFFORT }.make(product, 0)
     }
 
     /// Whether nothing but its price stands in the way of a product.

@@ -12,8 +12,9 @@ impl Turn<'_, '_> {
     pub(super) fn trade(&mut self) -> Option<()> {
         let (&short, _) =
             self.budget.iter().filter(|(_, left)| **left < 0).min_by_key(|it| it.1)?;
-        let spare =
-            |resource| self.budget[resource] - self.bills.get(resource).copied().unwrap_or(0) / 2;
+        let spare = |resource| {
+            self.budget[resource] - self.bills.get(resource).copied().unwrap_or(0) * 3 / 4
+        };
         let (glut, spare) = self.budget.keys().map(|it| (*it, spare(it))).max_by_key(|it| it.1)?;
         let Some(market) = self.buildings().find(|it| it.kind.exchange.is_some()) else {
             self.every(5 * SECOND).then_some(())?;

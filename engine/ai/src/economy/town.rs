@@ -43,6 +43,8 @@ impl<'a> Turn<'_, 'a> {
         // Once an age is overdue, its price comes first.
         let pause = self.next_age().filter(|_| !self.outmatched).map(|(_, due)| due + due / 4);
         let lacking = self.workers_wanted().min(pause.unwrap_or(usize::MAX)).checked_sub(have)?;
+        let free = self.limit() - i64::from(self.view.population(self.seat));
+        (free > self.berths_wanted() as i64).then_some(())?;
         let makers = self.makers(self.needs(product)?.0, false).count();
         self.bill_steadily(worker, 1000 * makers as i64, lacking as i64);
         if makers == 0 {
@@ -159,10 +161,15 @@ impl<'a> Turn<'_, 'a> {
 
     /// Says whether it is saving for one.
     pub(super) fn raise_monument(&mut self) -> bool {
+        let Some(monument) = self.monument_due() else { return false };
         let is_guarded =
-            self.all(Role::Soldier).count() >= self.army_limit() / 3 && self.menace == 0;
-        let monument = self.monument_due().filter(|_| is_guarded);
-        monument.is_some_and(|kind| !self.pursue(Product::Kind(kind.id)))
+            self.all(Role::Soldier).count() >= self.army_limit() / 4 && self.menace == 0;
+        if is_guarded {
+            return !self.pursue(Product::Kind(monument.id));
+        }
+        // It is gathered for meanwhile, and so is not sold.
+        monument.creatable().inspect(|made| self.bill(&made.cost, 1000));
+        false
     }
 
     /// Turns what is piling up into towers and techs.

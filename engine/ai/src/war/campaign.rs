@@ -78,10 +78,14 @@ impl<'a> Turn<'_, 'a> {
             && self.view.seats().any(|it| self.is_enemy(it))
     }
 
+    /// Whether an enemy's countdown is running.
+    pub(super) fn is_racing(&self) -> bool {
+        self.view.countdowns().iter().any(|it| self.is_enemy(it.owner))
+    }
+
     /// Whether the reserve should set out.
     fn should_set_out(&self, reserve: &[Entity<'a>]) -> bool {
         let (limit, size) = (self.army_limit(), self.army_size());
-        let is_racing = self.view.countdowns().iter().any(|it| self.is_enemy(it.owner));
         let is_holding = self.all(Role::Building).any(|it| self.plain(&it).countdown.is_some());
         let is_full =
             size + 2 >= limit || i64::from(self.view.population(self.seat)) + 2 >= self.limit();
@@ -96,15 +100,15 @@ impl<'a> Turn<'_, 'a> {
             && !is_holding
             && self.clock >= self.memory.next_attack;
         !reserve.is_empty()
-            && (is_racing && reserve.len() >= 6 || is_free && (is_stronger || is_full || is_spent))
+            && (self.is_racing() && reserve.len() >= 6
+                || is_free && (is_stronger || is_full || is_spent))
     }
 
     /// Whether the reserve should join an attack that is under way.
     fn should_follow(&self, reserve: &[Entity<'a>], members: &[Entity<'a>]) -> bool {
         let is_winning = self.might_of(members) > self.rival_might() * 3 / 2;
         let is_a_wave = reserve.len() >= self.army_limit() / 2;
-        reserve.len() >= (members.len() / 3).max(4)
-            && (is_winning || is_a_wave || !self.is_cut_off())
+        reserve.len() >= (members.len() / 3).max(4) && (is_winning || is_a_wave)
     }
 
     pub(super) fn attack(&mut self) {
@@ -124,7 +128,12 @@ impl<'a> Turn<'_, 'a> {
             by_region.entry(self.memory.land.region_near(member.at)).or_default().push(*member);
         }
         let is_ashore = by_region.keys().all(|&region| region == Some(Region::HOME));
-        if is_ashore && self.is_beaten(&members) {
+        let is_spent =
+            members.len() < self.army_limit() / 5 && self.might_of(&members) < self.rival_might();
+        if is_ashore
+            && !self.is_racing()
+            && (is_spent && self.workforce() > 0 || self.is_beaten(&members))
+        {
             self.memory.next_attack = self.clock + MINUTE;
             return self.order(ids(&members), Action::Move(self.front()));
         }
@@ -142,8 +151,7 @@ impl<'a> Turn<'_, 'a> {
         let Some(at) = heart(&fighting).filter(|_| self.skill.cunning) else { return false };
         let near: Vec<_> =
             members.iter().filter(|it| is_near(it.at, at, 2 * FIGHT)).copied().collect();
-        let is_racing = self.view.countdowns().iter().any(|it| self.is_enemy(it.owner));
-        !is_racing && self.might_near(at, FIGHT) > self.might_of(&near) * 3 / 2
+        self.might_near(at, FIGHT) > self.might_of(&near) * 3 / 2
     }
 
     /// Keeps the members that are on one piece of land going.
@@ -209,19 +217,23 @@ impl<'a> Turn<'_, 'a> {
             self.spare(engine.id);
             return None;
         }
-        let near = self.memory.sightings.iter().filter(|(id, it)| {
-            it.fixed
-                && is_near(it.at, engine.at, SIEGE_RANGE)
-                && !self.memory.shunned.contains_key(id)
-        });
-        let costs = near.filter_map(|(&id, it)| {
+        let near = self
+            .memory
+            .sightings
+            .iter()
+            .filter(|(_, it)| it.fixed && is_near(it.at, engine.at, SIEGE_RANGE));
+        let (blocked, near): (Vec<_>, Vec<_>) =
+            near.partition(|(id, _)| self.memory.shunned.contains_key(id));
+        // What could not be got at may well be behind a wall.
+        let breach = if blocked.is_empty() { -12 } else { 30 };
+        let costs = near.into_iter().filter_map(|(&id, it)| {
             let kind = view.kind(it.owner, it.kind).filter(|it| it.harvestable.is_none())?;
             let worth = if it.might > 0 || kind.countdown.is_some() {
                 14
             } else {
                 6 * i64::from(kind.create.is_some())
             };
-            let worth = if kind.joins.is_some() && it.might == 0 { -12 } else { worth };
+            let worth = if kind.joins.is_some() && it.might == 0 { breach } else { worth };
             Some((tiles(it.at, engine.at) - worth, id))
         });
         let (_, building) = costs.min()?;

@@ -83,9 +83,8 @@ impl<'a> Turn<'_, 'a> {
     fn recall(&mut self, enemy: i64) {
         let members = self.members(self.memory.attack.as_ref());
         let at = heart(&members).filter(|&at| self.memory.land.steps(at.tile()).is_some());
-        let is_racing = self.view.countdowns().iter().any(|it| self.is_enemy(it.owner));
         if at.is_some_and(|at| is_near(at, self.home, 30) || 2 * enemy > self.might_of(&members))
-            && !is_racing
+            && !self.is_racing()
         {
             self.memory.attack = None;
         }

@@ -16,6 +16,14 @@ fn capacity(kind: &Kind) -> usize {
     kind.container.as_ref().map_or(0, |it| it.capacity as usize)
 }
 
+fn admits(ferry: &Kind, passenger: &Kind) -> bool {
+    ferry.container.as_ref().is_some_and(|hold| hold.admits.selects(&passenger.labels))
+}
+
+fn places(kind: &Kind) -> usize {
+    kind.population.as_ref().map_or(0, |it| it.places as usize)
+}
+
 impl<'a> Turn<'_, 'a> {
     /// Whether the enemy is not on the land that it knows how to reach.
     pub(crate) fn is_cut_off(&self) -> bool {
@@ -28,32 +36,34 @@ impl<'a> Turn<'_, 'a> {
     }
 
     fn ferry_kind(&self) -> Option<&'a Kind> {
-        let soldier = self.memory.mix.first().and_then(|(id, _)| self.roster.kind(*id));
-        let admits = |kind: &Kind| {
-            kind.container
-                .as_ref()
-                .is_some_and(|hold| soldier.is_none_or(|it| hold.admits.selects(&it.labels)))
-        };
+        let soldiers = || self.memory.mix.iter().filter_map(|(id, _)| self.roster.kind(*id));
+        let admits = |ferry| soldiers().next().is_none() || soldiers().any(|it| admits(ferry, it));
         self.cheapest(Role::Ferry, |kind| capacity(kind) > 0 && admits(kind))
     }
 
-    /// How many more ferries it wants.
-    pub(super) fn berths_wanted(&self) -> usize {
-        let is_stranded = || self.memory.attack.as_ref().is_some_and(|it| it.stranded);
-        let Some(kind) = (self.is_cut_off() || is_stranded()).then(|| self.ferry_kind()).flatten()
-        else {
-            return 0;
-        };
+    pub(super) fn is_stranded(&self) -> bool {
+        self.memory.attack.as_ref().is_some_and(|it| it.stranded)
+    }
+
+    /// The ferry that it wants, and how many more than it has.
+    fn ferries_wanted(&self) -> Option<(&'a Kind, usize)> {
+        let kind = (self.is_cut_off() || self.is_stranded()).then(|| self.ferry_kind())??;
         let wanted = (1 + self.all(Role::Soldier).count() / capacity(kind)).min(MOST_FERRIES);
-        wanted.saturating_sub(self.count(kind.id) + self.queued(Product::Kind(kind.id)))
+        Some((kind, wanted.checked_sub(self.count(kind.id))?))
+    }
+
+    /// The room that must be left for ferries.
+    pub(crate) fn berths_wanted(&self) -> usize {
+        self.ferries_wanted().map_or(0, |(kind, more)| more * places(kind))
     }
 
     pub(crate) fn launch_fleet(&mut self) -> Option<()> {
         (self.workforce() >= self.workers_wanted() / 2).then_some(())?;
-        if self.berths_wanted() > 0 {
-            let ferry = self.ferry_kind()?;
+        if let Some((ferry, more)) = self.ferries_wanted().filter(|(_, more)| *more > 0) {
             self.make_place_for(ferry);
-            self.pursue(Product::Kind(ferry.id));
+            if more > self.queued(Product::Kind(ferry.id)) {
+                self.pursue(Product::Kind(ferry.id));
+            }
         }
         self.every(5 * SECOND).then_some(())?;
         let boat = self
@@ -90,7 +100,8 @@ impl<'a> Turn<'_, 'a> {
     fn make_place_for(&mut self, kind: &Kind) {
         let is_full =
             !self.has_room_for(kind) && i64::from(self.view.room(self.seat)) >= self.limit();
-        let waits = self.is_on_offer(Product::Kind(kind.id)) && self.all(Role::Ferry).count() < 2;
+        let waits = self.is_on_offer(Product::Kind(kind.id))
+            && self.workforce() > self.workers_wanted() * 3 / 4;
         if is_full && waits && self.every(10 * SECOND) {
             self.order(self.free(Role::Worker).last().map(|it| it.id), Action::Delete);
         }
@@ -120,6 +131,15 @@ impl<'a> Turn<'_, 'a> {
     pub(super) fn embark(&mut self, group: &[Entity<'a>], to: Vec2) -> Option<()> {
         let view = self.view;
         group.iter().for_each(|member| self.spare(member.id));
+        let flies = |it: &Entity<'a>| it.kind.movement.as_ref().is_some_and(|legs| legs.flies);
+        let (fliers, group): (Vec<Entity<'a>>, Vec<_>) = group.iter().partition(|it| flies(it));
+        if group.is_empty() || !self.memory.sailing.is_empty() {
+            self.order(
+                fliers.iter().filter(|it| view.is_idle(it)).map(|it| it.id),
+                Action::Advance(to),
+            );
+        }
+        let group = Some(&group[..]).filter(|it| !it.is_empty())?;
         self.crossing = Some(to);
         let waiting = self.free(Role::Ferry).filter(|it| !self.memory.sailing.contains(&it.id));
         let ferries: Vec<_> = waiting.filter(|_| self.every(3 * SECOND)).collect();
@@ -128,6 +148,7 @@ impl<'a> Turn<'_, 'a> {
         let boarding = |it: &Entity<'a>, ferry: &Entity<'a>| view.target(it) == Some(ferry.id);
         let mut queue: Vec<_> =
             group.iter().filter(|it| ferries.iter().all(|ferry| !boarding(it, ferry))).collect();
+        queue.retain(|it| ferries.iter().any(|ferry| admits(ferry.kind, self.plain(it))));
         queue.sort_by_key(|it| tiles(it.at, quay));
         for ferry in &ferries {
             self.memory.scouts.remove(&ferry.id);

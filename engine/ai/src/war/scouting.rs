@@ -76,9 +76,7 @@ impl<'a> Turn<'_, 'a> {
             let ferries =
                 self.free(Role::Ferry).filter(|it| self.view.occupants(it).next().is_none());
             new.extend(
-                self.free(Role::Warship)
-                    .chain(ferries.filter(|_| self.memory.attack.is_none()))
-                    .next(),
+                self.free(Role::Warship).chain(ferries.filter(|_| !self.is_stranded())).next(),
             );
         }
         for scout in new {

@@ -55,7 +55,7 @@ impl Offers<'_> {
     }
 
     pub(super) fn civs(self) -> Named {
-        let mut civs = self.all(&self.rules.civs, |it| (&it.name, ""));
+        let mut civs = self.all(&self.rules.civs, |it| (&it.name, &it.description));
         civs.sort_by(|a, b| a.title.cmp(&b.title));
         [self.plain(None, "Random", "")].into_iter().chain(civs).collect()
     }

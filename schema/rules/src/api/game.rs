@@ -150,6 +150,7 @@ mirrors! {
 
     pub struct Civilisation {
         pub name: String,
+        pub description: String,
         #[serde(rename = "Upgrade")]
         pub upgrades: Vec<UpgradeId>,
         /// Those of `upgrades` that its allies have too.
