@@ -114,8 +114,8 @@ impl<'a> Canvas<'a> {
         Zone { player: Some(player), least, most }
     }
 
-    /// Lays copies at their distance from each anchor. Each copy has one bearing from the way to
-    /// the middle of the map, so that a mine that is exposed for one player is so for all.
+    /// Lays copies at their distance from each anchor. Each copy has one bearing from the way
+    /// forward, so that a mine that is exposed for one player is so for all.
     fn surround(
         &mut self,
         wish: Wish<'_>,
@@ -128,7 +128,9 @@ impl<'a> Canvas<'a> {
         for _ in 0..placed.copies {
             let bearing = random.direction() * placed.distance;
             for (number, &(anchor, zone)) in anchors.iter().enumerate() {
-                let forward = (self.middle() - anchor.middle()).unit();
+                let start = zone.player.map_or(anchor, |player| self.starts.tiles[player]);
+                let forward = (anchor.middle() - start.middle()).unit();
+                let forward = forward.or((self.middle() - anchor.middle()).unit());
                 let forward = forward.unwrap_or(Vec2::new(Fixed::ONE, Fixed::ZERO));
                 let across = if number % 2 == 0 { bearing.y } else { -bearing.y };
                 let stray = random.direction() * (placed.distance * STRAY * random.fraction());
@@ -137,6 +139,14 @@ impl<'a> Canvas<'a> {
                         .tile();
                 let tiles = band.iter().map(|&(by, error)| (anchor.offset(by.x, by.y), error));
                 let tiles = tiles.filter(|(it, _)| self.cell(*it).is_some_and(|it| zone.holds(it)));
+                // What is laid by another feature is as far from each start as from the first.
+                let first = zone.player.filter(|&player| player > 0 && placed.by.is_some());
+                let first =
+                    first.and_then(|player| self.sites[wish.index].iter().nth_back(player - 1));
+                let far = first.map(|site| distance(self.starts.tiles[0], site.middle));
+                let tiles = tiles.filter(|&(tile, _)| {
+                    far.is_none_or(|far| (distance(start, tile) - far).abs() <= placed.leeway)
+                });
                 let mut tiles: Vec<_> =
                     tiles.map(|(tile, error)| (error + distance(tile, ideal), tile)).collect();
                 self.spend(8 * tiles.len());
