@@ -7,7 +7,8 @@ use crate::document::{Document, Line, Object, items, set, text};
 use crate::translate::{CONTROLS, title};
 
 /// The same objects, references and aliases, with none of the game's figures, text or art. A
-/// number that cannot be left out is 1.
+/// number that cannot be left out is 1, or the nearest that its member allows; such a text is its
+/// object's name.
 pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
     let ancestry = Ancestry { document, api };
     let files = document.iter().filter(|(file, _)| *file != CONTROLS).map(|(file, objects)| {
@@ -19,10 +20,13 @@ pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
 fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
     let is_number = |value: &str| value.parse::<f64>().is_ok();
     let lines = object.lines.iter().filter_map(|line| {
-        let required = object.target.is_none()
-            && ancestry.inherited(object, &line.member).is_none_or(|value| value == "None");
+        let inherited = ancestry.inherited(object, &line.member);
+        let required = object.target.is_none() && inherited.is_none_or(|value| value == "None");
         let keys = items(&line.value).map(|items| {
-            items.map(|item| item.split_once(": ").map(|(key, _)| format!("{key}: 1")))
+            items.map(|item| {
+                let (key, value) = item.split_once(": ")?;
+                Some(format!("{key}: {}", if is_number(value) { "1" } else { value }))
+            })
         });
         let value = match keys
             .and_then(Iterator::collect::<Option<Vec<_>>>)
@@ -30,7 +34,13 @@ fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
         {
             Some(keys) => set(keys),
             None if line.member == "name" => text(&title(&object.name)),
-            None if is_number(&line.value) => required.then(|| "1".to_owned())?,
+            None if is_number(&line.value) => required.then(|| {
+                let range = ancestry.api.range_of(ancestry.root(object), &line.member);
+                range.map_or(1.0, |(least, most)| 1_f64.clamp(least, most)).to_string()
+            })?,
+            None if line.value.starts_with('"') && required && inherited.is_none() => {
+                text(&title(&object.name))
+            }
             None if line.value.starts_with('"')
                 || ["sprite", "scaffolds"].contains(&&*line.member) =>
             {

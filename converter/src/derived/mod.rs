@@ -36,6 +36,11 @@ impl<'a> Ancestry<'a> {
         }
     }
 
+    /// The API object that `object` descends from.
+    fn root(&self, object: &'a Object) -> &'a str {
+        self.parent(object).map_or(&object.parent, |parent| self.root(parent))
+    }
+
     /// What `object` would have for `member` with no line of its own.
     fn inherited(&self, object: &'a Object, member: &str) -> Option<&'a str> {
         match self.parent(object) {

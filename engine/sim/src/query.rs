@@ -159,6 +159,14 @@ impl<'a, A: Access> State<'a, A> {
         self.flights.get(self.present(entity)?).copied()
     }
 
+    /// Whether a missile was shot by a flier, and whether at one that is still there.
+    pub fn airborne_ends(&self, flight: Flight) -> [bool; 2] {
+        let shooter = self.kind(flight.blow.owner, flight.blow.kind);
+        let target = flight.blow.target.and_then(|id| self.get(id)).map(|target| target.kind);
+        [shooter, target]
+            .map(|it| it.and_then(|it| it.movement.as_ref()).is_some_and(|it| it.flies))
+    }
+
     /// A fighter's stance.
     pub fn stance(&self, entity: &Entity<'_>) -> Option<StanceId> {
         self.fighters.get(self.present(entity)?).map(|fighter| fighter.stance)

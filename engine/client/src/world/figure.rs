@@ -131,7 +131,10 @@ impl Client {
         {
             let (from, to) = (loose(flight.from), loose(flight.to));
             let along = (at.distance(from) / from.distance(to).max(0.01)).min(1.0);
-            let [start, end] = [from, to].map(|at| self.viewpoint.relief.height(at) + SHOT_HEIGHT);
+            let [leaves, lands] =
+                view.airborne_ends(flight).map(|it| f32::from(it) * FLYING_HEIGHT);
+            let [start, end] = [(from, leaves), (to, lands)]
+                .map(|(at, above)| self.viewpoint.relief.height(at) + SHOT_HEIGHT + above);
             let arc = missile.arc.to_num::<f32>() * from.distance(to) * 4.0 * along * (1.0 - along);
             figure.lift = (start + (end - start) * along + arc - figure.position.z).max(0.0);
             look = Look { animation: WALK, heading: (to - from).to_angle(), phase: along, ..look };

@@ -1,13 +1,14 @@
-//! What the player is doing to the map: rings, health bars and the marks of orders.
+//! What the player is doing to the map: rings, bars and the marks of orders.
 
 use bartizan_render::{Bar, Mark, Outline, Scene};
+use bartizan_rules::api::AnyAttribute;
 use bartizan_sim::{PlayerId, View};
 use egui::Color32;
 use glam::{Vec2, Vec3};
 
 use super::Figure;
 use crate::client::Client;
-use crate::convert::{rgb, rgba};
+use crate::convert::{colour32, float, rgb, rgba};
 use crate::hud::theme;
 
 /// Seconds that an order's mark lasts on the ground, and on a target.
@@ -23,6 +24,17 @@ pub(super) fn outline(
 ) -> Mark {
     let outline = if half.is_some() { Outline::Square } else { Outline::Round };
     Mark { outline, centre, half: half.unwrap_or(Vec2::splat(radius.max(0.15) + 0.08)), line, fill }
+}
+
+/// How full each of an entity's gauges is, with its colour.
+fn gauges(view: &View<'_>, figure: &Figure) -> Vec<(f32, [u8; 3])> {
+    let Some(entity) = view.get(figure.id) else { return Vec::new() };
+    let levels = entity.kind.gauges.iter().filter_map(|gauge| {
+        let (now, most) = view.level(&entity, AnyAttribute::Attribute(gauge.of))?;
+        let colour = colour32(view.rules().attributes.get(gauge.of)?.colour);
+        Some((float(now.checked_div(most)?), rgb(colour)))
+    });
+    levels.collect()
 }
 
 impl Figure {
@@ -58,6 +70,10 @@ impl Client {
                 let centre = self.viewpoint.camera.to_screen(figure.position).with_y(top);
                 let size = Vec2::new(width * shrink, if shrink < 0.8 { 4.0 } else { 5.0 });
                 scene.bars.push(Bar { centre, size, share, colour: rgb(palette.health(share)) });
+                for (row, (share, colour)) in (1_u8..).zip(gauges(view, figure)) {
+                    let centre = centre - Vec2::Y * size.y * f32::from(row);
+                    scene.bars.push(Bar { centre, size, share, colour });
+                }
             }
         }
     }
