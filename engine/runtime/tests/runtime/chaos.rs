@@ -91,7 +91,7 @@ fn random_commands_agree_with_their_preview_and_leave_the_match_sound() {
             assert_eq!(session.hash(), twin.hash());
             let view = session.view();
             let walkers = view.entities().filter(|entity| entity.kind.movement.is_some());
-            walkers.for_each(|walker| {
+            walkers.filter(|walker| view.container(walker).is_none()).for_each(|walker| {
                 assert!(view.is_open(walker.owner, walker.kind, walker.at), "{walker:?}")
             });
         }

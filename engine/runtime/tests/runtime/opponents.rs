@@ -67,7 +67,7 @@ fn they_work_their_way_to_a_soldier_that_a_reload_has_brought() {
 fn a_hint_can_forbid_it() {
     let hint = "Taste(Strategy):\n    favours = {Dazzler: 0}\n";
     let mut session = skirmish(&marches_with(&format!("{GLASS}\n{hint}")), 1);
-    play(&mut session, 420);
+    play(&mut session, 840);
     assert_eq!(owned(&session, "Dazzler"), 0);
     assert!(session.view().player(PlayerId(1)).unwrap().tally.most_soldiers > 1);
 }

@@ -14,10 +14,10 @@ fn villagers<'a>(view: &View<'a>) -> Vec<Entity<'a>> {
 fn a_loaded_match_goes_on_like_one_that_never_stopped() {
     let rules = marches_with("");
     let mut unbroken = skirmish(&rules, 5);
-    for _ in 0..6 {
+    for _ in 0..12 {
         let mut loaded = Session::load(&rules, &unbroken.save()).unwrap();
-        play(&mut unbroken, 80);
-        play(&mut loaded, 80);
+        play(&mut unbroken, 100);
+        play(&mut loaded, 100);
         assert_eq!(loaded.save(), unbroken.save());
     }
     let view = unbroken.view();
