@@ -133,13 +133,24 @@ impl Names {
     pub fn count<I: Id>(&self) -> usize {
         self.tables.get(I::TABLE).map_or(0, IndexSet::len)
     }
+
+    /// How many have been given out in all.
+    pub(crate) fn total(&self) -> usize {
+        self.tables.values().map(IndexSet::len).sum()
+    }
+
+    /// Whether every id of `earlier` means the same here.
+    pub(crate) fn begins_with(&self, earlier: &Self) -> bool {
+        earlier.tables.iter().all(|(table, names)| {
+            self.tables.get(table).into_iter().flatten().take(names.len()).eq(names)
+        })
+    }
 }
 
 impl PartialEq for Names {
     // `IndexSet` ignores order, which is the whole point here.
     fn eq(&self, other: &Self) -> bool {
-        self.tables.keys().eq(other.tables.keys())
-            && (self.tables.values().zip(other.tables.values())).all(|(a, b)| a.iter().eq(b))
+        self.total() == other.total() && self.begins_with(other)
     }
 }
 

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Severity, Source, Span};
+use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Parsed, Severity, Source, Span};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use crate::lint::Lints;
 use crate::pack::ENCODING;
 use crate::schema::{Schema, in_api};
-use crate::{Names, Pack, Rules, api, lint, read};
+use crate::{Names, Objects, Pack, Rules, api, lint, read};
 
 /// The API objects whose nested patches act on current values, and never on the source.
 pub(crate) const HOSTS: [&str; 2] = ["Form", "Upgrade"];
@@ -44,9 +47,13 @@ impl Loaded {
 }
 
 /// The outcome of checking a stack of packs.
+#[derive(Clone)]
+#[non_exhaustive]
 pub struct Checked {
     /// The rules, unless there is an error.
     pub rules: Option<Arc<Rules>>,
+    /// What the files define, errors or not; unless the packs could not be found or ordered.
+    pub objects: Option<Objects>,
     /// Every error and warning, in file and line order.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -54,43 +61,99 @@ pub struct Checked {
 impl Checked {
     /// The outcome of failing before any rule could be read.
     pub fn failed(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { rules: None, diagnostics }
+        Self { rules: None, objects: None, diagnostics }
+    }
+
+    /// The errors among its diagnostics.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Takes in more diagnostics. With an error among them, there are no rules.
+    fn add(&mut self, more: impl IntoIterator<Item = Diagnostic>) {
+        let all = &mut self.diagnostics;
+        all.extend(more);
+        // The rest of what is wrong with a misread file may be the misreading.
+        let misread = all.iter().filter(|diagnostic| diagnostic.code == ENCODING);
+        let misread: BTreeSet<_> = misread.map(|it| it.place.file.clone()).collect();
+        all.retain(|it| it.code == ENCODING || !misread.contains(&it.place.file));
+        all.sort_by(|a, b| (&a.place, a.code, &a.message).cmp(&(&b.place, b.code, &b.message)));
+        all.dedup_by(|a, b| (&a.place, a.code, &a.message) == (&b.place, b.code, &b.message));
+        if self.errors().next().is_some() {
+            self.rules = None;
+        }
     }
 }
 
 /// Loads `packs` in the order given, applies their top-level patches and runs every lint.
 pub fn check(packs: Vec<Pack>) -> Checked {
-    let (sources, files) = sources(&packs);
-    let (mut db, mut diagnostics) = bartizan_nyan::load(&sources, &options());
-    diagnostics.iter_mut().for_each(advise_upgrade);
-    diagnostics.extend(packs.iter().flat_map(|pack| pack.problems.iter().cloned()));
+    Checker::default().check(packs)
+}
 
-    let written = db.clone();
-    let mut cuts = Vec::new();
-    for patch in top_level_patches(&db) {
-        cuts.extend(lint::truncation::foresee(&db, patch));
-        diagnostics.extend(db.apply(patch).err());
-    }
-    let loaded = Arc::new(Loaded { packs, schema: Schema::new(db), written, files });
-    let mut unreadable = Vec::new();
-    let rules = Rules::read(loaded, Names::default(), &mut unreadable);
-    let findings =
-        rules.as_ref().map(|rules| lint::run(rules, &diagnostics, &mut unreadable, cuts));
-    diagnostics.extend(findings.into_iter().flatten());
-    // What another error has left incomplete is no news.
-    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-        unreadable.retain(|error| error.code != read::INCOMPLETE);
-    }
-    diagnostics.extend(unreadable);
+/// Checks packs again and again, and parses only the files that have changed since the last time.
+#[derive(Default)]
+pub struct Checker {
+    parsed: FxHashMap<Arc<str>, Parsed>,
+    names: Names,
+}
 
-    // The rest of what is wrong with a misread file may be the misreading.
-    let misread = diagnostics.iter().filter(|diagnostic| diagnostic.code == ENCODING);
-    let misread: BTreeSet<_> = misread.map(|diagnostic| diagnostic.place.file.clone()).collect();
-    diagnostics.retain(|it| it.code == ENCODING || !misread.contains(&it.place.file));
-    diagnostics.sort_by(|a, b| (&a.place, a.code, &a.message).cmp(&(&b.place, b.code, &b.message)));
-    diagnostics.dedup_by(|a, b| (&a.place, a.code, &a.message) == (&b.place, b.code, &b.message));
-    let sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-    Checked { rules: rules.filter(|_| sound).map(Arc::new), diagnostics }
+impl Checker {
+    /// Has the rules that it reads keep the ids of a match, which spares the match reading them
+    /// again.
+    pub fn number_as(&mut self, names: Names) {
+        self.names = names;
+    }
+
+    /// The same as [`check`].
+    pub fn check(&mut self, packs: Vec<Pack>) -> Checked {
+        self.check_errors_first(packs, |_| true)
+    }
+
+    /// The same, but `early` is shown the outcome as soon as every error is known, and says
+    /// whether to go on and look for warnings.
+    pub fn check_errors_first(
+        &mut self,
+        packs: Vec<Pack>,
+        early: impl FnOnce(&Checked) -> bool,
+    ) -> Checked {
+        let (sources, files) = sources(&packs);
+        let (mut db, mut found) = bartizan_nyan::link(&self.parse(&sources), &options());
+        found.iter_mut().for_each(advise_upgrade);
+        found.extend(packs.iter().flat_map(|pack| pack.problems.iter().cloned()));
+
+        let written = db.clone();
+        let mut cuts = Vec::new();
+        for patch in top_level_patches(&db) {
+            cuts.extend(lint::truncation::foresee(&db, patch));
+            found.extend(db.apply(patch).err());
+        }
+        let loaded = Arc::new(Loaded { packs, schema: Schema::new(db), written, files });
+        let mut unreadable = Vec::new();
+        let rules = Rules::read(loaded.clone(), self.names.clone(), &mut unreadable).map(Arc::new);
+        let lints = rules.as_ref().map(|it| Lints::new(it, &found, &mut unreadable, cuts));
+        found.extend(lints.iter().flat_map(|lints| lints.run(Severity::Error)));
+        // What another error has left incomplete is no news.
+        if found.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            unreadable.retain(|error| error.code != read::INCOMPLETE);
+        }
+        let objects = Some(Objects(loaded));
+        let mut checked = Checked { rules: rules.clone(), objects, diagnostics: found };
+        checked.add(unreadable);
+        if early(&checked) {
+            checked.add(lints.iter().flat_map(|lints| lints.run(Severity::Warning)));
+        }
+        checked
+    }
+
+    fn parse(&mut self, sources: &[Source]) -> Vec<Parsed> {
+        let files = sources.par_iter().map(|source| {
+            let known = self.parsed.get(&source.path).filter(|known| known.source() == source);
+            known.cloned().unwrap_or_else(|| bartizan_nyan::parse(source))
+        });
+        let files: Vec<Parsed> = files.collect();
+        self.parsed = files.iter().map(|file| (file.source().path.clone(), file.clone())).collect();
+        files
+    }
 }
 
 fn options() -> Options {

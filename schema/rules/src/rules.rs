@@ -72,6 +72,8 @@ pub struct Rules {
 #[derive(Default)]
 struct Numbering {
     names: Names,
+    /// How many of those had been given out before these rules were read.
+    inherited: usize,
     numbers: Numbers,
     objects: FxHashMap<(&'static str, usize), ObjectId>,
 }
@@ -117,7 +119,7 @@ impl Rules {
         errors: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let schema = &loaded.schema;
-        let mut numbering = Numbering { names, ..Numbering::default() };
+        let mut numbering = Numbering { inherited: names.total(), names, ..Numbering::default() };
         numbering.add_all::<SubjectId>(schema, schema.family(SubjectId::API));
         numbering.add_concrete::<DamageTypeId>(schema);
         let resources = numbering.add_concrete(schema);
@@ -213,7 +215,8 @@ impl Rules {
 
     /// The same rules, with the ids that a match in progress has given out.
     pub fn numbered_as(self: &Arc<Self>, names: &Names) -> Arc<Self> {
-        if self.names() == names {
+        let Numbering { names: own, inherited, .. } = &self.numbering;
+        if [*inherited, own.total()].contains(&names.total()) && own.begins_with(names) {
             return self.clone();
         }
         // Ids play no part in whether a rule reads, so what read once reads again.

@@ -150,23 +150,40 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static str> {
     lints.map(|lint| lint.code).filter(|&code| code != missing_asset::OUTSIDE.code)
 }
 
-/// Runs the lints that make sense given the `errors` so far. What an upgrade would make
-/// unreadable is added to `unreadable`.
-pub(crate) fn run(
-    rules: &Rules,
-    errors: &[Diagnostic],
-    unreadable: &mut Vec<Diagnostic>,
-    foreseen: Vec<Finding>,
-) -> Vec<Diagnostic> {
-    let cx = Context::new(rules, unreadable, foreseen);
-    let mut doubt = Doubt::new(&cx, errors.iter().chain(&*unreadable));
-    // What this one finds puts the others in doubt, so it goes first.
-    let missing = missing_member::LINT.findings(&cx, &doubt);
-    missing.iter().flat_map(|finding| finding.object).for_each(|it| doubt.add(cx.db, it));
-    let others = LINTS.par_iter().map(|lint| (lint, lint.findings(&cx, &doubt)));
-    let found = others.collect::<Vec<_>>().into_iter().chain([(&missing_member::LINT, missing)]);
-    let found = found.flat_map(|(lint, findings)| findings.into_iter().map(move |it| (lint, it)));
-    found.map(|(lint, finding)| lint.diagnostic(cx.db, finding)).collect()
+/// The lints, ready to be run on some rules.
+pub(crate) struct Lints<'a> {
+    cx: Context<'a>,
+    doubt: Doubt,
+    missing: Vec<Finding>,
+}
+
+impl<'a> Lints<'a> {
+    /// Only those will run that make sense given the `errors` so far. What an upgrade would make
+    /// unreadable is added to `unreadable`.
+    pub(crate) fn new(
+        rules: &'a Rules,
+        errors: &[Diagnostic],
+        unreadable: &mut Vec<Diagnostic>,
+        foreseen: Vec<Finding>,
+    ) -> Self {
+        let cx = Context::new(rules, unreadable, foreseen);
+        let mut doubt = Doubt::new(&cx, errors.iter().chain(&*unreadable));
+        // What this one finds puts the others in doubt, so it goes first.
+        let missing = missing_member::LINT.findings(&cx, &doubt);
+        missing.iter().flat_map(|finding| finding.object).for_each(|it| doubt.add(cx.db, it));
+        Self { cx, doubt, missing }
+    }
+
+    /// Runs those of one severity.
+    pub(crate) fn run(&self, severity: Severity) -> Vec<Diagnostic> {
+        let Self { cx, doubt, missing } = self;
+        let others = LINTS.par_iter().filter(|lint| lint.severity == severity);
+        let others: Vec<_> = others.map(|lint| (lint, lint.findings(cx, doubt))).collect();
+        let first = (severity == Severity::Error).then(|| (&missing_member::LINT, missing.clone()));
+        let found = others.into_iter().chain(first);
+        let found = found.flat_map(|(lint, all)| all.into_iter().map(move |it| (lint, it)));
+        found.map(|(lint, finding)| lint.diagnostic(cx.db, finding)).collect()
+    }
 }
 
 /// The names of the packs in which `code` goes unreported: those that allow it, and what they

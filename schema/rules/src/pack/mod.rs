@@ -139,6 +139,17 @@ impl Pack {
         self.rules.iter().map(|(path, file)| (path.as_str(), file))
     }
 
+    /// Gives the rule file at `path` inside the pack some text that is not on disk. Any other
+    /// file is left alone.
+    pub fn draft(&mut self, path: &str, text: &str) {
+        if files::role(path) == Role::Rules && path.matches('.').count() == 1 {
+            let root = self.path.clone().unwrap_or_else(|| self.name().into());
+            let (file, _) = TextFile::decode(&files::shown_in(&root, path), text.as_bytes());
+            self.problems.retain(|problem| problem.place.file != file.shown);
+            self.rules.insert(path.to_owned(), file);
+        }
+    }
+
     /// Its rule tests.
     pub fn tests(&self) -> &[TextFile] {
         &self.tests
