@@ -10,10 +10,10 @@ root=$(dirname "$0")
 manifest="--manifest-path=$root/Cargo.toml"
 
 # Building needs a linker and ALSA's headers; drawing needs a Vulkan driver and X's keyboard
-# library; the tests also drive a real window.
+# library; the tests also drive a real window and a real editor.
 build="build-essential pkg-config libasound2-dev"
 draw="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
-drive="xvfb xdotool imagemagick"
+drive="xvfb xdotool imagemagick neovim"
 
 # Installs those of the given Debian packages that are missing.
 need() {

@@ -16,6 +16,7 @@ mod duel;
 mod eval;
 mod files;
 mod fmt;
+mod lsp;
 mod map;
 mod new;
 mod packs;
@@ -51,6 +52,7 @@ enum Command {
     Eval(eval::Eval),
     New(new::New),
     Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
     Doc(doc::Doc),
     Duel(duel::Duel),
     Map(map::Map),
@@ -70,6 +72,7 @@ impl Cli {
             Command::Eval(command) => command.run(),
             Command::New(command) => command.run(),
             Command::Fmt(command) => command.run(),
+            Command::Lsp(command) => command.run(),
             Command::Doc(command) => command.run(),
             Command::Duel(command) => command.run(),
             Command::Map(command) => command.run(),

@@ -138,7 +138,7 @@ fn nothing_outside_the_converter_depends_on_the_genie_readers() {
 #[test]
 fn rule_work_never_builds_the_gpu() {
     assert!(reaches("bartizan-client", "wgpu"));
-    for name in ["bartizan-runtime", "bartizan-art", "bartizan-converter"] {
+    for name in ["bartizan-runtime", "bartizan-art", "bartizan-converter", "bartizan-lsp"] {
         assert!(!reaches(name, "wgpu"), "{name}");
     }
 }

@@ -9,6 +9,7 @@ mod doc;
 mod duel;
 mod eval;
 mod fmt;
+mod lsp;
 mod maps;
 mod media;
 mod new;

@@ -5,6 +5,7 @@ mod crowds;
 #[cfg(feature = "gui")]
 mod frames;
 mod loading;
+mod lsp;
 mod maps;
 mod matches;
 mod research;
@@ -41,6 +42,11 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "convert",
         about: "Convert the dat given with --pack",
         run: loading::convert,
+    },
+    Benchmark {
+        name: "lsp",
+        about: "Type in the largest file of the last pack, through the language server",
+        run: lsp::typing,
     },
     Benchmark {
         name: "routes",
