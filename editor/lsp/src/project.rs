@@ -1,5 +1,6 @@
 //! A pack with its dependencies, and what is known of it so far.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock};
@@ -52,8 +53,8 @@ pub(crate) struct Project {
     /// That for which they are being looked for.
     pub(crate) checking: Option<Revision>,
     pub(crate) stack: Arc<OnceLock<Stack>>,
-    /// The folders and zips of the last stack that was read.
-    pub(crate) paths: Vec<PathBuf>,
+    /// The folders and zips of the last stack that was whole, and of any read since.
+    pub(crate) paths: BTreeSet<PathBuf>,
     pub(crate) snapshot: Option<Arc<Snapshot>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Those that no check is using, the last used last.
@@ -91,13 +92,15 @@ impl Project {
     /// Takes in the errors of its latest revision. The old warnings stay until the new ones are
     /// known, or they would blink at every key.
     pub(crate) fn accept(&mut self, snapshot: Arc<Snapshot>, errors: Vec<Diagnostic>) {
+        let known = errors.len();
         let earlier = std::mem::replace(&mut self.diagnostics, errors);
         if let Some(old) = self.snapshot.replace(snapshot.clone()) {
             let mut moves = Moves { old: &old, new: &snapshot, by_file: FxHashMap::default() };
             let warnings = earlier.into_iter().filter(|it| it.severity == Severity::Warning);
             for mut warning in warnings.filter(|_| snapshot.is_whole) {
                 warning.notes.retain_mut(|(place, _)| moves.follow(place));
-                if moves.follow(&mut warning.place) && !self.diagnostics.contains(&warning) {
+                if moves.follow(&mut warning.place) && !self.diagnostics[..known].contains(&warning)
+                {
                     self.diagnostics.push(warning);
                 }
             }
@@ -106,7 +109,8 @@ impl Project {
         }
         self.checked = Some(self.revision);
         if let Some(stack) = self.stack.get() {
-            self.paths = stack.paths().map(Path::to_owned).collect();
+            self.paths.retain(|_| !stack.failures.is_empty());
+            self.paths.extend(stack.paths().map(Path::to_owned));
         }
     }
 }

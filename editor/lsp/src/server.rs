@@ -140,10 +140,8 @@ struct Server<'a> {
 impl Server<'_> {
     fn run(mut self, events: &Receiver<Event>) -> Result<(), ServeError> {
         loop {
+            self.follow_packs()?;
             let Some(awaited) = self.work()? else { break };
-            if let Err(cause) = self.watch.follow(self.workspace.paths()) {
-                self.output.warn(format!("Changes on disk may go unnoticed: {cause}"))?;
-            }
             self.workspace.start_checks(&awaited);
             // Edits that came together are checked together.
             for event in events.recv().into_iter().chain(events.try_iter()) {
@@ -151,6 +149,17 @@ impl Server<'_> {
             }
         }
         if self.is_shut_down { Ok(()) } else { Err(ServeError::Abandoned) }
+    }
+
+    /// Keeps watch on the packs in use. A dependency is known only once it has been read, so it is
+    /// read again now that no change to it can be missed.
+    fn follow_packs(&mut self) -> Result<(), ServeError> {
+        let (new, outcome) = self.watch.follow(self.workspace.paths());
+        if !new.is_empty() {
+            self.change_projects(|workspace| workspace.reload(new))?;
+        }
+        outcome
+            .or_else(|cause| self.output.warn(format!("Changes on disk may go unnoticed: {cause}")))
     }
 
     fn receive(&mut self, event: Event) -> Result<(), ServeError> {
@@ -198,7 +207,7 @@ impl Server<'_> {
         while let Some(message) = self.inbox.pop_front() {
             match message {
                 Message::Notification(it) if it.method == note::Exit::METHOD => return Ok(None),
-                Message::Notification(it) => self.heed(it)?,
+                Message::Notification(it) => self.heed(it).and_then(|()| self.follow_packs())?,
                 Message::Request(request) => {
                     let awaited = features::awaited(&self.workspace, &request);
                     if !awaited.is_empty() {

@@ -40,12 +40,21 @@ impl Watch {
         self.watched.retain(|pack| !paths.contains(pack) && !paths.contains(&real(pack)));
     }
 
-    /// Watches these packs and no others.
-    pub(crate) fn follow(&mut self, packs: BTreeSet<PathBuf>) -> notify::Result<()> {
+    /// Watches these packs and no others. Gives those that are new to it, whose changes so far it
+    /// may have missed, and any failure to watch them.
+    pub(crate) fn follow(
+        &mut self,
+        packs: BTreeSet<PathBuf>,
+    ) -> (Vec<PathBuf>, notify::Result<()>) {
         if packs == self.watched {
-            return Ok(());
+            return (Vec::new(), Ok(()));
         }
+        let new = packs.difference(&self.watched).cloned().collect();
         self.watched = packs;
+        (new, self.restart())
+    }
+
+    fn restart(&mut self) -> notify::Result<()> {
         let changes = self.changes.clone();
         let mut notifier = notify::recommended_watcher(move |event: notify::Result<_>| {
             let Ok(notify::Event { kind, paths, .. }) = event else { return };

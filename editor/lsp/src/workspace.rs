@@ -36,6 +36,8 @@ pub(crate) struct Workspace {
     folders: BTreeSet<PathBuf>,
     /// The folders of the packs in those.
     packs: BTreeSet<PathBuf>,
+    /// Those that have been among them. A converter deletes a pack before it writes it again.
+    former: BTreeSet<PathBuf>,
     revision: Revision,
     /// The project that was last edited, which is checked before the others.
     focus: Option<Root>,
@@ -55,6 +57,7 @@ impl Workspace {
             projects: BTreeMap::new(),
             folders: BTreeSet::new(),
             packs: BTreeSet::new(),
+            former: BTreeSet::new(),
             revision: Revision::default(),
             focus: None,
             idle: idle.map_err(io::Error::other)?,
@@ -121,7 +124,8 @@ impl Workspace {
             }
         }
         let is_pack = |path: &PathBuf| path.ends_with(MANIFEST) || path.join(MANIFEST).exists();
-        if packs_changed || paths.iter().any(is_pack) {
+        let has_moved = |(address, open): (_, &Document)| self.root_of(address) != open.root;
+        if packs_changed || paths.iter().any(is_pack) || self.documents.iter().any(has_moved) {
             self.survey();
         }
     }
@@ -138,6 +142,8 @@ impl Workspace {
 
     /// Looks for packs afresh. Any of them may have become another's dependency.
     fn survey(&mut self) {
+        self.former.append(&mut self.packs);
+        self.former.retain(|pack| self.folders.iter().any(|open| pack.starts_with(open)));
         self.packs = self.folders.iter().flat_map(|folder| packs_in(folder)).collect();
         let roots: Vec<_> = self.documents.keys().map(|address| self.root_of(address)).collect();
         for (document, root) in self.documents.values_mut().zip(roots) {
@@ -174,6 +180,7 @@ impl Workspace {
     /// The folders and zips whose changes matter.
     pub(crate) fn paths(&self) -> BTreeSet<PathBuf> {
         let own = self.projects.keys().filter_map(Root::folder).map(Path::to_owned);
+        let own = own.chain(self.former.iter().cloned());
         own.chain(self.projects.values().flat_map(|project| project.paths.clone())).collect()
     }
 

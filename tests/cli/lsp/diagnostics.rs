@@ -86,6 +86,22 @@ fn changes_on_disk_are_noticed_with_no_word_from_the_editor() {
 }
 
 #[test]
+fn a_pack_that_is_deleted_and_written_again_is_found_again() {
+    for folder in ["", "mod"] {
+        let mut editor = Editor::start_in(packs(PATCH), Some(folder), capabilities());
+        assert_eq!(editor.errors(MOD), NONE);
+        fs::remove_dir_all(editor.scratch.path("game")).unwrap();
+        editor.await_codes("mod/pack.toml", &["missing-dependency"]);
+        editor.scratch.write("game/pack.toml", "");
+        editor.await_codes("game/pack.toml", &["manifest"]);
+        editor.scratch.copy("schema/rules/tests/game", "game");
+        editor.await_codes("game/pack.toml", &[]);
+        editor.scratch.edit(GAME, "Bow(Attack)", "Longbow(Attack)");
+        editor.await_codes(MOD, &["unknown-object"]);
+    }
+}
+
+#[test]
 fn the_manifest_is_checked_as_it_is_typed_and_its_dependencies_once_it_is_saved() {
     let (mut editor, manifest) = (editing(PATCH), "mod/pack.toml");
     editor.open(manifest);

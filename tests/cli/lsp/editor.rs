@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::support::Scratch;
 
 /// Only so that a server which hangs fails its test.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A file is named by its path in the scratch folder, by a whole path, or as `untitled:1`.
 pub(super) struct Editor {

@@ -69,8 +69,8 @@ fn each_word_of_a_name_leads_to_its_own_definition() {
     let mut editor = editing(
         "import game.rules.Archer as Bowman\nBase():\n    size : int = 1\nHeir(Base, Bowman.Bow):\n    Base.size = 2\n",
     );
-    assert_eq!(definition(&mut editor, MOD, "Bowman.Bo|w"), "game/rules.nyan:58 Bow");
-    assert_eq!(definition(&mut editor, MOD, "Bow|man.Bow"), "game/rules.nyan:48 Archer");
+    assert_eq!(definition(&mut editor, MOD, "Bowman.Bo|w"), "game/rules.nyan:57 Bow");
+    assert_eq!(definition(&mut editor, MOD, "Bow|man.Bow"), "game/rules.nyan:47 Archer");
     assert_eq!(definition(&mut editor, MOD, "game.ru|les"), "game/rules.nyan:1 ");
     assert_eq!(definition(&mut editor, MOD, "Base.size|"), "mod/rules.nyan:4 size");
     assert_eq!(definition(&mut editor, MOD, "|Base.size"), "mod/rules.nyan:3 Base");
@@ -141,7 +141,7 @@ fn references_are_found_in_every_pack_and_not_in_text() {
         locations.as_array().unwrap().iter().map(|it| editor.cite(it)).collect::<Vec<_>>()
     };
     let all = [
-        "game/rules.nyan:62 Veteran",
+        "game/rules.nyan:61 Veteran",
         "game/rules.nyan:95 Veteran",
         "mod/rules.nyan:2 Veteran",
         "mod/rules.nyan:2 Old",
@@ -173,7 +173,7 @@ fn symbols_nest_as_objects_do() {
     assert_eq!((&flat[2]["name"], &flat[2]["containerName"]), (&json!("Legs"), &json!("Scout")));
 
     for (query, place) in [
-        ("unit:4", "game/rules.nyan:48 Archer"),
+        ("unit:4", "game/rules.nyan:47 Archer"),
         ("FUEL", "mod/rules.nyan:3 fuel"),
         ("scout.l", "mod/rules.nyan:4 Legs"),
     ] {

@@ -20,7 +20,7 @@ local function ask(method, line, column)
   return assert(answer.result, method), vim.lsp.get_client_by_id(client).offset_encoding
 end
 
-local function session()
+local function work()
   local seen = {}
   await("the error", function() return #errors() == 1 end)
   local mistake = errors()[1]
@@ -44,7 +44,7 @@ local function session()
   vim.fn.writefile({ vim.fn.json_encode(seen) }, "seen.json")
 end
 
-local succeeded, cause = pcall(session)
+local succeeded, cause = pcall(work)
 if not succeeded then
   io.stderr:write(tostring(cause))
 end

@@ -13,13 +13,13 @@ fn neovim_shows_a_mistake_mends_it_and_finds_its_way_into_the_api() {
     let manual = std::fs::read_to_string(repository("docs/language-server.md")).unwrap();
     let (_, setup) = manual.split_once("```lua\n").unwrap();
     scratch.write("init.lua", setup.split("```").next().unwrap());
-    scratch.write("session.lua", include_str!("neovim.lua"));
+    scratch.write("script.lua", include_str!("neovim.lua"));
 
     let built = Path::new(env!("CARGO_BIN_EXE_bartizan")).parent().unwrap().to_owned();
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::join_paths([built].into_iter().chain(std::env::split_paths(&inherited)));
     let mut neovim = Command::new("nvim");
-    neovim.args(["--headless", "-n", "-i", "NONE", "-u", "init.lua", "-S", "session.lua", MOD]);
+    neovim.args(["--headless", "-n", "-i", "NONE", "-u", "init.lua", "-S", "script.lua", MOD]);
     neovim.current_dir(scratch.path("")).env("PATH", path.unwrap()).stdin(Stdio::null());
     for folder in ["BARTIZAN", "XDG_CACHE", "XDG_CONFIG", "XDG_DATA", "XDG_STATE"] {
         neovim.env(format!("{folder}_HOME"), scratch.path("home"));

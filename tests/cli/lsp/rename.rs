@@ -35,7 +35,8 @@ fn an_object_is_renamed_in_its_pack_and_in_the_mods_on_it() {
     let rules = "import game.rules.Archer as Archer\nimport game.rules.Archer as Old\n# Archer\nA(Archer):\n    Bow(Old.Bow):\n        pass\n";
     let mut editor = editing(rules);
     editor.scratch.write("game/tests/archers.toml", "# Archer\n");
-    editor.notify("textDocument/didSave", editor.at(GAME, "|"));
+    editor.scratch.write_mod("stray", "missing", "A(Archer):\n    pass\n");
+    editor.notify("textDocument/didSave", editor.at("stray/pack.toml", "|"));
     let range = editor.ask_at("prepareRename", MOD, "A(Arc|her)");
     assert_eq!(&editor.text(MOD)[editor.bytes(MOD, &range)], "Archer");
     assert_eq!(rename(&mut editor, MOD, "A(Arc|her)", "Bowman"), [GAME, MOD]);
@@ -44,7 +45,9 @@ fn an_object_is_renamed_in_its_pack_and_in_the_mods_on_it() {
     assert!(
         editor.text(GAME).contains("Veteran(Bowman)") && editor.text(GAME).contains("\"Archer\"")
     );
-    assert!(editor.shown[0].contains("tests/archers.toml"), "{:?}", editor.shown);
+    for unsearched in ["tests/archers.toml", "stray/rules.nyan"] {
+        assert!(editor.shown[0].contains(unsearched), "{:?}", editor.shown);
+    }
     editor.quit();
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::Path;
 
 use bartizan_nyan::{Meaning, Mention, Outline, Span};
 use bartizan_rules::{Checked, Checker, Pack};
@@ -89,20 +90,19 @@ pub(super) fn rename(workspace: &Workspace, params: &RenameParams) -> Result<Ren
             changes.entry(&file.address).or_insert((file, Vec::new())).1.push(span.bytes());
         }
     }
-    let is_changed = |it: &&Snapshot| it.files.iter().any(|it| changes.contains_key(&it.address));
-    let mut tests = BTreeSet::new();
-    for snapshot in workspace.snapshots().filter(is_changed) {
-        subject.rehearse(snapshot, &changes, new)?;
-        let all = snapshot.objects.packs().iter().flat_map(Pack::tests);
-        let own = all.filter(|test| !test.shown.starts_with('<'));
-        tests.extend(own.filter(|test| has_word(&test.text, subject.old)).map(|test| &*test.shown));
+    let mut unsearched = BTreeSet::new();
+    for snapshot in workspace.snapshots() {
+        if snapshot.files.iter().any(|file| changes.contains_key(&file.address)) {
+            subject.rehearse(snapshot, &changes, new)?;
+        }
+        unsearched.extend(subject.unsearched(snapshot, &changes));
     }
     let edits = changes.iter().map(|(&address, (file, words))| {
         (address, words.iter().map(|word| file.text.edit(word.clone(), new)).collect())
     });
-    let warning = (!tests.is_empty()).then(|| {
-        let tests = Vec::from_iter(tests).join(", ");
-        format!("Rule tests are not renamed, and these have `{}` in them: {tests}", subject.old)
+    let warning = (!unsearched.is_empty()).then(|| {
+        let files = Vec::from_iter(unsearched).join(", ");
+        format!("These were not changed, and may still use `{}`: {files}", subject.old)
     });
     Ok(Renamed { edit: workspace_edit(workspace, edits), warning })
 }
@@ -168,6 +168,19 @@ impl<'a> Subject<'a> {
                 }
             }
         }
+    }
+
+    /// The user's files that have the old name in them, and in which nobody can tell what it means:
+    /// rule tests, and the rules of a pack whose dependencies were not found.
+    fn unsearched(&self, snapshot: &Snapshot, changes: &Changes) -> Vec<String> {
+        let is_changed = snapshot.files.iter().any(|file| changes.contains_key(&file.address));
+        let packs =
+            snapshot.objects.packs().iter().filter(|it| it.path().is_some_and(Path::is_dir));
+        let files = packs.flat_map(|pack| {
+            let rules = pack.rule_files().map(|(_, file)| file).filter(|_| !snapshot.is_whole);
+            rules.chain(pack.tests().iter().filter(|_| is_changed))
+        });
+        files.filter(|it| has_word(&it.text, self.old)).map(|it| it.shown.to_string()).collect()
     }
 
     /// Checks a project with the changes made. Every name must mean what it did, and there must be
