@@ -331,5 +331,8 @@ impl Drop for Editor {
     fn drop(&mut self) {
         let _ = self.server.kill();
         let _ = self.server.wait();
+        // The harness shows this if the test has failed.
+        let errors = self.server.stderr.take().and_then(|it| std::io::read_to_string(it).ok());
+        eprint!("{}", errors.unwrap_or_default());
     }
 }

@@ -63,17 +63,24 @@ impl Describer<'_> {
             return markup.code(&cut(members.map(|member| self.declaration(object, member))));
         }
         let mut lines = cut(self.settings(object).into_iter());
-        lines.extend(cut(self.snapshot.objects.held(object).into_iter().map(|part| {
-            let settings = list(self.settings(part).into_iter());
-            match db.target(part) {
-                Some(target) => {
-                    let lines = db.lines(part).iter().map(|line| self.quote(line.span));
-                    format!("{}<{}>: {}", db.name(part), self.name(target), list(lines))
-                }
-                None => format!("{}({}): {settings}", db.name(part), self.snapshot.sort(part)),
-            }
-        })));
+        lines.extend(cut(self.snapshot.objects.held(object).into_iter().map(|it| self.part(it))));
         markup.code(&lines);
+    }
+
+    /// One line for something that an object has.
+    fn part(&self, part: ObjectId) -> String {
+        let (db, name) = (self.db(), self.db().name(part));
+        let (header, body) = match db.target(part) {
+            Some(target) => {
+                let lines = db.lines(part).iter().map(|line| self.quote(line.span));
+                (format!("{name}<{}>", self.name(target)), list(lines))
+            }
+            None => {
+                let header = format!("{name}({})", self.snapshot.sort(part));
+                (header, list(self.settings(part).into_iter()))
+            }
+        };
+        if body.is_empty() { header } else { format!("{header}: {body}") }
     }
 
     /// The values of an object that are not just the API's defaults.

@@ -1,5 +1,8 @@
 //! Offers objects, each spelt so that it resolves from the cursor.
 
+use std::cmp::Reverse;
+use std::ptr;
+
 use bartizan_nyan::{Database, ObjectId, ObjectType};
 use lsp_types::CompletionItemKind;
 
@@ -49,7 +52,9 @@ impl Offers<'_> {
             None => (None, self.typed, db.objects().map(|it| (it, String::new())).collect()),
         };
         let (query, mut ranked) = (Query::new(word), Vec::new());
-        let sources: Vec<_> = db.sources().collect();
+        let begins = |name: &str| query.fit(name).is_some_and(|fit| fit <= Fit::Start);
+        let is_file_begun: Vec<_> =
+            db.sources().map(|it| it.namespace.split('.').any(begins)).collect();
         for (object, rest) in &candidates {
             let (object, name) = (*object, db.name(*object));
             let is_possible = match wanted {
@@ -59,11 +64,13 @@ impl Offers<'_> {
             if !is_possible || name.is_empty() || self.earlier.contains(&object) {
                 continue;
             }
-            // The start of its file's name finds it too, since that is how its own is written.
+            // The start of the name of its file or folder finds it too, as its own is written so.
             let by_path = || {
-                let file = sources[db.span(object).source()].namespace.rsplit('.').next()?;
-                let start = if path.is_some() { rest } else { file };
-                query.fit(start).filter(|&fit| fit <= Fit::Start).map(|_| (Fit::Inside, None))
+                let is_begun = match path {
+                    Some(_) => begins(rest),
+                    None => is_file_begun[db.span(object).source()],
+                };
+                is_begun.then_some((Fit::Inside, None))
             };
             let found = query.find(snapshot, object, name).map(|(fit, text)| (fit, Some(text)));
             if let Some((fit, matched)) = found.or_else(by_path) {
@@ -99,7 +106,7 @@ impl Offers<'_> {
     }
 
     /// Orders the objects that fit equally well what was typed, the likeliest first.
-    fn unlikelihood(&self, object: ObjectId, wanted: Wanted<'_>) -> [bool; 4] {
+    fn unlikelihood(&self, object: ObjectId, wanted: Wanted<'_>) -> impl Ord + Copy + use<> {
         let (db, objects) = (self.db, &self.snapshot.objects);
         let is_api = self.snapshot.is_api(db.span(object));
         let is_far = db.container(object).is_some_and(|container| {
@@ -112,13 +119,20 @@ impl Offers<'_> {
             usual.is_some_and(|(_, sorts)| !sorts.iter().any(|sort| objects.is(object, sort)))
         });
         let is_patch = db.target(object).is_some();
-        match wanted {
-            Wanted::Value(_) => [is_patch, false, is_far, is_api],
-            Wanted::Parent => [is_patch, is_far, is_odd, self.snapshot.title(object).is_some()],
+        let is_finished = || self.snapshot.title(object).is_some();
+        let needs_path = || self.vantage.resolve(db.name(object)) != Some(object);
+        let doubts = match wanted {
+            Wanted::Value(_) => [false; 3],
+            Wanted::Parent => [is_odd, is_finished(), needs_path()],
             // A nested patch should aim at the API, and a top-level one at a pack.
-            Wanted::Target if self.within.is_some() => [is_patch, is_far, is_odd, !is_api],
-            Wanted::Target => [is_patch, is_api, is_far, false],
-            Wanted::Type => [is_patch, is_far, !is_api, false],
-        }
+            Wanted::Target if self.within.is_some() => [is_odd, !is_api, false],
+            Wanted::Target => [false; 3],
+            Wanted::Type => [needs_path(), false, false],
+        };
+        // The later a pack loads, the nearer it is to the one being edited.
+        let pack = objects.file_of(db.span(object)).map(|(pack, _)| pack);
+        let order =
+            objects.packs().iter().position(|it| pack.is_some_and(|pack| ptr::eq(it, pack)));
+        (is_patch, is_far, doubts, Reverse(order))
     }
 }

@@ -61,7 +61,8 @@ pub(super) fn typing(
     let has_value = marks.iter().any(|mark| matches!(mark.character, '=' | '<' | '(' | '['));
     let ends_prefix = |mark: &mut Mark| {
         let prefix = &text[mark.words_start..start];
-        has_value && mark.character == ':' && !mark.words.is_empty() && starts_alias(prefix)
+        let is_unbroken = !mark.words.is_empty() && !prefix.contains('\n');
+        has_value && mark.character == ':' && is_unbroken && starts_alias(prefix)
     };
     if let Some(colon) = marks.pop_if(ends_prefix) {
         start = colon.words_start;
@@ -131,7 +132,8 @@ fn scan(text: &str, from: usize) -> Option<Scan<'_>> {
                     is_shielded = it == '\\' && !is_shielded;
                     closes
                 })?;
-                marks.push(Mark { character: '"', words: "", words_start: at });
+                let words_start = words.take().unwrap_or(at);
+                marks.push(Mark { character: '"', words: "", words_start });
             }
             _ if "=:,()[]{}<>+*/|&@".contains(character) || text[at..].starts_with("-=") => {
                 depth += usize::from("([{".contains(character));
@@ -157,5 +159,24 @@ fn scan(text: &str, from: usize) -> Option<Scan<'_>> {
             scan(text, line)
         }
         _ => Some(Scan { statement: statement.unwrap_or(text.len()), marks, words }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_a_completion_replaces_is_always_on_the_cursors_line() {
+        let pieces = ["a", "é", " ", "\n", "\n  ", "={", "(", "}", ":", "\"", "'", "#", "import "];
+        for mut number in 0..pieces.len().pow(5) {
+            let mut text = String::new();
+            for _ in 0..5 {
+                text += pieces[number % pieces.len()];
+                number /= pieces.len();
+            }
+            if let Some(typing) = super::typing(&text, 0, |_| true) {
+                assert!(typing.statement <= typing.start, "{text:?}");
+                assert!(!text[typing.start..].contains('\n'), "{text:?}");
+            }
+        }
     }
 }
