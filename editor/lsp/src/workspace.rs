@@ -190,7 +190,11 @@ impl Workspace {
         let is_due = |project: &Project| !project.is_current() && project.checking.is_none();
         let urgent: Vec<Root> = awaited.iter().chain(&self.focus).cloned().collect();
         for root in urgent {
-            if self.projects.get(&root).is_some_and(is_due) {
+            // Edits alone can wait for the check of an older text to end, but a request should not.
+            let is_overtaken = |project: &Project| {
+                awaited.contains(&root) && project.checking != Some(project.revision)
+            };
+            if self.projects.get(&root).is_some_and(|it| is_due(it) || is_overtaken(it)) {
                 let pause = if self.focus.as_ref() == Some(&root) { PAUSE } else { Duration::ZERO };
                 self.start_check(root, pause);
             }
