@@ -62,6 +62,7 @@ fn the_best_item_finishes_what_was_begun() {
         (upgrade, "Pace<Move>():\n        spe|", "Pace<Move>():\n        speed"),
         ("", "Far<game.rules.Archer.B|>():\n    pass", "Far<game.rules.Archer.Bow>():\n    pass"),
         ("", "Far<unit:4|", "Far<game.rules.Archer"),
+        ("", "Scout(|", "Scout(Walking"),
         ("", "Scout(U|", "Scout(Unit"),
         ("", "import game.ru|", "import game.rules"),
         ("", "import game.rules.Arc|", "import game.rules.Archer"),

@@ -5,6 +5,7 @@ use std::ptr;
 
 use bartizan_nyan::{Database, ObjectId, ObjectType};
 use lsp_types::CompletionItemKind;
+use rustc_hash::FxHashSet;
 
 use super::{Offer, Offers};
 use crate::features::search::{Fit, Query};
@@ -55,6 +56,8 @@ impl Offers<'_> {
         let begins = |name: &str| query.fit(name).is_some_and(|fit| fit <= Fit::Start);
         let is_file_begun: Vec<_> =
             db.sources().map(|it| it.namespace.split('.').any(begins)).collect();
+        let parents = db.objects().flat_map(|object| db.parents(object));
+        let bases: FxHashSet<ObjectId> = parents.copied().collect();
         for (object, rest) in &candidates {
             let (object, name) = (*object, db.name(*object));
             let is_possible = match wanted {
@@ -74,7 +77,8 @@ impl Offers<'_> {
             };
             let found = query.find(snapshot, object, name).map(|(fit, text)| (fit, Some(text)));
             if let Some((fit, matched)) = found.or_else(by_path) {
-                ranked.push(((fit, self.unlikelihood(object, wanted)), object, rest, matched));
+                let unlikelihood = self.unlikelihood(object, wanted, bases.contains(&object));
+                ranked.push(((fit, unlikelihood), object, rest, matched));
             }
         }
         ranked.sort_by_key(|found| found.0);
@@ -106,7 +110,12 @@ impl Offers<'_> {
     }
 
     /// Orders the objects that fit equally well what was typed, the likeliest first.
-    fn unlikelihood(&self, object: ObjectId, wanted: Wanted<'_>) -> impl Ord + Copy + use<> {
+    fn unlikelihood(
+        &self,
+        object: ObjectId,
+        wanted: Wanted<'_>,
+        has_heirs: bool,
+    ) -> impl Ord + Copy + use<> {
         let (db, objects) = (self.db, &self.snapshot.objects);
         let is_api = self.snapshot.is_api(db.span(object));
         let is_far = db.container(object).is_some_and(|container| {
@@ -119,11 +128,11 @@ impl Offers<'_> {
             usual.is_some_and(|(_, sorts)| !sorts.iter().any(|sort| objects.is(object, sort)))
         });
         let is_patch = db.target(object).is_some();
-        let is_finished = || self.snapshot.title(object).is_some();
+
         let needs_path = || self.vantage.resolve(db.name(object)) != Some(object);
         let doubts = match wanted {
             Wanted::Value(_) => [false; 3],
-            Wanted::Parent => [is_odd, is_finished(), needs_path()],
+            Wanted::Parent => [is_odd, !has_heirs && !is_api, needs_path()],
             // A nested patch should aim at the API, and a top-level one at a pack.
             Wanted::Target if self.within.is_some() => [is_odd, !is_api, false],
             Wanted::Target => [false; 3],
