@@ -13,6 +13,7 @@ mod check;
 mod convert;
 mod doc;
 mod duel;
+mod edit;
 mod eval;
 mod files;
 mod fmt;
@@ -45,6 +46,7 @@ pub(crate) struct Cli {
 enum Command {
     Play(play::Play),
     Run(run::Run),
+    Edit(edit::Edit),
     Convert(convert::Convert),
     Check(check::Check),
     Test(test::Test),
@@ -65,6 +67,7 @@ impl Cli {
         match command {
             Command::Play(command) => command.run(),
             Command::Run(command) => command.run(),
+            Command::Edit(command) => command.run(),
             Command::Convert(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Test(command) => command.run(),

@@ -63,14 +63,26 @@ impl Packs {
         Ok(packs)
     }
 
-    /// Watches the packs, whether or not their rules are sound.
-    pub(super) fn watch_files(&self) -> Result<Watcher> {
-        let packs = self.library.stack(&self.wanted).map_err(|errors| fail(&errors))?;
-        Ok(Watcher::new(self.library.clone(), self.wanted.clone(), &packs)?)
+    /// Watches the packs, which `last` is the outcome of checking.
+    pub(super) fn watch(&self, last: &Checked) -> Result<Watcher> {
+        // With no pack at all, nothing could ever change.
+        if last.errors().any(|error| error.code == "no-pack") {
+            return Err(fail(&last.diagnostics));
+        }
+        Ok(Watcher::new(self.library.clone(), self.wanted.clone(), last)?)
     }
 
-    pub(super) fn watch(&self, rules: &Rules) -> Result<Watcher> {
-        Ok(Watcher::new(self.library.clone(), self.wanted.clone(), rules.packs())?)
+    /// Hands `work` the outcome of checking the packs; and with `watch`, that of each change too.
+    pub(super) fn work_on(&self, watch: bool, work: impl Fn(Checked) -> Result<()>) -> Result<()> {
+        let first = self.check();
+        let Some(watcher) = watch.then(|| self.watch(&first)).transpose()? else {
+            return work(first);
+        };
+        for checked in std::iter::once(first).chain(std::iter::repeat_with(|| watcher.wait())) {
+            work(checked).or_else(|error| error.downcast::<Reported>().map(drop))?;
+            eprintln!("watching for changes");
+        }
+        Ok(())
     }
 }
 

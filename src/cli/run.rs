@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bartizan_rules::Checked;
 use bartizan_runtime::{Clock, Session, Watcher};
 use bartizan_sim::Event;
 
 use super::packs::fail;
-use super::printable;
 use super::skirmish::{SkirmishArgs, Summary, is_over, screenshot};
+use super::{counted, printable};
 
 /// Where a match with no `--seconds` and no winner is called off: six hours of game time.
 const STALEMATE: f64 = 6.0 * 3600.0;
@@ -46,7 +47,8 @@ impl Run {
         let mut session = self.skirmish.start(packs.rules_or_json(self.json)?, &[])?;
         let end = self.seconds.unwrap_or(STALEMATE);
         if self.watch {
-            let watcher = packs.watch(session.rules())?;
+            let watcher = packs.watch(&Checked::of(session.rules()))?;
+            watcher.follow(session.rules());
             eprintln!("watching for changes");
             keep_real_time(&mut session, &watcher, end);
         }
@@ -75,20 +77,33 @@ fn tick(session: &mut Session) {
     }
 }
 
+/// Takes up saved rules and says what has changed, or else says why not. Returns whether it did.
+fn reload(session: &mut Session, checked: Checked) -> bool {
+    let old = session.rules().clone();
+    match checked.rules.as_ref().map(|rules| session.reload(rules)) {
+        None => drop(fail(&checked.diagnostics)),
+        Some(Err(error)) => eprintln!("error: {}", printable(&error.to_string())),
+        Some(Ok(())) => {
+            let changes = session.rules().changes_since(&old);
+            let (tick, count) = (session.view().tick(), counted(changes.len(), "change"));
+            let lines = changes.iter().map(|change| format!("\n  {}", session.describe(change)));
+            eprintln!("reloaded at tick {tick}: {count}{}", printable(&lines.collect::<String>()));
+            return true;
+        }
+    }
+    false
+}
+
 fn keep_real_time(session: &mut Session, watcher: &Watcher, end: f64) {
     let (mut clock, mut last) = (Clock::default(), Instant::now());
     while !is_over(session, end) {
-        match watcher.poll().map(|checked| checked.rules.ok_or(checked.diagnostics)) {
-            Some(Ok(rules)) => {
-                session.reload(&rules);
-                eprintln!("reloaded at tick {}", session.view().tick());
-            }
-            Some(Err(diagnostics)) => {
-                fail(&diagnostics);
+        if let Some(checked) = watcher.poll() {
+            if !reload(session, checked) {
                 eprintln!("the match goes on under the old rules");
             }
-            None => {}
+            watcher.follow(session.rules());
         }
+        watcher.warnings().iter().flatten().for_each(|warning| eprintln!("{warning}\n"));
         std::thread::sleep(Duration::from_millis(4));
         let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
         for _ in 0..clock.advance(passed, &session.rules().game) {

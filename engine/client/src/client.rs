@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bartizan_rules::api::sound::Occasion;
-use bartizan_rules::{ActiveId, Checked, KindId, Rules};
-use bartizan_runtime::{Clock, Session};
+use bartizan_rules::{ActiveId, Change, KindId, Rules};
+use bartizan_runtime::{Clock, Driver, Session};
 use bartizan_sim::{Action, Command, Entity, EntityId, PlayerId, View};
 
 use crate::control::Control;
@@ -14,6 +14,7 @@ use crate::convert::loose;
 use crate::gallery::Gallery;
 use crate::hud::{Hud, Layout, order_in};
 use crate::input::{Gestures, Selection, Viewpoint};
+use crate::job::Job;
 use crate::settings::Settings;
 use crate::sound::Noises;
 use crate::words::Words;
@@ -74,6 +75,10 @@ pub(crate) struct Client {
     /// Commands given since they were last sent.
     pub(crate) outbox: Vec<Command>,
     pub(crate) parting: Option<Parting>,
+    /// Whether the interface's panels are shown, and not just the minimap.
+    pub(crate) panels: bool,
+    /// Finds out what the last reload has changed.
+    pub(crate) review: Job<Vec<Change>>,
 }
 
 impl Client {
@@ -101,6 +106,8 @@ impl Client {
             now: 0.0,
             outbox: Vec::new(),
             parting: None,
+            panels: true,
+            review: Job::default(),
         };
         client.take_up(rules);
         if let Some(home) = homes(&view, seat).first() {
@@ -119,7 +126,7 @@ impl Client {
         self.hud.succeed(old.hud, old.part == Part::Backdrop && part == Part::Backdrop);
     }
 
-    fn take_up(&mut self, rules: &Arc<Rules>) {
+    pub(crate) fn take_up(&mut self, rules: &Arc<Rules>) {
         self.rules = rules.clone();
         self.words = Rc::new(self.words.under(rules));
         self.gallery.take_up(rules);
@@ -128,24 +135,33 @@ impl Client {
     }
 
     /// Sends the commands given, then plays the ticks that `real` more time has made due.
-    pub(crate) fn advance(&mut self, session: &mut Session, real: Duration) {
+    pub(crate) fn advance(&mut self, driver: &mut impl Driver, real: Duration) {
+        if let Some(changes) = self.review.poll() {
+            self.tell_of_changes(driver.session(), &changes);
+        }
         for command in std::mem::take(&mut self.outbox) {
-            let order = self.hud.tutor.as_ref().and_then(|_| order_in(&session.view(), &command));
-            match session.command(self.seat, &command) {
-                Ok(_) => {
+            let tutor = self.hud.tutor.as_ref();
+            let order = tutor.and_then(|_| order_in(&driver.session().view(), &command));
+            match driver.order(self.seat, &command) {
+                Ok(()) => {
                     self.note(order);
-                    self.acknowledge(&session.view(), &command);
+                    self.acknowledge(&driver.session().view(), &command);
                 }
                 Err(refusal) => self.refuse(refusal),
             }
         }
         let real = if self.hud.holds_the_match() { Duration::ZERO } else { real };
-        for left in (0..self.clock.advance(real, &session.rules().game)).rev() {
+        let due = self.clock.advance(real, &driver.session().rules().game);
+        self.play(driver, due);
+    }
+
+    pub(crate) fn play(&mut self, driver: &mut impl Driver, ticks: u32) {
+        for left in (0..ticks).rev() {
             if left == 0 {
-                self.world.remember_places(&session.view());
+                self.world.remember_places(&driver.session().view());
             }
-            let events = session.tick().to_vec();
-            let view = session.view();
+            let events = driver.play_tick().to_vec();
+            let view = driver.session().view();
             events.into_iter().for_each(|event| self.hear(&view, event));
         }
     }
@@ -178,19 +194,6 @@ impl Client {
         self.noises.mark(&self.rules, [occasion].into_iter().chain(stand_in));
     }
 
-    /// Takes up edited rules, or shows why it cannot.
-    pub(crate) fn reload(&mut self, session: &mut Session, checked: Checked) {
-        checked.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-        if let Some(rules) = &checked.rules {
-            session.reload(rules);
-            self.take_up(session.rules());
-            eprintln!("rules reloaded");
-        } else {
-            eprintln!("the match plays on under the last good rules");
-        }
-        self.tell_of_reload(checked);
-    }
-
     /// What every frame begins with. Gives the real seconds since the last.
     pub(crate) fn begin_frame(&mut self, ui: &egui::Ui) -> f32 {
         let now = ui.input(|input| input.time);
@@ -209,7 +212,8 @@ impl Client {
 
     /// Reads one frame's input and lays out its interface.
     pub(crate) fn frame(&mut self, ui: &mut egui::Ui, view: &View<'_>) {
-        let (elapsed, layout) = (self.begin_frame(ui), Layout::new(ui.ctx().content_rect()));
+        let (elapsed, layout) =
+            (self.begin_frame(ui), Layout::new(ui.ctx().content_rect(), self.panels));
         self.viewpoint.fit(layout.window, layout.field);
         self.follow_outcome(view);
 

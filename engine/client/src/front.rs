@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bartizan_rules::api::sound::Occasion;
 use bartizan_rules::{Checked, Id, Rules};
-use bartizan_runtime::{Entrant, Session, Skirmish, SkirmishError};
+use bartizan_runtime::{Entrant, Session, Skirmish, SkirmishError, Watcher};
 use bartizan_sim::PlayerId;
 
 use crate::ClientError;
@@ -111,6 +111,7 @@ impl Front {
             PlayerId(person.unwrap_or(0) as u8 + 1),
             part,
         );
+        self.menu.shelf.watcher.iter().for_each(|watcher| watcher.follow(self.session.rules()));
         self.client.hud.notices.errors.clone_from(&self.menu.shelf.errors);
         self.client.hud.tutor = matches!(bout.fixture, Fixture::Guide).then(Tutor::default);
         (self.bout, self.menu.lobby, self.next_backdrop) = (Some(bout), None, Job::default());
@@ -134,7 +135,8 @@ impl Front {
 
     fn take_up(&mut self, checked: Checked) {
         if !self.is_in_menu() {
-            self.client.reload(&mut self.session, checked);
+            self.client.reload(&mut self.session, &checked);
+            self.menu.shelf.watcher.iter().for_each(|it| it.follow(self.session.rules()));
         } else if checked.rules.is_some() {
             self.change_backdrop();
         } else {
@@ -146,6 +148,13 @@ impl Front {
     pub(crate) fn advance(&mut self, real: Duration) {
         if let Some(checked) = self.menu.shelf.poll() {
             self.take_up(checked);
+        }
+        // Warnings are told after the changes that they may be about.
+        let is_due = !self.is_in_menu() && !self.client.review.is_pending();
+        if let Some(warnings) =
+            self.menu.shelf.watcher.as_ref().filter(|_| is_due).and_then(Watcher::warnings)
+        {
+            self.client.tell_of_warnings(&warnings);
         }
         if let Some(saved) = self.next_backdrop.poll().flatten()
             && let Ok(session) = Session::load(self.session.rules(), &saved)

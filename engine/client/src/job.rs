@@ -21,6 +21,11 @@ impl<T: Send + 'static> Job<T> {
         self.0.is_some()
     }
 
+    /// Waits for its result.
+    pub(crate) fn finish(&mut self) -> Option<T> {
+        self.0.take()?.join().ok()
+    }
+
     pub(crate) fn poll(&mut self) -> Option<T> {
         self.0.take_if(|thread| thread.is_finished())?.join().ok()
     }

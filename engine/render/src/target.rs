@@ -113,7 +113,9 @@ impl Offscreen {
     /// Makes a picture of the given size.
     pub fn new(gpu: &Gpu, width: u32, height: u32) -> Result<Self, RenderError> {
         gpu.check_size(width, height)?;
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::COPY_SRC
+            | wgpu::TextureUsages::TEXTURE_BINDING;
         let texture = texture::create_for(gpu, [width, height, 1], Self::FORMAT, usage);
         Ok(Self { gpu: gpu.clone(), texture })
     }

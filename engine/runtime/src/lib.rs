@@ -11,6 +11,6 @@ mod watcher;
 pub use clock::Clock;
 pub use duel::{Army, Duel, DuelError, Fight};
 pub use save::SaveError;
-pub use session::Session;
+pub use session::{Driver, Session};
 pub use skirmish::{Entrant, Skirmish, SkirmishError};
 pub use watcher::{WatchError, Watcher};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bartizan_ai::Computer;
 use bartizan_mapgen::MapError;
 use bartizan_rules::api::Amounts;
-use bartizan_rules::{CivId, DifficultyId, Id, LookupError, Rules, TechId};
+use bartizan_rules::{CivId, DifficultyId, Id, LookupError, Names, Rules, TechId};
 use bartizan_sim::{Contest, MAX_PLAYERS, PlayerId, Reveal, Seat, Setup, SetupError, Sim};
 
 use crate::Session;
@@ -171,6 +171,8 @@ impl Session {
     /// Begins a match.
     pub fn skirmish(rules: Arc<Rules>, skirmish: &Skirmish) -> Result<Self, SkirmishError> {
         skirmish.check_bounds(&rules)?;
+        // Rules that were reloaded into another match have its ids, and so its order of things.
+        let rules = rules.numbered_as(&Names::default());
         let &Skirmish { size, seed, population_limit, reveal, .. } = skirmish;
         let mut contest = skirmish.contest(&rules)?;
         let (stock, ages) = (skirmish.stock(&rules, contest)?, skirmish.ages(&rules)?);

@@ -144,6 +144,9 @@ impl<'a> Step<'a> {
         self.drop_sites.keep(id, kind.drop_site.as_ref().map(|_| DropSite));
         let forms = self.working_forms(&entity).chain(self.other_form(&entity));
         let weapon = forms.filter(|_| alive).find_map(|form| form.attacks.first());
+        if self.fighters.get(id).is_some_and(|it| self.rules.stances.get(it.stance).is_none()) {
+            self.fighters.remove(id);
+        }
         self.fighters.keep(id, weapon.map(|weapon| Fighter { stance: weapon.stance, ready: 0 }));
         if let Some(unlock) =
             kind.unlock.as_ref().filter(|_| alive && entity.owner != PlayerId::NATURE)
@@ -154,8 +157,8 @@ impl<'a> Step<'a> {
         if kind.create.is_none() || !alive {
             self.abandon_queue(&entity);
         }
-        let pace = kind.constructable().filter(|it| it.own_pace > 0 || it.crew.is_none());
-        self.rising.keep(id, pace.filter(|_| self.sites.has(id)).map(|_| Rising { bearer: None }));
+        let alone = kind.constructable().is_none_or(|it| it.own_pace > 0 || it.crew.is_none());
+        self.rising.keep(id, (alone && self.sites.has(id)).then_some(Rising { bearer: None }));
         self.portals.keep(id, kind.gate.as_ref().filter(|_| alive).map(|_| Portal::default()));
         if kind.footprint.is_none() {
             self.lifted.remove(id);

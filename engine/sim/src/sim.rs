@@ -152,7 +152,7 @@ impl Sim {
         Effort { range_queries: self.caches.index.queries(), ..self.caches.effort }
     }
 
-    fn step(&mut self) -> Step<'_> {
+    pub(crate) fn step(&mut self) -> Step<'_> {
         State::new(&self.rules, &self.progress, &self.world, &mut self.globals, &mut self.caches)
     }
 
@@ -178,7 +178,7 @@ impl Sim {
     }
 
     /// Does what has come due and cannot be done amid the systems, and whatever that leads to.
-    fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         let is_settled =
             |it: &Caches| it.chain.is_over() && it.captures.is_empty() && it.researched.is_empty();
         while !is_settled(&self.caches) {
@@ -227,17 +227,11 @@ impl Sim {
         }
     }
 
-    /// Swaps the rules. Entities keep their identity, orders and share of hit points; one whose
-    /// kind is gone keeps its last definition.
-    pub fn reload(&mut self, rules: &Arc<Rules>) {
-        self.rules = rules.numbered_as(self.rules.names());
-        self.derive();
-    }
-
     /// Works out all that follows from the rules and the saved state.
     pub(crate) fn derive(&mut self) {
-        for (progress, player) in self.progress.iter_mut().zip(&mut self.globals.players) {
-            pay_out(player, progress.rebuild(&self.rules));
+        let grants = Progress::rebuild_all(&mut self.progress, &self.rules);
+        for (player, grants) in self.globals.players.iter_mut().zip(grants) {
+            pay_out(player, grants);
         }
         let old = std::mem::replace(&mut self.caches, Caches::new(&self.globals));
         self.caches.events = old.events;

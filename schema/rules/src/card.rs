@@ -7,6 +7,7 @@ use bartizan_nyan::{MemberId, ObjectId, Value};
 use crate::api::SEVERAL;
 use crate::lookup::Named;
 use crate::part::{Part, objects_in};
+use crate::schema::Schema;
 use crate::tree::Tree;
 use crate::why::{self, Cause, Reason};
 use crate::{KindId, LookupError, Progress, Rules, TechId};
@@ -180,6 +181,12 @@ impl Card {
     }
 }
 
+/// The key of the stat that a member of `object` is.
+pub(crate) fn stat_of(schema: &Schema, object: ObjectId, member: &str) -> Option<&'static str> {
+    let is_it = |&(api, name): &(&str, &str)| name == member && schema.is(object, api);
+    STATS.iter().find(|(_, sources)| sources.iter().any(is_it)).map(|&(key, _)| key)
+}
+
 fn source<'a>(
     rules: &Rules,
     parts: &[&'a Part],
@@ -210,7 +217,7 @@ fn entry(rules: &Rules, object: ObjectId, amount: f64) -> Entry {
     }
 }
 
-fn title(rules: &Rules, part: &Part) -> Option<String> {
+pub(crate) fn title(rules: &Rules, part: &Part) -> Option<String> {
     match part.named(&rules.schema().db, "name")? {
         Value::Text(name) => Some(name.to_string()),
         _ => None,

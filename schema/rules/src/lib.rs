@@ -6,6 +6,7 @@
 pub mod api;
 mod bounds;
 mod card;
+mod changes;
 mod forms;
 mod frozen;
 mod ids;
@@ -29,6 +30,7 @@ mod why;
 pub use api::Fixed;
 pub use bartizan_nyan::{Diagnostic, Place, Severity, closest};
 pub use card::{Card, Entry, Figure, Stat};
+pub use changes::{Change, Delay};
 pub use ids::*;
 pub use kind::{Forms, Kind, Perspective};
 pub use load::{Checked, Checker, check};

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Parsed, Severity, Source, Span};
+use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Parsed};
+use bartizan_nyan::{Severity, Source, Span, Value};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::lint::Lints;
-use crate::pack::ENCODING;
+use crate::pack::{ENCODING, resolve};
 use crate::schema::{Schema, in_api};
 use crate::{Names, Objects, Pack, Rules, api, lint, read};
 
@@ -16,7 +17,7 @@ use crate::{Names, Objects, Pack, Rules, api, lint, read};
 pub(crate) const HOSTS: [&str; 2] = ["Form", "Upgrade"];
 
 /// Where messages show the API's files.
-const API_FOLDER: &str = "<api>/";
+pub(crate) const API_FOLDER: &str = "<api>/";
 
 /// The packs and the objects that they define, before any id is given out.
 pub(crate) struct Loaded {
@@ -44,6 +45,18 @@ impl Loaded {
     pub(crate) fn pack_of(&self, span: Span) -> Option<&Pack> {
         Some(&self.packs[self.file_of(span)?.0])
     }
+
+    /// The files that the rules name, there or not: each pack's index, and the path inside it.
+    pub(crate) fn named_files(&self) -> BTreeSet<(usize, String)> {
+        let lines = self.written.objects().flat_map(|object| self.written.lines(object));
+        let named = lines.flat_map(|line| {
+            lint::values_put(line).filter_map(|value| match (value, self.file_of(line.span)) {
+                (Value::File(written), Some((pack, from))) => Some((pack, resolve(from, written)?)),
+                _ => None,
+            })
+        });
+        named.collect()
+    }
 }
 
 /// The outcome of checking a stack of packs.
@@ -62,6 +75,12 @@ impl Checked {
     /// The outcome of failing before any rule could be read.
     pub fn failed(diagnostics: Vec<Diagnostic>) -> Self {
         Self { rules: None, objects: None, diagnostics }
+    }
+
+    /// The outcome that gave these rules, less its warnings.
+    pub fn of(rules: &Arc<Rules>) -> Self {
+        let objects = Some(Objects(rules.loaded.clone()));
+        Self { rules: Some(rules.clone()), objects, diagnostics: Vec::new() }
     }
 
     /// The errors among its diagnostics.
@@ -143,6 +162,11 @@ impl Checker {
             checked.add(lints.iter().flat_map(|lints| lints.run(Severity::Warning)));
         }
         checked
+    }
+
+    /// Parses files ahead of the first check.
+    pub fn prepare(&mut self, packs: &[Pack]) {
+        self.parse(&sources(packs).0);
     }
 
     fn parse(&mut self, sources: &[Source]) -> Vec<Parsed> {

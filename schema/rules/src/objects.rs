@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bartizan_nyan::{Database, MemberId, ObjectId, Span};
 
-use crate::Pack;
-use crate::load::Loaded;
+use crate::load::{API_FOLDER, Loaded};
+use crate::{Pack, api};
 
 /// What a stack of packs defines, whether or not it is sound. It is cheap to clone.
 #[derive(Clone)]
@@ -31,6 +31,23 @@ impl Objects {
     /// The pack that holds `span`, and the file's path in it; `None` for the API.
     pub fn file_of(&self, span: Span) -> Option<(&Pack, &str)> {
         self.0.file_of(span).map(|(pack, path)| (&self.0.packs[pack], path))
+    }
+
+    /// The text of the rule file that messages show as `file`, the API's included.
+    pub fn text_of(&self, file: &str) -> Option<&str> {
+        let api = api::SOURCES.iter().find(|(name, _)| file.strip_prefix(API_FOLDER) == Some(name));
+        let mut own = self.packs().iter().flat_map(Pack::rule_files).map(|(_, file)| file);
+        api.map(|(_, text)| *text).or_else(|| Some(&own.find(|it| &*it.shown == file)?.text))
+    }
+
+    /// The pictures, sounds and fonts that the rules name, there or not, each with its pack.
+    pub fn named_files(&self) -> impl Iterator<Item = (&Pack, String)> {
+        self.0.named_files().into_iter().map(|(pack, path)| (&self.0.packs[pack], path))
+    }
+
+    /// The nearest API object that `object` descends from.
+    pub fn sort(&self, object: ObjectId) -> Option<ObjectId> {
+        self.0.schema.sort(object)
     }
 
     /// The API object called `name`.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Amounts, Condition};
@@ -162,12 +163,17 @@ impl Progress {
         &self.roster
     }
 
-    /// Derives the roster again under `rules`, after a load or a reload. Grants are not
-    /// repeated; the result holds those of automatic techs that are new.
-    pub fn rebuild(&mut self, rules: &Rules) -> Grants {
+    /// Derives each player's roster again under `rules`, after a load or a reload. Grants are not
+    /// repeated; the result holds each player's from automatic techs that are new.
+    pub fn rebuild_all(players: &mut [Self], rules: &Rules) -> Vec<Grants> {
+        players.par_iter_mut().map(|progress| progress.rebuild(rules)).collect()
+    }
+
+    fn rebuild(&mut self, rules: &Rules) -> Grants {
         let old = std::mem::replace(&mut self.roster, rules.roster().clone());
         if old.kinds().next().is_some() {
-            self.kept = old.kinds().cloned().collect();
+            let gone = old.kinds().filter(|kind| self.roster.kind(kind.id).is_none());
+            self.kept = gone.cloned().collect();
         }
         self.kept.retain(|kind| self.roster.kind(kind.id).is_none());
         self.kept.iter().for_each(|kind| self.roster.keep(kind.clone()));

@@ -167,15 +167,15 @@ impl Rules {
         let player = Tree::of(schema, schema.api("Player")?, "Ability");
         roster.player = report(PlayerRow::read(reader, player), errors).map(Arc::new);
         // An heir of `Sprite` that is no particular kind of sprite is a base, and draws nothing.
-        let sprites = (schema.concrete("Sprite"))
-            .filter(|&object| {
-                schema.db.parents(object).iter().any(|&p| Some(p) != schema.api("Sprite"))
-            })
-            .filter_map(|object| {
-                let name = ObjectName(schema.db.full_name(object).into());
-                Some((name, report(reader.object(object), errors)?))
-            })
-            .collect();
+        let is_drawn = |&object: &ObjectId| {
+            schema.db.parents(object).iter().any(|&parent| Some(parent) != schema.api("Sprite"))
+        };
+        let sprites: Vec<_> = schema.concrete("Sprite").filter(is_drawn).collect();
+        let sprites = sprites.into_par_iter().map(|object| {
+            Ok((ObjectName(schema.db.full_name(object).into()), reader.object(object)?))
+        });
+        let sprites =
+            sprites.collect::<Vec<_>>().into_iter().filter_map(|it| report(it, errors)).collect();
         Some(Self {
             resources: table(reader, resources, errors),
             attributes: table(reader, attributes, errors),

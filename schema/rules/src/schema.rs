@@ -31,6 +31,11 @@ pub(crate) fn in_api(span: Span) -> bool {
     span.source() < api::SOURCES.len()
 }
 
+/// Whether the API's members of this name are values, as against lists of parts or names.
+pub(crate) fn is_field(name: &str) -> bool {
+    !LISTS.contains(&name) && name != WITHOUT && name != ALIASES
+}
+
 impl Schema {
     /// Takes a database to which every top-level patch has been applied.
     pub(crate) fn new(db: Database) -> Self {
@@ -43,8 +48,7 @@ impl Schema {
             let visible = db.order(object).iter().rev().flat_map(|&from| db.declared(from));
             let plain = visible.filter(|&member| {
                 let member = db.member(member);
-                let name = &*member.name;
-                in_api(member.span) && !LISTS.contains(&name) && name != WITHOUT && name != ALIASES
+                in_api(member.span) && is_field(&member.name)
             });
             fields.insert(object, plain.collect());
             for member in db.declared(object) {
@@ -66,6 +70,11 @@ impl Schema {
     pub(crate) fn is(&self, object: ObjectId, name: &str) -> bool {
         self.api(name).is_some_and(|api| self.db.descends(object, api))
             && self.db.target(object).is_none()
+    }
+
+    /// The nearest API object that `object` descends from. It has the same id in any rules.
+    pub(crate) fn sort(&self, object: ObjectId) -> Option<ObjectId> {
+        self.db.order(object).iter().copied().find(|&from| in_api(self.db.span(from)))
     }
 
     /// The API object called `name` and all its heirs, in source order.

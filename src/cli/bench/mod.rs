@@ -8,6 +8,7 @@ mod loading;
 mod lsp;
 mod maps;
 mod matches;
+mod reload;
 mod research;
 mod routes;
 mod synthetic;
@@ -47,6 +48,11 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "lsp",
         about: "Type in the largest file of the last pack, through the language server",
         run: lsp::typing,
+    },
+    Benchmark {
+        name: "reload",
+        about: "Save a rule file while 2,000 soldiers fight",
+        run: reload::reload,
     },
     Benchmark {
         name: "routes",

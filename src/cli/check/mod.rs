@@ -5,7 +5,7 @@ mod formats;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bartizan_rules::Severity;
+use bartizan_rules::{Diagnostic, Severity};
 
 pub(super) use self::formats::json;
 use super::packs::Packs;
@@ -26,6 +26,9 @@ pub(super) struct Check {
     /// Fail on these as well as on errors
     #[arg(long, value_enum)]
     deny: Option<Deny>,
+    /// Check again whenever a pack's file is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,7 +50,11 @@ enum Deny {
 
 impl Check {
     pub(super) fn run(self) -> Result<()> {
-        let diagnostics = Packs::new(self.packs).check().diagnostics;
+        Packs::new(self.packs.clone())
+            .work_on(self.watch, |checked| self.report(&checked.diagnostics))
+    }
+
+    fn report(&self, diagnostics: &[Diagnostic]) -> Result<()> {
         let errors =
             diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
         let tally = format!(
@@ -60,8 +67,8 @@ impl Check {
                 diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}\n"));
                 say!("{tally}")?;
             }
-            Format::Json => say!("{}", json(&diagnostics))?,
-            Format::Sarif => say!("{:#}", formats::sarif(&diagnostics))?,
+            Format::Json => say!("{}", json(diagnostics))?,
+            Format::Sarif => say!("{:#}", formats::sarif(diagnostics))?,
             Format::Github => {
                 diagnostics
                     .iter()

@@ -41,17 +41,7 @@ pub(super) struct Test {
 impl Test {
     pub(super) fn run(self) -> Result<()> {
         let packs = Packs::new(self.packs.clone());
-        let watcher = self.watch.then(|| packs.watch_files()).transpose()?;
-        let mut outcome = self.once(&packs, packs.check());
-        while let Some(watcher) = &watcher {
-            if outcome.as_ref().is_err_and(|error| !error.is::<Reported>()) {
-                break;
-            }
-            eprintln!("watching for changes");
-            let Some(checked) = watcher.wait() else { break };
-            outcome = self.once(&packs, checked);
-        }
-        outcome
+        packs.work_on(self.watch, |checked| self.once(&packs, checked))
     }
 
     fn once(&self, packs: &Packs, checked: Checked) -> Result<()> {

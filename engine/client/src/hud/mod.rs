@@ -80,7 +80,13 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn new(window: Rect) -> Self {
+    /// With no `panels`, the map fills the window and the minimap lies in its corner.
+    pub(crate) fn new(window: Rect, panels: bool) -> Self {
+        if !panels {
+            let minimap = Rect::from_min_max(window.max - egui::vec2(244.0, 134.0), window.max);
+            let (top_bar, card, panel) = (Rect::NOTHING, Rect::NOTHING, Rect::NOTHING);
+            return Self { window, field: window, top_bar, card, panel, minimap };
+        }
         let (top_bar, rest) = window.split_top_bottom_at_y(40.0);
         let (field, bottom) =
             rest.split_top_bottom_at_y((window.bottom() - 176.0).max(rest.top() + 1.0));
@@ -177,6 +183,11 @@ impl Client {
             self.show_errors(pen, layout.field, heading, &self.hud.notices.errors);
         });
         Pen::with(ui, layout.window, |pen| {
+            if !self.panels {
+                self.hud.covers.push(layout.minimap);
+                pen.plate(layout.minimap);
+                return self.show_minimap(pen, view, layout.minimap.shrink(12.0));
+            }
             [layout.top_bar, layout.panel, layout.card, layout.minimap]
                 .into_iter()
                 .for_each(|it| pen.plate(it));

@@ -1,7 +1,7 @@
 //! What the player is told, and hears, when something happens.
 
+use bartizan_rules::KindId;
 use bartizan_rules::api::sound::Occasion;
-use bartizan_rules::{Checked, KindId, Severity};
 use bartizan_sim::{Attitude, Countdown, Entity, Event, PlayerId, Refusal, Vec2, View};
 use egui::Color32;
 
@@ -44,22 +44,9 @@ impl Client {
         self.announce(News(self.words.fill("Warning: {1}", &[&warning]), BAD, None, None));
     }
 
-    pub(crate) fn tell_of_reload(&mut self, checked: Checked) {
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            checked.diagnostics.into_iter().partition(|it| it.severity == Severity::Error);
-        self.hud.notices.errors = errors;
-        if checked.rules.is_some() {
-            if let Some(warning) = warnings.first() {
-                let warning = format!("{}: {}", super::overlay::place(warning), warning.message);
-                self.announce(News(
-                    self.words.fill("Warning: {1}", &[&warning]),
-                    BRASS,
-                    None,
-                    None,
-                ));
-            }
-            self.announce(News(self.words.of("Rules reloaded").to_owned(), GOOD, None, None));
-        }
+    /// Shows a message that is of no place and has no sound.
+    pub(crate) fn tell(&mut self, text: String, colour: Color32) {
+        self.announce(News(text, colour, None, None));
     }
 
     pub(crate) fn hear(&mut self, view: &View<'_>, event: Event) {

@@ -1,6 +1,6 @@
 //! What is written over the map.
 
-use bartizan_rules::Diagnostic;
+use bartizan_rules::{Diagnostic, Place};
 use bartizan_sim::View;
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, TextFormat, vec2};
@@ -16,11 +16,6 @@ const ERRORS_SHOWN: usize = 3;
 const LONGEST_LINE: usize = 240;
 /// The most members of groups that show their number.
 const MOST_NUMBERED: usize = 200;
-
-/// The file and line of a diagnostic.
-pub(super) fn place(diagnostic: &Diagnostic) -> String {
-    format!("{}:{}", diagnostic.place.file, diagnostic.place.line)
-}
 
 /// Text on a dark strip that fades with it. Gives the room that it took.
 pub(super) fn label(pen: &Pen<'_>, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
@@ -151,7 +146,9 @@ impl Client {
         let plain = theme::plain(15.0);
         line(self.words.of(heading), plain.clone(), theme::BAD);
         for error in errors.iter().take(shown) {
-            line(&format!("\n{}", place(error)), FontId::monospace(13.0), theme::BRASS);
+            let Place { file, line: number, .. } = &error.place;
+            let number = if *number > 0 { format!(":{number}") } else { String::new() };
+            line(&format!("\n{file}{number}"), FontId::monospace(13.0), theme::BRASS);
             line(&error.place.source_line, FontId::monospace(13.0), theme::FADED);
             line(&error.message, plain.clone(), Color32::WHITE);
             error.help.iter().for_each(|help| line(help, plain.clone(), theme::GOOD));

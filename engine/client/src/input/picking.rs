@@ -63,7 +63,7 @@ impl Client {
     }
 
     /// What a click selects: one's own unit, else another's, else the thing in front.
-    pub(super) fn choice_at<'a>(&self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
+    pub(crate) fn choice_at<'a>(&self, view: &View<'a>, at: Pos2) -> Option<Entity<'a>> {
         let seat = self.seat;
         self.pick(view, at, |entity| {
             Some(if entity.kind.footprint.is_some() || !entity.alive {

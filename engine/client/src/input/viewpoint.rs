@@ -38,6 +38,12 @@ impl Viewpoint {
         }
     }
 
+    /// Follows other ground, if that is of the same size. Returns whether it is.
+    pub(crate) fn reshape(&mut self, ground: &Ground) -> bool {
+        let Self { relief, map, .. } = Self::new(ground);
+        (map == self.map).then(|| self.relief = relief).is_some()
+    }
+
     /// Follows the window's size, keeping the same place in the middle of the field.
     pub(crate) fn fit(&mut self, window: Rect, field: Rect) {
         if field != self.field {

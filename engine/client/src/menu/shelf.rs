@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bartizan_rules::{Checked, Diagnostic, Library, Pack, Rules, Severity, check};
+use bartizan_rules::{Checked, Diagnostic, Library, Rules, check};
 use bartizan_runtime::Watcher;
 
 use super::catalogue::{Catalogue, Stack};
@@ -37,11 +37,11 @@ pub(crate) struct Shelf {
     pub(crate) rules: Option<Arc<Rules>>,
     pub(crate) errors: Vec<Diagnostic>,
     loading: Job<(Checked, Option<Watcher>)>,
-    watcher: Option<Watcher>,
+    pub(crate) watcher: Option<Watcher>,
 }
 
-fn watch(library: Library, wanted: Vec<PathBuf>, packs: &[Pack]) -> Option<Watcher> {
-    Watcher::new(library, wanted, packs).inspect_err(|error| eprintln!("warning: {error}")).ok()
+fn watch(library: Library, wanted: Vec<PathBuf>, last: &Checked) -> Option<Watcher> {
+    Watcher::new(library, wanted, last).inspect_err(|error| eprintln!("warning: {error}")).ok()
 }
 
 impl Shelf {
@@ -49,7 +49,7 @@ impl Shelf {
     pub(crate) fn new(games: Games, rules: Option<Arc<Rules>>) -> Self {
         let watcher = rules
             .as_ref()
-            .and_then(|it| watch(games.library.clone(), games.given.clone(), it.packs()));
+            .and_then(|it| watch(games.library.clone(), games.given.clone(), &Checked::of(it)));
         let (reading, loading, stack, errors) = Default::default();
         Self { games, catalogue: None, reading, stack, rules, errors, loading, watcher }
     }
@@ -90,12 +90,10 @@ impl Shelf {
         stack.mods.retain(|name| catalogue.mods(&stack.game).any(|it| it.name == *name));
         let (library, wanted) = (self.games.library.clone(), catalogue.sources(&stack));
         (self.stack, self.rules, self.errors, self.watcher) = (stack, None, Vec::new(), None);
-        self.loading = Job::start(move || match library.stack(&wanted) {
-            Ok(packs) => {
-                let watcher = watch(library, wanted, &packs);
-                (check(packs), watcher)
-            }
-            Err(errors) => (Checked::failed(errors), None),
+        self.loading = Job::start(move || {
+            let checked = library.stack(&wanted).map_or_else(Checked::failed, check);
+            let watcher = watch(library, wanted, &checked);
+            (checked, watcher)
         });
     }
 
@@ -106,8 +104,7 @@ impl Shelf {
             checked
         });
         let checked = loaded.or_else(|| self.watcher.as_ref()?.poll())?;
-        let errors = checked.diagnostics.iter().filter(|it| it.severity == Severity::Error);
-        self.errors = errors.cloned().collect();
+        self.errors = checked.errors().cloned().collect();
         self.rules = checked.rules.clone().or(self.rules.take());
         Some(checked)
     }

@@ -61,7 +61,7 @@ fn a_right_click_on_a_tree_s_crown_sends_a_worker_to_it() {
 #[test]
 fn the_card_trains_and_the_queue_cancels() {
     let mut player = Player::new();
-    let (hall, layout) = (player.hall(), Layout::new(WINDOW));
+    let (hall, layout) = (player.hall(), Layout::new(WINDOW, true));
     player.key(Key::H, Modifiers::NONE);
     player.click(layout.card.min + vec2(30.0, 30.0), Modifiers::NONE);
     assert_eq!(player.queued(hall), 1);
@@ -126,13 +126,16 @@ fn a_mistake_stays_on_show_until_a_reload_succeeds() {
     let villager = player.all("Villager")[0];
     let edit =
         |member| check(&format!("Tough<marches.units.Villager.Body>():\n    {member} = 999\n"));
-    player.client.reload(&mut player.session, edit("mox"));
+    player.client.reload(&mut player.session, &edit("mox"));
     player.wait(1);
     let place = &player.client.hud.notices.errors[0].place;
     assert!(place.file.ends_with("rules.nyan") && place.line == 3, "{place:?}");
 
-    player.client.reload(&mut player.session, edit("max"));
+    player.client.reload(&mut player.session, &edit("max"));
+    let changes = player.client.review.finish().unwrap();
+    player.client.tell_of_changes(&player.session, &changes);
     assert!(player.client.hud.notices.errors.is_empty() && player.was_told("Rules reloaded"));
+    assert!(player.was_told("Villager hit points 28 → 999, "));
     assert_eq!(player.session.view().get(villager).unwrap().kind.health.as_ref().unwrap().max, 999);
 }
 

@@ -4,6 +4,8 @@
 mod file;
 mod orders;
 mod readings;
+mod sandbox;
+mod script;
 mod stage;
 
 use std::sync::Arc;
@@ -11,6 +13,7 @@ use std::sync::Arc;
 use bartizan_rules::{Place, Rules, TextFile};
 
 use self::file::{Step, Test, TestFile};
+pub use self::sandbox::{Sandbox, SandboxError, Side};
 use self::stage::Stage;
 use crate::Session;
 

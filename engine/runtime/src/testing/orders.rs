@@ -46,7 +46,7 @@ const VERBS: &[(&str, &[&str])] = &[
     ("smart", &["at", "target", "as"]),
 ];
 
-const ATTITUDES: &[(&str, Attitude)] =
+pub(super) const ATTITUDES: &[(&str, Attitude)] =
     &[("ally", Attitude::Ally), ("neutral", Attitude::Neutral), ("enemy", Attitude::Enemy)];
 
 impl Stage {

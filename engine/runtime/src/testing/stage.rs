@@ -123,19 +123,8 @@ impl Stage {
             step.only("set", &["set"])?;
             self.set(readings)
         } else if let Some(name) = &step.find {
-            step.only("find", &["find", "player", "as"])?;
-            let (seat, kind) =
-                (self.seat(step.player.unwrap_or(1))?, self.session.rules().find(name)?);
-            needed(step.label.as_ref(), "as")?;
-            let view = self.session.view();
-            let is_new = |id: &EntityId| self.labels.values().all(|group| !group.contains(id));
-            let found = view
-                .entities()
-                .filter(|it| it.owner == seat && it.alive && it.kind.forms.entity == kind);
-            let found = found.map(|entity| entity.id).filter(is_new).collect();
-            drop(view);
-            self.label(step, found);
-            Ok(())
+            step.only("find", &["find", "player", "at", "as"])?;
+            self.find(name, step)
         } else if let Some(name) = &step.grant {
             step.only("grant", &["grant", "player"])?;
             let (seat, tech) =
@@ -232,6 +221,24 @@ impl Stage {
             step.hp.inspect(|hp| sim.set_hit_points(id, hp.0));
         }
         self.label(step, placed);
+        Ok(())
+    }
+
+    fn find(&mut self, name: &str, step: &Step) -> Result<()> {
+        let (seat, kind) = (self.seat(step.player.unwrap_or(1))?, self.session.rules().find(name)?);
+        needed(step.label.as_ref(), "as")?;
+        let (view, at) = (self.session.view(), step.at.map(|at| self.point(at)).transpose()?);
+        let fitting =
+            view.entities().filter(|it| it.owner == seat && it.kind.forms.entity.thawed() == kind);
+        let is_new = |id: &EntityId| self.labels.values().all(|group| !group.contains(id));
+        let found = match at {
+            Some(at) => Vec::from_iter(
+                fitting.min_by_key(|it| (it.at - at).length_squared()).map(|it| it.id),
+            ),
+            None => fitting.filter(|it| it.alive).map(|it| it.id).filter(is_new).collect(),
+        };
+        drop(view);
+        self.label(step, found);
         Ok(())
     }
 

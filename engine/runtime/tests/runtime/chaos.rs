@@ -178,7 +178,7 @@ fn extreme_rules_and_reloads_never_panic() {
                     random.choice(*values).unwrap()
                 );
             }
-            session.reload(&marches_with(&rules));
+            session.reload(&marches_with(&rules)).unwrap();
             let before = session.view().tick();
             play(&mut session, 15);
             assert!(session.view().tick() > before);

@@ -3,11 +3,14 @@
 mod building;
 mod chaos;
 mod economy;
+mod edits;
 mod effort;
 mod forms;
 mod opponents;
 mod reload;
+mod sandbox;
 mod walking;
+mod watching;
 mod yard;
 
 use std::path::Path;

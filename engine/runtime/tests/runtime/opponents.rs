@@ -58,7 +58,7 @@ fn owned(session: &Session, name: &str) -> u32 {
 fn they_work_their_way_to_a_soldier_that_a_reload_has_brought() {
     let mut session = skirmish(&marches_with(""), 1);
     play(&mut session, 120);
-    session.reload(&marches_with(GLASS));
+    session.reload(&marches_with(GLASS)).unwrap();
     play(&mut session, 300);
     assert!(owned(&session, "Kiln") > 0 && owned(&session, "Dazzler") > 1);
 }

@@ -107,7 +107,7 @@ impl<'a> Context<'a> {
 }
 
 /// The single values in a line's key and operand, unless it takes them away.
-pub(super) fn values_put(line: &Line) -> impl Iterator<Item = &Value> {
+pub(crate) fn values_put(line: &Line) -> impl Iterator<Item = &Value> {
     let key = match &line.key {
         Key::One(key) => Some(key),
         _ => None,

@@ -33,18 +33,18 @@ fn outside(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 
 fn missing(cx: &Context<'_>, findings: &mut Vec<Finding>) {
     for Reference { line, written, pack, from } in references(cx) {
-        let Some(path) = resolve(from, written).filter(|it| !pack.assets().contains(it)) else {
+        let Some(path) = resolve(from, written).filter(|it| pack.stamp(it).is_none()) else {
             continue;
         };
         let mut finding = Finding::new(line, format!("`{}` has no file `{path}`", pack.name()));
         if findings.len() < SUGGESTIONS {
-            finding.help = suggest(pack.assets(), written, &path);
+            finding.help = suggest(&pack.assets().collect(), written, &path);
         }
         findings.push(finding);
     }
 }
 
-fn suggest(assets: &BTreeSet<String>, written: &str, path: &str) -> Option<String> {
+fn suggest(assets: &BTreeSet<&str>, written: &str, path: &str) -> Option<String> {
     let lower = path.to_lowercase();
     if let Some(other) = assets.iter().find(|asset| asset.to_lowercase() == lower) {
         Some(format!("it has `{other}`, and letter case matters on other people's computers"))
@@ -53,7 +53,7 @@ fn suggest(assets: &BTreeSet<String>, written: &str, path: &str) -> Option<Strin
     } else if assets.contains(written) {
         Some(format!("it has `{written}`, but a path starts from this rule file's folder"))
     } else {
-        closest(path, assets.iter().map(String::as_str)).map(|near| format!("it has `{near}`"))
+        closest(path, assets.iter().copied()).map(|near| format!("it has `{near}`"))
     }
 }
 

@@ -31,6 +31,7 @@ use bartizan_nyan::{Database, Diagnostic, ObjectId, Severity, Span, limits::MAX_
 use rayon::prelude::*;
 
 use self::context::Context;
+pub(crate) use self::context::values_put;
 use self::doubt::Doubt;
 use crate::Rules;
 use crate::load::Loaded;

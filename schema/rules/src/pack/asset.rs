@@ -1,12 +1,11 @@
 //! Reads a pack's pictures and sounds, which loading the pack only lists.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
-use std::time::SystemTime;
 
-use super::{MANIFEST, Pack, files};
+use super::{MANIFEST, Pack, Stamp, files};
 
 const MAX_ASSET_BYTES: u64 = 256 << 20;
 
@@ -16,17 +15,14 @@ pub struct Asset {
     /// The pack's folder or zip, if that holds the file.
     root: Option<PathBuf>,
     path: String,
-    /// Tells one saved version of the file from the next.
-    modified: Option<SystemTime>,
+    stamp: Option<Stamp>,
 }
 
 impl Asset {
     /// Only what the pack's listing found can be read, so nothing outside it can.
     pub(crate) fn new(pack: Option<&Pack>, path: String) -> Self {
-        let root = pack.filter(|pack| pack.assets.contains(&path)).and_then(|p| p.path.clone());
-        let on_disk = root.clone().map(|root| if root.is_dir() { root.join(&path) } else { root });
-        let modified = on_disk.and_then(|file| fs::metadata(file).ok()?.modified().ok());
-        Self { root, path, modified }
+        let stamp = pack.and_then(|pack| pack.stamp(&path));
+        Self { root: stamp.and(pack).and_then(|pack| pack.path.clone()), path, stamp }
     }
 
     /// Its contents.

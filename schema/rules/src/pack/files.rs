@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use bartizan_nyan::{Diagnostic, Place};
 
@@ -21,11 +22,21 @@ const MAX_FILES: usize = 200_000;
 /// How deep folders may nest.
 const MAX_FOLDER_DEPTH: usize = 32;
 
-/// A pack's files by their path inside it, with `/` between components. Only those that the
-/// loader reads have contents.
+/// Tells one saved version of a file from the next: its time, and its length or checksum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Stamp(Option<SystemTime>, u64);
+
+/// What is known of a file.
+pub(super) enum Contents {
+    Read(Vec<u8>),
+    /// An asset is only listed.
+    Listed(Stamp),
+}
+
+/// A pack's files by their path inside it, with `/` between components.
 #[derive(Default)]
 pub(super) struct Listing {
-    pub(super) files: BTreeMap<String, Option<Vec<u8>>>,
+    pub(super) files: BTreeMap<String, Contents>,
     pub(super) problems: Vec<Diagnostic>,
     text_bytes: u64,
 }
@@ -119,14 +130,14 @@ impl Listing {
                         continue;
                     }
                 };
+                let Ok(facts) = target.metadata() else { continue };
                 // A folder with a manifest of its own is another pack.
-                if target.is_dir()
-                    && !target.join(MANIFEST).exists()
-                    && !ancestors.contains(&target)
+                if facts.is_dir() && !target.join(MANIFEST).exists() && !ancestors.contains(&target)
                 {
                     pending.push((path + "/", [&ancestors[..], &[target]].concat()));
-                } else if target.is_file() {
-                    listing.add(path, &shown, || read_limited(&target, &shown))?;
+                } else if facts.is_file() {
+                    let stamp = Stamp(facts.modified().ok(), facts.len());
+                    listing.add(path, &shown, stamp, || read_limited(&target, &shown))?;
                 }
             }
         }
@@ -157,10 +168,10 @@ impl Listing {
                 return Err(too_large(&shown, "unpacked, this zip", MAX_UNPACKED_BYTES));
             }
             if !path.ends_with('/') && !path.split('/').any(is_litter) {
-                paths.push((index, path.to_owned()));
+                paths.push((index, path.to_owned(), Stamp(None, entry.crc32().into())));
             }
         }
-        let folders = paths.iter().filter_map(|(_, path)| path.strip_suffix(MANIFEST));
+        let folders = paths.iter().filter_map(|(_, path, _)| path.strip_suffix(MANIFEST));
         let mut packs: Vec<String> = folders
             .filter(|folder| folder.is_empty() || folder.ends_with('/'))
             .map(str::to_owned)
@@ -169,11 +180,11 @@ impl Listing {
         let (top, inner) =
             packs.split_first().map_or(("", &[][..]), |(top, inner)| (top.as_str(), inner));
         let mut listing = Self::default();
-        for (index, path) in paths {
+        for (index, path, stamp) in paths {
             let own = inner.iter().all(|other| other == top || !path.starts_with(other));
             let Some(inside) = path.strip_prefix(top).filter(|_| own) else { continue };
             let shown = shown_in(root, inside);
-            listing.add(inside.to_owned(), &shown, || {
+            listing.add(inside.to_owned(), &shown, stamp, || {
                 take_limited(
                     zip.by_index(index).map_err(|cause| unreadable(&shown, cause))?,
                     &shown,
@@ -187,6 +198,7 @@ impl Listing {
         &mut self,
         path: String,
         shown: &str,
+        stamp: Stamp,
         read: impl FnOnce() -> Result<Vec<u8>, Box<Diagnostic>>,
     ) -> Result<(), Box<Diagnostic>> {
         let contents = (role(&path) != Role::Asset).then(read).transpose()?;
@@ -194,7 +206,7 @@ impl Listing {
         if self.text_bytes > MAX_PACK_TEXT_BYTES {
             return Err(too_large(shown, "with this file, the pack's text", MAX_PACK_TEXT_BYTES));
         }
-        self.files.insert(path, contents);
+        self.files.insert(path, contents.map_or(Contents::Listed(stamp), Contents::Read));
         Ok(())
     }
 }

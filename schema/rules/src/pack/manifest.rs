@@ -12,7 +12,7 @@ use crate::{api, lint};
 
 const CODE: &str = "manifest";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Manifest {
     pub(crate) name: String,
     pub(crate) name_place: Place,
@@ -30,7 +30,7 @@ pub(crate) struct Manifest {
 }
 
 /// Some versions of another pack.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Requirement {
     pub(crate) name: String,
     pub(crate) versions: VersionReq,

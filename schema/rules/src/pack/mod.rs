@@ -14,7 +14,7 @@ use bartizan_nyan::{Diagnostic, Place};
 pub use asset::Asset;
 pub(crate) use asset::resolve;
 pub use files::is_litter;
-use files::{Listing, Role};
+use files::{Contents, Listing, Role, Stamp};
 pub use library::Library;
 use manifest::Manifest;
 pub use manifest::is_valid_pack_name;
@@ -25,7 +25,7 @@ pub use text::TextFile;
 pub const MANIFEST: &str = "pack.toml";
 
 /// A game or a mod, read into memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pack {
     pub(crate) manifest: Manifest,
     /// What is wrong with its files, short of making it unusable.
@@ -34,7 +34,7 @@ pub struct Pack {
     /// By path inside the pack.
     rules: BTreeMap<String, TextFile>,
     tests: Vec<TextFile>,
-    assets: BTreeSet<String>,
+    assets: BTreeMap<String, Stamp>,
 }
 
 impl Pack {
@@ -62,21 +62,24 @@ impl Pack {
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut listing = Listing::default();
-        listing
-            .files
-            .extend(files.into_iter().map(|(path, bytes)| (path.to_owned(), Some(bytes.to_vec()))));
+        listing.files.extend(files.into_iter().map(|(path, bytes)| match files::role(path) {
+            Role::Asset => (path.to_owned(), Contents::Listed(Stamp::default())),
+            _ => (path.to_owned(), Contents::Read(bytes.to_vec())),
+        }));
         Self::from_listing(Path::new(root), listing)
     }
 
     fn from_listing(root: &Path, listing: Listing) -> Result<Self, Vec<Diagnostic>> {
         let Listing { files, mut problems, .. } = listing;
         let (mut manifest, mut rules, mut tests, mut assets) =
-            (None, BTreeMap::new(), Vec::new(), BTreeSet::new());
-        for (path, bytes) in files {
-            let role = files::role(&path);
-            let Some(bytes) = bytes.filter(|_| role != Role::Asset) else {
-                assets.insert(path);
-                continue;
+            (None, BTreeMap::new(), Vec::new(), BTreeMap::new());
+        for (path, contents) in files {
+            let (role, bytes) = match contents {
+                Contents::Read(bytes) => (files::role(&path), bytes),
+                Contents::Listed(stamp) => {
+                    assets.insert(path, stamp);
+                    continue;
+                }
             };
             let (file, problem) = TextFile::decode(&files::shown_in(root, &path), &bytes);
             problems.extend(problem);
@@ -156,8 +159,13 @@ impl Pack {
     }
 
     /// The paths of its other files.
-    pub(crate) fn assets(&self) -> &BTreeSet<String> {
-        &self.assets
+    pub(crate) fn assets(&self) -> impl Iterator<Item = &str> + Clone {
+        self.assets.keys().map(String::as_str)
+    }
+
+    /// Which version of one of those it has, if any.
+    pub(crate) fn stamp(&self, path: &str) -> Option<Stamp> {
+        self.assets.get(path).copied()
     }
 
     /// Itself, then those of `packs` that it depends on, from nearest to farthest.

@@ -14,7 +14,7 @@ use super::files::read_limited;
 pub(crate) const ENCODING: &str = "encoding";
 
 /// A decoded text file: no byte-order mark, and line feeds for line ends.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextFile {
     /// Its path as messages show it.
     pub shown: Arc<str>,

@@ -195,8 +195,12 @@ impl<'a> Step<'a> {
     }
 
     pub(in crate::systems) fn rise_alone(&mut self, site: &Entity<'a>) -> Option<()> {
-        if !self.is_plan(site.id) {
-            return self.raise(site, site.kind.constructable()?.own_pace);
+        // An upgrade or a reload may leave a site with no way to be built.
+        match (site.kind.constructable(), self.is_plan(site.id)) {
+            (Some(way), false) => return self.raise(site, way.own_pace),
+            (None, false) => return self.finish_site(site),
+            (None, true) => self.withdraw(site),
+            (Some(_), true) => {}
         }
         let bearer = self.rising.get(site.id)?.bearer?;
         let orders = self.orders.get(bearer).filter(|_| self.globals.slots.holds(bearer));
@@ -224,6 +228,11 @@ impl<'a> Step<'a> {
             self.restamp(id, Some(entity));
             return self.show_stage(entity, after);
         }
+        self.finish_site(entity)
+    }
+
+    fn finish_site(&mut self, entity: &Entity<'a>) -> Option<()> {
+        let id = entity.id;
         if let Some(amount) = self.sites.remove(id)?.yields {
             self.stocks.insert(id, Stock(Fixed::from_num(amount)));
         }
@@ -261,6 +270,8 @@ impl<'a> Step<'a> {
     }
 
     fn lay_terrain(&mut self, area: TileRect, terrain: TerrainId) -> Option<()> {
+        // A kind that is kept after a reload may name a terrain that went with it.
+        self.rules.terrains.get(terrain)?;
         let mut changed = false;
         for tile in area.tiles() {
             if let Some(old) = self.ground().terrain(tile).filter(|&old| old != terrain) {
