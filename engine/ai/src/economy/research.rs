@@ -44,14 +44,7 @@ impl Turn<'_, '_> {
         }
         // Each age is fought in for longer than the last, before the next is saved for.
         let guard = self.army_limit().min(42) * self.era().pow(2) / 7;
-        // One who keeps losing that guard has the more need of the next age.
-        let is_overdue = self.era() == 1
-            && workforce >= due
-            && self
-                .view
-                .player(self.seat)
-                .is_some_and(|it| it.tally.most_soldiers as usize >= guard);
-        if self.all(Role::Soldier).count() < guard.min(self.army_limit() * 2 / 3) && !is_overdue {
+        if self.all(Role::Soldier).count() < guard.min(self.army_limit() * 2 / 3) {
             return self.can_afford(cost, 1) && !self.pursue(product) && way.next == Some(product);
         }
         let is_next = way.next == Some(product);

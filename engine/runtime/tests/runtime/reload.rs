@@ -120,8 +120,16 @@ fn a_reload_says_what_has_changed_and_for_how_many() {
             format!("Villager damage[Melee] 3 → 4, {count} units"),
         ),
         ("units.Villager.Chop", "rate = 1", format!("Villager Chop rate 0.55 → 1, {count} units")),
-        ("units.Villager", "without = {marches.units.Villager.Fright}", format!("Villager loses Fright, {count} units")),
-        ("units.Villager", "types -= {marches.tags.Foot}", format!("Villager types - Foot, {count} units")),
+        (
+            "units.Villager",
+            "without = {marches.units.Villager.Fright}",
+            format!("Villager loses Fright, {count} units"),
+        ),
+        (
+            "units.Villager",
+            "types -= {marches.tags.Foot}",
+            format!("Villager types - Foot, {count} units"),
+        ),
     ];
     for (target, line, expected) in cases {
         assert_eq!(told("", &patch(target, line)), [expected]);
