@@ -43,6 +43,7 @@ pub(crate) fn assemble(
 
     let mut manifest =
         format!("name = \"{name}\"\nversion = \"1.0.0\"\napi = \"{}\"\n", api::VERSION.major);
+    manifest += "converted = true\n";
     let mut files = match &base {
         Some((base_name, _)) if *base_name == name => return Err(ConvertError::Name(name)),
         Some((base_name, base)) => {

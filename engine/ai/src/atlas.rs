@@ -36,6 +36,13 @@ pub(crate) struct Atlas {
 }
 
 impl Atlas {
+    /// Whether it is blank, or else of a map with this side.
+    pub(crate) fn fits(&self, side: i32) -> bool {
+        [0, side].contains(&self.side)
+            && [self.regions.len(), self.steps.len()] == [(self.side * self.side) as usize; 2]
+            && self.regions.iter().all(|region| usize::from(region.0) < self.sizes.len())
+    }
+
     /// `footing` has every tile, row by row. The open ones of `home` begin the first region.
     pub(crate) fn draw(side: i32, footing: &[Footing], home: impl Iterator<Item = Tile>) -> Self {
         let (regions, steps) = (vec![Region::NONE; footing.len()], vec![0; footing.len()]);

@@ -56,6 +56,13 @@ impl Computer {
         self.difficulty
     }
 
+    /// Whether it can be a player of this match. One from a damaged save may not.
+    pub fn fits(&self, view: &View<'_>) -> bool {
+        let atlases = [&self.memory.land, &self.memory.sea];
+        view.seats().any(|seat| seat == self.seat)
+            && atlases.iter().all(|atlas| atlas.fits(view.ground().side()))
+    }
+
     /// Whether it is time to think.
     pub fn is_due(&self, clock: u64) -> bool {
         clock >= self.next_turn

@@ -1,16 +1,32 @@
-//! A Bartizan match in progress: its players, its clock, reloading, saving, and rule tests.
+//! A Bartizan match in progress: its players, its clock, reloading, saves, replays, network play
+//! and rule tests.
 
+mod amendment;
+mod archive;
 mod clock;
+mod codec;
+mod driver;
 mod duel;
+mod files;
+mod journal;
+mod label;
+pub mod net;
+mod replay;
 mod save;
 mod session;
 mod skirmish;
 pub mod testing;
 mod watcher;
 
+pub use archive::Archive;
 pub use clock::Clock;
+pub use codec::LoadError;
+pub use driver::{Driver, SwapError};
 pub use duel::{Army, Duel, DuelError, Fight};
-pub use save::SaveError;
-pub use session::{Driver, Session};
+pub use files::{WriteError, write_whole};
+pub use label::Label;
+pub use replay::{Divergence, Playback};
+pub use save::Save;
+pub use session::{Holder, Session};
 pub use skirmish::{Entrant, Skirmish, SkirmishError};
 pub use watcher::{WatchError, Watcher};

@@ -1,7 +1,7 @@
 //! Turns a stack of packs into checked rules.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bartizan_nyan::{Database, Diagnostic, ObjectId, Options, Parsed};
 use bartizan_nyan::{Severity, Source, Span, Value};
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::lint::Lints;
 use crate::pack::{ENCODING, resolve};
 use crate::schema::{Schema, in_api};
-use crate::{Names, Objects, Pack, Rules, api, lint, read};
+use crate::{Digest, Names, Objects, Pack, Rules, api, lint, read};
 
 /// The API objects whose nested patches act on current values, and never on the source.
 pub(crate) const HOSTS: [&str; 2] = ["Form", "Upgrade"];
@@ -27,6 +27,7 @@ pub(crate) struct Loaded {
     pub(crate) written: Database,
     /// For each source after the API's, the index of its pack and its path inside that.
     files: Vec<(usize, String)>,
+    pub(crate) digests: OnceLock<Vec<Option<Digest>>>,
 }
 
 impl Loaded {
@@ -146,7 +147,8 @@ impl Checker {
             cuts.extend(lint::truncation::foresee(&db, patch));
             found.extend(db.apply(patch).err());
         }
-        let loaded = Arc::new(Loaded { packs, schema: Schema::new(db), written, files });
+        let (schema, digests) = (Schema::new(db), OnceLock::new());
+        let loaded = Arc::new(Loaded { packs, schema, written, files, digests });
         let mut unreadable = Vec::new();
         let rules = Rules::read(loaded.clone(), self.names.clone(), &mut unreadable).map(Arc::new);
         let lints = rules.as_ref().map(|it| Lints::new(it, &found, &mut unreadable, cuts));

@@ -48,7 +48,7 @@ enum Problem {
     #[error(transparent)]
     Setup(#[from] bartizan_sim::SetupError),
     #[error("the twin match could not be loaded: {0}")]
-    Save(#[from] crate::SaveError),
+    Save(#[from] crate::LoadError),
     /// The test is not written as the format asks.
     #[error("{0}")]
     Written(String),

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use bartizan_rules::{KindId, Rules, TechId, TerrainId};
-use bartizan_sim::{Command, EntityId, Event, PlayerId, Refusal, ReloadError, Vec2};
+use bartizan_sim::{Command, EntityId, Event, PlayerId, Refusal, Vec2};
 use toml::Value;
 
 use super::Problem;
@@ -266,7 +266,7 @@ impl Driver for Sandbox {
         self.stage.session.tick()
     }
 
-    fn swap_rules(&mut self, rules: &Arc<Rules>) -> Result<(), ReloadError> {
-        self.stage.session.reload(rules)
+    fn swap_rules(&mut self, rules: &Arc<Rules>) -> Result<(), crate::SwapError> {
+        self.stage.session.swap_rules(rules)
     }
 }

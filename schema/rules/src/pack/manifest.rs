@@ -27,6 +27,7 @@ pub(crate) struct Manifest {
     pub(crate) allowed: Vec<String>,
     /// Whether its numbers are only placeholders.
     pub(crate) interface: bool,
+    pub(crate) converted: bool,
 }
 
 /// Some versions of another pack.
@@ -61,6 +62,8 @@ struct Written {
     lints: Lints,
     #[serde(default)]
     interface: bool,
+    #[serde(default)]
+    converted: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -151,6 +154,7 @@ impl Manifest {
             conflicts: requirements(written.conflicts),
             after: requirements(written.after),
             interface: written.interface,
+            converted: written.converted,
             allowed: written.lints.allow.into_iter().map(Spanned::into_inner).collect(),
         };
         if errors.is_empty() { Ok(manifest) } else { Err(errors) }

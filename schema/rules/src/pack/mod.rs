@@ -1,6 +1,7 @@
 //! Packs: a manifest, rule files, tests and assets, in a folder or a zip.
 
 mod asset;
+mod copy;
 mod files;
 mod library;
 mod manifest;
@@ -8,11 +9,13 @@ mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bartizan_nyan::{Diagnostic, Place};
 
 pub use asset::Asset;
 pub(crate) use asset::resolve;
+pub use copy::PackText;
 pub use files::is_litter;
 use files::{Contents, Listing, Role, Stamp};
 pub use library::Library;
@@ -30,11 +33,13 @@ pub struct Pack {
     pub(crate) manifest: Manifest,
     /// What is wrong with its files, short of making it unusable.
     pub(crate) problems: Vec<Diagnostic>,
+    manifest_text: Arc<str>,
     path: Option<PathBuf>,
     /// By path inside the pack.
     rules: BTreeMap<String, TextFile>,
     tests: Vec<TextFile>,
-    assets: BTreeMap<String, Stamp>,
+    /// One with no stamp is known only by name, and cannot be read.
+    assets: BTreeMap<String, Option<Stamp>>,
 }
 
 impl Pack {
@@ -77,7 +82,7 @@ impl Pack {
             let (role, bytes) = match contents {
                 Contents::Read(bytes) => (files::role(&path), bytes),
                 Contents::Listed(stamp) => {
-                    assets.insert(path, stamp);
+                    assets.insert(path, Some(stamp));
                     continue;
                 }
             };
@@ -106,8 +111,9 @@ impl Pack {
             problems.push(error.with_help("`bartizan new` starts one"));
             return Err(problems);
         };
+        let manifest_text = manifest.text.clone();
         match Manifest::parse(&manifest) {
-            Ok(manifest) => Ok(Self { manifest, problems, path: None, rules, tests, assets }),
+            Ok(manifest) => Ok(Self { manifest, manifest_text, problems, path: None, rules, tests, assets }),
             Err(errors) => Err([problems, errors].concat()),
         }
     }
@@ -125,6 +131,11 @@ impl Pack {
     /// What its manifest says of it.
     pub fn description(&self) -> &str {
         &self.manifest.description
+    }
+
+    /// Whether it was converted from another game's data, and so is not to be passed on.
+    pub fn is_converted(&self) -> bool {
+        self.manifest.converted
     }
 
     /// The names of the packs that it needs.
@@ -165,7 +176,7 @@ impl Pack {
 
     /// Which version of one of those it has, if any.
     pub(crate) fn stamp(&self, path: &str) -> Option<Stamp> {
-        self.assets.get(path).copied()
+        *self.assets.get(path)?
     }
 
     /// Itself, then those of `packs` that it depends on, from nearest to farthest.
