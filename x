@@ -34,11 +34,12 @@ need() {
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >&2
 }
 
-# Whether the arguments of `play`, whose options all take a value, have any that is no option.
+# Whether the arguments of `play` name a pack, or a save that has its own.
 names_a_pack() {
     while [ $# -gt 0 ]; do
         case $1 in
-        -*=*) ;;
+        --load | --load=*) return 0 ;;
+        --guide | --fullscreen | --no-vsync | -*=*) ;;
         -*) [ $# = 1 ] || shift ;;
         *) return 0 ;;
         esac

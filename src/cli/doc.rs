@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bartizan_rules::{Card, Progress, Rules, reference};
+use bartizan_runtime::write_whole;
 
 use super::packs::Packs;
-use super::{files, printable};
+use super::printable;
 
 /// Write a reference to the rule API and to the packs' entities and techs, as Markdown
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ impl Doc {
         }
         for (name, text) in pages {
             let path = self.output.join(name);
-            files::write(&path, text.as_bytes())?;
+            write_whole(&path, text.as_bytes())?;
             say!("{}", printable(&path.display().to_string()))?;
         }
         Ok(())

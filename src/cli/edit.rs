@@ -64,7 +64,7 @@ fn mod_of(pack: &bartizan_rules::Pack) -> Result<PathBuf> {
         let text = format!(
             "name = \"my_{base}\"\nversion = \"0.1.0\"\napi = \"1\"\n\n[dependencies]\n{base} = \"*\"\n"
         );
-        super::files::write(&manifest, text.as_bytes())?;
+        bartizan_runtime::write_whole(&manifest, text.as_bytes())?;
     }
     Ok(folder)
 }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use bartizan_nyan::{Diagnostic, Source, format};
 use bartizan_rules::TextFile;
+use bartizan_runtime::write_whole;
 
 use super::packs::{Packs, fail};
-use super::{counted, files, printable};
+use super::{counted, printable};
 
 /// Lay rule files out in the one canonical way
 #[derive(clap::Args)]
@@ -92,5 +93,5 @@ fn rewrite(path: &Path, text: &str) -> Result<()> {
     };
     let crlf: Vec<u8> = encode("\r\n");
     let line_end = if old.windows(crlf.len()).any(|bytes| bytes == crlf) { "\r\n" } else { "\n" };
-    files::write(path, &encode(&format!("{mark}{}", text.replace('\n', line_end))))
+    Ok(write_whole(path, &encode(&format!("{mark}{}", text.replace('\n', line_end))))?)
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bartizan_runtime::SkirmishError;
+use bartizan_runtime::write_whole;
 use bartizan_sim::{MAX_PLAYERS, SetupError};
 
+use super::convert;
 use super::packs::Packs;
-use super::{convert, files};
 
 /// Generate a map and store it as a rule file, to edit and to ship in a pack
 #[derive(clap::Args)]
@@ -51,7 +52,7 @@ impl Map {
         let side = layout.ground.side();
         ensure!(side >= 16, "a stored map has at least 16 tiles a side, not {side}");
         let name = object_name(&self.output.file_stem().unwrap_or_default().to_string_lossy());
-        files::write(&self.output, bartizan_mapgen::store(&rules, &layout, &name).as_bytes())?;
+        write_whole(&self.output, bartizan_mapgen::store(&rules, &layout, &name).as_bytes())?;
         eprintln!("wrote {path}; with it in a pack, play it with `--map {name}`");
         Ok(())
     }

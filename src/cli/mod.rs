@@ -15,17 +15,23 @@ mod doc;
 mod duel;
 mod edit;
 mod eval;
-mod files;
+mod finale;
 mod fmt;
+mod host;
+mod join;
 mod lsp;
 mod map;
 mod new;
 mod packs;
+mod party;
 mod play;
+mod replay;
 mod run;
 mod show;
 mod skirmish;
+mod summary;
 mod test;
+mod window;
 
 use anyhow::Result;
 
@@ -46,6 +52,9 @@ pub(crate) struct Cli {
 enum Command {
     Play(play::Play),
     Run(run::Run),
+    Replay(replay::Replay),
+    Host(host::Host),
+    Join(join::Join),
     Edit(edit::Edit),
     Convert(convert::Convert),
     Check(check::Check),
@@ -67,6 +76,9 @@ impl Cli {
         match command {
             Command::Play(command) => command.run(),
             Command::Run(command) => command.run(),
+            Command::Replay(command) => command.run(),
+            Command::Host(command) => command.run(),
+            Command::Join(command) => command.run(),
             Command::Edit(command) => command.run(),
             Command::Convert(command) => command.run(),
             Command::Check(command) => command.run(),

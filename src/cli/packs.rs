@@ -5,12 +5,39 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bartizan_rules::{Checked, Diagnostic, Library, MANIFEST, Pack, Place, Rules, Severity};
-use bartizan_runtime::Watcher;
+use bartizan_runtime::{Archive, Watcher};
 
 use super::{Reported, counted};
 
 /// The game that is meant when none is named.
 pub(super) const USUAL: &str = "marches";
+
+/// The data folder, with no packs given.
+pub(super) fn home_archive() -> Archive {
+    Archive::new(Library::default(), Vec::new(), bartizan::home())
+}
+
+/// Keeps the text of the rules that a save or a replay is about to name.
+pub(super) fn keep(rules: &Rules) {
+    if let Err(error) = home_archive().keep(rules) {
+        eprintln!("warning: the match's rules are not kept: {error}");
+    }
+}
+
+/// The packs given with `--pack` to a command that is about something else.
+#[derive(clap::Args)]
+pub(super) struct Candidates {
+    /// Where a pack that is needed lies, if it is not installed; may be repeated
+    #[arg(long = "pack", value_name = "PACK")]
+    packs: Vec<PathBuf>,
+}
+
+impl Candidates {
+    pub(super) fn packs(&self) -> Result<Packs> {
+        let packs = self.packs.iter().map(|pack| super::convert::if_needed(pack));
+        Ok(Packs::new(packs.collect::<Result<_>>()?))
+    }
+}
 
 /// The packs that a command works on.
 pub(super) struct Packs {
@@ -38,6 +65,21 @@ impl Packs {
             return Checked::failed(vec![error.with_help("make one with `bartizan convert`")]);
         }
         self.library.stack(&self.wanted).map_or_else(Checked::failed, bartizan_rules::check)
+    }
+
+    /// The packs and all that they depend on.
+    pub(super) fn stack(&self) -> Result<Vec<Pack>> {
+        self.library.stack(&self.wanted).map_err(|errors| fail(&errors))
+    }
+
+    /// Whether a pack of this name is installed or built in.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.library.open(name.as_ref()).is_ok()
+    }
+
+    /// Where the packs that a save, a replay or a host names are looked for: first among these.
+    pub(super) fn archive(&self) -> Result<Archive> {
+        Ok(Archive::new(self.library.clone(), self.stack()?, bartizan::home()))
     }
 
     /// The rules; or else their errors are printed.

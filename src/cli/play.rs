@@ -3,6 +3,9 @@
 use anyhow::Result;
 
 use super::skirmish::SkirmishArgs;
+use super::window::Window;
+#[cfg(feature = "gui")]
+use super::window::{games, require};
 
 /// Start a skirmish against the computer; rules reload when they are saved
 #[derive(Default, clap::Args)]
@@ -12,18 +15,8 @@ pub(super) struct Play {
     /// Play the game's guided first game, which teaches the controls
     #[arg(long)]
     guide: bool,
-    /// The picture's size: `native`, one such as `1024x768`, or a height such as `wide768`
-    #[cfg(feature = "gui")]
-    #[arg(long, value_name = "SIZE")]
-    frame: Option<bartizan_client::Framing>,
-    /// Fill the screen
-    #[cfg(feature = "gui")]
-    #[arg(long)]
-    fullscreen: bool,
-    /// Show frames as fast as they are drawn
-    #[cfg(feature = "gui")]
-    #[arg(long)]
-    no_vsync: bool,
+    #[command(flatten)]
+    window: Window,
 }
 
 #[cfg(not(feature = "gui"))]
@@ -46,14 +39,18 @@ impl Play {
             return self.run();
         }
         let here = std::path::Path::new(bartizan_rules::MANIFEST).exists().then(|| ".".into());
-        Ok(bartizan_client::menu(games(Vec::from_iter(here)), self.options())?)
+        Ok(bartizan_client::menu(games(Vec::from_iter(here)), self.window.options(None))?)
     }
 
     pub(super) fn run(mut self) -> Result<()> {
-        use std::hash::{BuildHasher, RandomState};
+        use bartizan_client::{Entrance, Fixture};
 
-        use bartizan_client::Fixture;
-
+        let record = self.skirmish.record.clone();
+        if let Some(loaded) = self.skirmish.load(false)? {
+            require("bartizan run --load")?;
+            let entrance = Entrance::Resumed(loaded.session.into(), loaded.seat);
+            return self.window.enter(self.skirmish.packs()?, entrance, record);
+        }
         let seat = [bartizan_sim::PlayerId(1)];
         let packs = self.skirmish.packs()?;
         let rules = packs.rules()?;
@@ -63,7 +60,7 @@ impl Play {
             anyhow::ensure!(unchosen, "the guide sets up its own match; give `--guide` only packs");
             Fixture::Guide
         } else {
-            self.skirmish.seed.get_or_insert_with(|| RandomState::new().hash_one(()) % 1_000_000);
+            self.skirmish.seed.get_or_insert_with(super::skirmish::fresh_seed);
             Fixture::Skirmish(self.skirmish.skirmish(&seat)?.into())
         };
         eprintln!("Playing with seed {}.", fixture.skirmish(&rules)?.seed);
@@ -79,42 +76,34 @@ impl Play {
             anyhow::ensure!(!self.guide, "the guide needs a display, and there is none");
             return self.play_unseen(rules);
         }
-        Ok(bartizan_client::play(games(packs.into_wanted()), rules, fixture, self.options())?)
-    }
-
-    fn options(&self) -> bartizan_client::Options {
-        let mut options = bartizan_client::Options::default();
-        (options.home, options.frame) = (bartizan::home(), self.frame);
-        (options.fullscreen, options.no_vsync) = (self.fullscreen, self.no_vsync);
-        options
+        Ok(bartizan_client::play(
+            games(packs.into_wanted()),
+            rules,
+            fixture,
+            self.window.options(record),
+        )?)
     }
 
     fn play_unseen(&self, rules: std::sync::Arc<bartizan_rules::Rules>) -> Result<()> {
-        use anyhow::Context;
-
-        use super::skirmish::{Summary, is_over, screenshot};
+        use super::finale::{Deadline, screenshot};
+        use super::summary::Summary;
 
         const MINUTES: f64 = 8.0;
         eprintln!(
             "There is no display, so computer players will play {MINUTES} minutes off screen."
         );
         let mut session = self.skirmish.start(rules, &[])?;
-        while !is_over(&session, MINUTES * 60.0) {
+        if let Some(path) = &self.skirmish.record {
+            super::packs::keep(session.rules());
+            session.record(path, None)?;
+        }
+        while !(Deadline { seconds: Some(MINUTES * 60.0) }).ends(&session) {
             session.tick();
         }
+        session.stop_recording()?;
         say!("{}", Summary::of(&session))?;
-        let folder = bartizan::home().unwrap_or_default().join("screenshots");
-        std::fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        let picture = folder.join("match.png");
+        let picture = bartizan::home().unwrap_or_default().join("screenshots").join("match.png");
         screenshot(&session, &picture)?;
         Ok(say!("A picture of the match is in {}", picture.display())?)
     }
-}
-
-#[cfg(feature = "gui")]
-fn games(given: Vec<std::path::PathBuf>) -> bartizan_client::Games {
-    let mut games = bartizan_client::Games::new(bartizan::library(), super::packs::USUAL);
-    games.given = given;
-    games
 }

@@ -1,66 +1,57 @@
 //! `bartizan run`.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bartizan_rules::Checked;
-use bartizan_runtime::{Clock, Session, Watcher};
+use bartizan_runtime::{Clock, Driver, Session, Watcher};
 use bartizan_sim::Event;
 
-use super::packs::fail;
-use super::skirmish::{SkirmishArgs, Summary, is_over, screenshot};
+use super::finale::{Deadline, Finale};
+use super::packs::{fail, keep};
+use super::skirmish::SkirmishArgs;
 use super::{counted, printable};
-
-/// Where a match with no `--seconds` and no winner is called off: six hours of game time.
-const STALEMATE: f64 = 6.0 * 3600.0;
 
 /// Play a match between computer players, with no window
 #[derive(clap::Args)]
 pub(super) struct Run {
     #[command(flatten)]
     skirmish: SkirmishArgs,
-    /// Stop at this game time, if nobody has won [default: six hours]
-    #[arg(long, value_name = "N", value_parser = seconds)]
-    seconds: Option<f64>,
-    /// Save a picture of the end
-    #[arg(long, value_name = "F.png")]
-    screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    deadline: Deadline,
+    #[command(flatten)]
+    finale: Finale,
     /// Keep to real time, and reload the rules when they are saved
     #[arg(long)]
     watch: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
-        .ok_or("give a number of seconds, zero or more")
 }
 
 impl Run {
     pub(super) fn run(self) -> Result<()> {
-        let packs = self.skirmish.packs()?;
-        let mut session = self.skirmish.start(packs.rules_or_json(self.json)?, &[])?;
-        let end = self.seconds.unwrap_or(STALEMATE);
+        let (mut session, packs) = match self.skirmish.load(self.finale.json)? {
+            Some(loaded) => (loaded.session, loaded.packs),
+            None => {
+                let packs = self.skirmish.packs()?;
+                (self.skirmish.start(packs.rules_or_json(self.finale.json)?, &[])?, packs)
+            }
+        };
+        session.fill_seats(&[]);
+        if let Some(path) = &self.skirmish.record {
+            keep(session.rules());
+            session.record(path, None)?;
+        }
         if self.watch {
             let watcher = packs.watch(&Checked::of(session.rules()))?;
             watcher.follow(session.rules());
             eprintln!("watching for changes");
-            keep_real_time(&mut session, &watcher, end);
+            keep_real_time(&mut session, &watcher, &self.deadline);
         }
-        while !is_over(&session, end) {
+        while !self.deadline.ends(&session) {
             tick(&mut session);
         }
-        let summary = Summary::of(&session);
-        match self.json {
-            true => say!("{}", serde_json::to_string(&summary)?)?,
-            false => say!("{summary}")?,
-        }
-        self.screenshot.map_or(Ok(()), |path| screenshot(&session, &path))
+        let recorded = session.stop_recording();
+        self.finale.conclude(&session, None, &[])?;
+        Ok(recorded?)
     }
 }
 
@@ -77,37 +68,40 @@ fn tick(session: &mut Session) {
     }
 }
 
-/// Takes up saved rules and says what has changed, or else says why not. Returns whether it did.
-fn reload(session: &mut Session, checked: Checked) -> bool {
-    let old = session.rules().clone();
-    match checked.rules.as_ref().map(|rules| session.reload(rules)) {
-        None => drop(fail(&checked.diagnostics)),
-        Some(Err(error)) => eprintln!("error: {}", printable(&error.to_string())),
-        Some(Ok(())) => {
-            let changes = session.rules().changes_since(&old);
-            let (tick, count) = (session.view().tick(), counted(changes.len(), "change"));
-            let lines = changes.iter().map(|change| format!("\n  {}", session.describe(change)));
-            eprintln!("reloaded at tick {tick}: {count}{}", printable(&lines.collect::<String>()));
-            return true;
-        }
-    }
-    false
-}
-
-fn keep_real_time(session: &mut Session, watcher: &Watcher, end: f64) {
-    let (mut clock, mut last) = (Clock::default(), Instant::now());
-    while !is_over(session, end) {
-        if let Some(checked) = watcher.poll() {
-            if !reload(session, checked) {
+/// Takes up saved rules and says what has changed, or else says why not.
+pub(super) fn follow_files(driver: &mut impl Driver, watcher: &Watcher) {
+    if let Some(checked) = watcher.poll() {
+        let old = driver.session().rules().clone();
+        match checked.rules.as_ref().map(|rules| driver.swap_rules(rules)) {
+            Some(Ok(())) => tell_of_reload(driver.session(), &old),
+            failure => {
+                match failure {
+                    Some(Err(error)) => eprintln!("error: {}", printable(&error.to_string())),
+                    _ => drop(fail(&checked.diagnostics)),
+                }
                 eprintln!("the match goes on under the old rules");
             }
-            watcher.follow(session.rules());
         }
-        watcher.warnings().iter().flatten().for_each(|warning| eprintln!("{warning}\n"));
+        watcher.follow(driver.session().rules());
+    }
+    watcher.warnings().iter().flatten().for_each(|warning| eprintln!("{warning}\n"));
+}
+
+pub(super) fn tell_of_reload(session: &Session, old: &bartizan_rules::Rules) {
+    let changes = session.rules().changes_since(old);
+    let (tick, count) = (session.view().tick(), counted(changes.len(), "change"));
+    let lines = changes.iter().map(|change| format!("\n  {}", session.describe(change)));
+    eprintln!("reloaded at tick {tick}: {count}{}", printable(&lines.collect::<String>()));
+}
+
+fn keep_real_time(session: &mut Session, watcher: &Watcher, deadline: &Deadline) {
+    let (mut clock, mut last) = (Clock::default(), Instant::now());
+    while !deadline.ends(session) {
+        follow_files(session, watcher);
         std::thread::sleep(Duration::from_millis(4));
         let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
-        for _ in 0..clock.advance(passed, &session.rules().game) {
-            if !is_over(session, end) {
+        for _ in 0..session.due(&mut clock, passed) {
+            if !deadline.ends(session) {
                 tick(session);
             }
         }

@@ -1,16 +1,16 @@
-//! What `play` and `run` share: choosing a match, playing it unseen, and summing it up.
+//! What `play`, `run` and `host` share: choosing a match, or loading one.
 
-use std::path::{Path, PathBuf};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bartizan_rules::Rules;
-use bartizan_runtime::{Entrant, Session, Skirmish};
-use bartizan_sim::{MAX_PLAYERS, PlayerId, Reveal, SetupError, Triumph};
-use serde::Serialize;
+use bartizan_runtime::{Entrant, Save, Session, Skirmish};
+use bartizan_sim::{MAX_PLAYERS, PlayerId, Reveal, SetupError};
 
-use super::convert;
-use super::packs::Packs;
+use super::packs::{Packs, fail_with_json};
+use super::{convert, printable};
 
 #[derive(Default, clap::Args)]
 pub(super) struct SkirmishArgs {
@@ -19,7 +19,7 @@ pub(super) struct SkirmishArgs {
     packs: Vec<PathBuf>,
     /// How many players there are [default: 2]
     #[arg(long, value_name = "N")]
-    players: Option<usize>,
+    pub(super) players: Option<usize>,
     /// A player's civilisation; give it once for each seat
     #[arg(long = "civ", value_name = "NAME")]
     civs: Vec<String>,
@@ -65,6 +65,20 @@ pub(super) struct SkirmishArgs {
     /// Start with the map explored, or with no fog at all
     #[arg(long, value_name = "WHAT")]
     reveal: Option<Revealed>,
+    /// Take up a saved match, under its packs as they are now
+    #[arg(long, value_name = "F")]
+    load: Option<PathBuf>,
+    /// Write a replay as the match goes
+    #[arg(long, value_name = "F")]
+    pub(super) record: Option<PathBuf>,
+}
+
+/// A saved match that has been taken up.
+pub(super) struct Loaded {
+    pub(super) session: Session,
+    /// The seat that it was saved from, or else the first.
+    pub(super) seat: PlayerId,
+    pub(super) packs: Packs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -79,10 +93,49 @@ enum Revealed {
     Everything,
 }
 
+/// A seed that is short enough to note down.
+pub(super) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
 impl SkirmishArgs {
     pub(super) fn packs(&self) -> Result<Packs> {
         let packs = self.packs.iter().map(|pack| convert::if_needed(pack));
         Ok(Packs::new(packs.collect::<Result<_>>()?))
+    }
+
+    /// The match given with `--load`. Packs that are named too join its own.
+    pub(super) fn load(&self, json: bool) -> Result<Option<Loaded>> {
+        let Some(path) = &self.load else { return Ok(None) };
+        if self.skirmish(&[]).ok() != Self::default().skirmish(&[]).ok() {
+            eprintln!("note: a saved match keeps its own map, players and settings");
+        }
+        let unopened = || format!("cannot open {}", path.display());
+        let (save, named) = (Save::open(path).with_context(unopened)?, self.packs()?);
+        let archive = named.archive()?;
+        let mut packs = save.packs(&archive).with_context(unopened)?;
+        for pack in packs.iter().filter(|it| it.path().is_none() && !named.has(it.name())) {
+            let name = printable(pack.name());
+            eprintln!(
+                "note: the pack `{name}` was not found, so the rules that were kept of it are used"
+            );
+        }
+        let mut more = if self.packs.is_empty() { Vec::new() } else { named.stack()? };
+        more.retain(|pack| packs.iter().all(|known| known.name() != pack.name()));
+        packs.extend(more);
+        let sources =
+            packs.iter().map(|it| it.path().map_or_else(|| it.name().into(), PathBuf::from));
+        let (sources, checked) = (sources.collect(), bartizan_rules::check(packs));
+        let rules = checked.rules.ok_or_else(|| fail_with_json(&checked.diagnostics, json))?;
+        let session = save.resume(&rules, &archive).with_context(unopened)?;
+        if save.is_edited(&rules) {
+            eprintln!(
+                "note: the rules have changed since the match was saved, and it follows them"
+            );
+        }
+        let seat =
+            session.view().seats().find(|&it| Some(it) == save.label().seat).unwrap_or(PlayerId(1));
+        Ok(Some(Loaded { session, seat, packs: Packs::new(sources) }))
     }
 
     pub(super) fn start(&self, rules: Arc<Rules>, people: &[PlayerId]) -> Result<Session> {
@@ -136,119 +189,5 @@ impl SkirmishArgs {
             Some(Revealed::Everything) => Reveal::Everything,
         };
         Ok(skirmish)
-    }
-}
-
-/// Whether a match has been won, or has reached `seconds` of game time.
-pub(super) fn is_over(session: &Session, seconds: f64) -> bool {
-    let view = session.view();
-    view.winners().is_some() || view.clock() as f64 >= seconds * 1000.0
-}
-
-#[cfg(feature = "gui")]
-pub(super) fn screenshot(session: &Session, path: &Path) -> Result<()> {
-    Ok(bartizan_client::screenshot(session, None, path)?)
-}
-
-#[cfg(not(feature = "gui"))]
-pub(super) fn screenshot(_: &Session, _: &Path) -> Result<()> {
-    anyhow::bail!("this build cannot draw; install it again with the `gui` feature")
-}
-
-/// How a match stands.
-#[derive(Serialize)]
-pub(super) struct Summary {
-    ticks: u64,
-    seconds: f64,
-    hash: String,
-    entities: usize,
-    winners: Vec<PlayerId>,
-    /// How the match was won.
-    victory: Option<&'static str>,
-    players: Vec<Standing>,
-}
-
-#[derive(Serialize)]
-struct Standing {
-    seat: PlayerId,
-    population: u32,
-    /// Finished and standing.
-    buildings: usize,
-    techs: u32,
-    gathered: f64,
-    kills: u32,
-    trained: u32,
-    built: u32,
-    defeated: bool,
-    score: u64,
-    /// The second at which it reached each of its ages.
-    ages: Vec<f64>,
-}
-
-impl Summary {
-    pub(super) fn of(session: &Session) -> Self {
-        let view = session.view();
-        let players = view.seats().filter_map(|seat| {
-            let (player, owned) =
-                (view.player(seat)?, view.entities().filter(|entity| entity.owner == seat));
-            Some(Standing {
-                seat,
-                population: view.population(seat),
-                buildings: owned
-                    .filter(|e| e.alive && e.area().is_some() && view.site(e).is_none())
-                    .count(),
-                techs: player.tally.techs,
-                gathered: (player.tally.gathered.to_num::<f64>() * 100.0).round() / 100.0,
-                kills: player.tally.kills,
-                trained: player.tally.trained,
-                built: player.tally.built,
-                defeated: player.defeated,
-                score: view.score(seat),
-                ages: (view.rules().game.ages.iter())
-                    .filter_map(|age| Some(*player.tally.ages.get(age)? as f64 / 1000.0))
-                    .collect(),
-            })
-        });
-        Self {
-            ticks: view.tick(),
-            seconds: view.clock() as f64 / 1000.0,
-            hash: session.hash().to_string(),
-            entities: view.entities().count(),
-            winners: view.winners().unwrap_or_default().to_vec(),
-            victory: view.triumph().map(|how| match how {
-                Triumph::Monument => "monument",
-                Triumph::Hoard => "hoard",
-                Triumph::Time => "time",
-                Triumph::Score => "score",
-                Triumph::Exploration => "exploration",
-                Triumph::Cheat => "cheat",
-                _ => "conquest",
-            }),
-            players: players.collect(),
-        }
-    }
-}
-
-impl std::fmt::Display for Summary {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (minutes, seconds) = (self.seconds as u64 / 60, self.seconds as u64 % 60);
-        let winners: Vec<_> = self.winners.iter().map(PlayerId::to_string).collect();
-        let result = if winners.is_empty() {
-            "nobody has won".to_owned()
-        } else {
-            format!("won by {} ({})", winners.join(" and "), self.victory.unwrap_or_default())
-        };
-        writeln!(f, "After {minutes}:{seconds:02} of game time: {result}.")?;
-        writeln!(f, "player  gathered  built  trained  techs  kills  population  score")?;
-        for Standing { seat, gathered, built, trained, techs, kills, population, score, .. } in
-            &self.players
-        {
-            writeln!(
-                f,
-                "{:>6}  {gathered:>8.0}  {built:>5}  {trained:>7}  {techs:>5}  {kills:>5}  {population:>10}  {score:>5}",
-                seat.0
-            )?;
-        }
-        write!(f, "hash {}", self.hash)
     }
 }

@@ -9,6 +9,7 @@ use bartizan_rules::{ActiveId, Change, KindId, Rules};
 use bartizan_runtime::{Clock, Driver, Session};
 use bartizan_sim::{Action, Command, Entity, EntityId, PlayerId, View};
 
+use crate::circumstances::Circumstances;
 use crate::control::Control;
 use crate::convert::loose;
 use crate::gallery::Gallery;
@@ -77,6 +78,9 @@ pub(crate) struct Client {
     pub(crate) parting: Option<Parting>,
     /// Whether the interface's panels are shown, and not just the minimap.
     pub(crate) panels: bool,
+    pub(crate) circumstances: Circumstances,
+    /// How often the match had leapt when it was last looked at.
+    leaps: u32,
     /// Finds out what the last reload has changed.
     pub(crate) review: Job<Vec<Change>>,
 }
@@ -107,6 +111,8 @@ impl Client {
             outbox: Vec::new(),
             parting: None,
             panels: true,
+            circumstances: Circumstances::default(),
+            leaps: session.leaps(),
             review: Job::default(),
         };
         client.take_up(rules);
@@ -123,6 +129,7 @@ impl Client {
         (self.now, self.gestures, self.words) = (old.now, old.gestures, old.words);
         (self.gallery.library, self.gallery.album) = (old.gallery.library, old.gallery.album);
         self.words = Rc::new(self.words.under(&self.rules));
+        self.circumstances.home = old.circumstances.home;
         self.hud.succeed(old.hud, old.part == Part::Backdrop && part == Part::Backdrop);
     }
 
@@ -135,7 +142,7 @@ impl Client {
     }
 
     /// Sends the commands given, then plays the ticks that `real` more time has made due.
-    pub(crate) fn advance(&mut self, driver: &mut impl Driver, real: Duration) {
+    pub(crate) fn advance(&mut self, driver: &mut dyn Driver, real: Duration) {
         if let Some(changes) = self.review.poll() {
             self.tell_of_changes(driver.session(), &changes);
         }
@@ -150,12 +157,37 @@ impl Client {
                 Err(refusal) => self.refuse(refusal),
             }
         }
-        let real = if self.hud.holds_the_match() { Duration::ZERO } else { real };
-        let due = self.clock.advance(real, &driver.session().rules().game);
+        let is_held = self.hud.holds_the_match() && self.circumstances.company.is_none();
+        let due = driver.due(&mut self.clock, if is_held { Duration::ZERO } else { real });
+        self.keep_up_with(driver.session());
         self.play(driver, due);
+        self.keep_up_with(driver.session());
     }
 
-    pub(crate) fn play(&mut self, driver: &mut impl Driver, ticks: u32) {
+    /// Notices what a recording or a host has done to the match, besides playing it.
+    fn keep_up_with(&mut self, session: &Session) {
+        if std::mem::replace(&mut self.leaps, session.leaps()) != session.leaps() {
+            self.look_afresh(session);
+            self.hud.outcome = Default::default();
+        } else if !Arc::ptr_eq(&self.rules, session.rules()) {
+            self.take_up_edit(session.rules());
+        }
+        self.words.name_people(session.people());
+    }
+
+    /// Forgets what it has made of the match so far. Returns whether the map is as large as it was.
+    pub(crate) fn look_afresh(&mut self, session: &Session) -> bool {
+        self.take_up(session.rules());
+        self.hud.survey.start_afresh();
+        self.world.remember_places(&session.view());
+        let is_alike = self.viewpoint.reshape(session.view().ground());
+        if !is_alike {
+            self.viewpoint = Viewpoint::new(session.view().ground());
+        }
+        is_alike
+    }
+
+    pub(crate) fn play(&mut self, driver: &mut dyn Driver, ticks: u32) {
         for left in (0..ticks).rev() {
             if left == 0 {
                 self.world.remember_places(&driver.session().view());
@@ -224,7 +256,7 @@ impl Client {
         }
         // Clicks are aimed at the last frame's picture, so they come before the next is worked out.
         self.read_input(ui.ctx(), view, elapsed);
-        if self.part == Part::Onlooker {
+        if self.part == Part::Onlooker && !self.fogged {
             let owner = self.selected(view).next().map(|entity| entity.owner);
             self.seat = owner.filter(|&owner| owner != PlayerId::NATURE).unwrap_or(self.seat);
         }

@@ -1,7 +1,5 @@
 //! What can stop the client.
 
-use std::path::PathBuf;
-
 /// Why a match cannot be shown.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,12 +16,10 @@ pub enum ClientError {
     /// A guide was asked for, and the rules have none.
     #[error("this game has no guided first game; define an heir of `Guide`")]
     NoGuide,
+    /// A picture could not be encoded.
+    #[error("cannot make a PNG: {0}")]
+    Picture(std::io::Error),
     /// A picture could not be saved.
-    #[error("cannot write {}: {cause}", path.display())]
-    Write {
-        /// Where it was to go.
-        path: PathBuf,
-        /// What went wrong.
-        cause: std::io::Error,
-    },
+    #[error(transparent)]
+    Write(#[from] bartizan_runtime::WriteError),
 }

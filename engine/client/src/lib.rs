@@ -6,6 +6,7 @@
 //! from the `menu` to a match and back.
 
 mod canvas;
+mod circumstances;
 mod client;
 mod control;
 mod convert;
@@ -31,9 +32,9 @@ mod world;
 
 pub use bartizan_render::Framing;
 pub use error::ClientError;
-pub use front::Fixture;
+pub use front::{Entrance, Fixture};
 pub use menu::Games;
 pub use offstage::{FrameCosts, measure_frames};
 pub use pane::{Manner, Pane};
 pub use screenshot::screenshot;
-pub use window::{Options, has_display, menu, play};
+pub use window::{Options, enter, has_display, menu, play};

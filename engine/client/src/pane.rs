@@ -86,9 +86,7 @@ impl Pane {
     /// stay as they are.
     pub fn turn_to(&mut self, session: &Session, steady: bool) {
         let client = &mut self.client;
-        if steady && client.viewpoint.reshape(session.view().ground()) {
-            client.take_up(session.rules());
-            client.hud.survey.start_afresh();
+        if steady && client.look_afresh(session) {
             client.selection = Default::default();
             (client.aim, client.hud.notices) = Default::default();
             client.seat = client.seat.min(session.view().seats().last().unwrap_or(client.seat));

@@ -1,6 +1,8 @@
 //! Takes up edited rules, and tells the player what has come of it.
 
-use bartizan_rules::{Change, Checked, Diagnostic, Place};
+use std::sync::Arc;
+
+use bartizan_rules::{Change, Checked, Diagnostic, Place, Rules};
 use bartizan_runtime::{Driver, Session};
 
 use crate::client::Client;
@@ -12,11 +14,10 @@ const CHANGES_SHOWN: usize = 3;
 
 impl Client {
     /// Swaps in the rules, or shows why it cannot.
-    pub(crate) fn reload(&mut self, driver: &mut impl Driver, checked: &Checked) {
+    pub(crate) fn reload(&mut self, driver: &mut dyn Driver, checked: &Checked) {
         if let Some(changes) = self.review.finish() {
             self.tell_of_changes(driver.session(), &changes);
         }
-        let old = driver.session().rules().clone();
         let refusal = checked.rules.as_ref().and_then(|rules| driver.swap_rules(rules).err());
         let refusal = refusal.map(|cause| {
             let error = Diagnostic::error("mid-match", Place::whole_file(""), cause.to_string());
@@ -24,14 +25,19 @@ impl Client {
         });
         self.hud.notices.errors = checked.errors().cloned().chain(refusal).collect();
         if self.hud.notices.errors.is_empty() {
-            let new = driver.session().rules().clone();
-            self.take_up(&new);
-            // The old rules are also freed there, which takes longer than a frame has.
-            self.review = Job::start(move || new.changes_since(&old));
+            self.take_up_edit(driver.session().rules());
         } else {
             self.hud.notices.errors.iter().for_each(|error| eprintln!("{error}"));
             eprintln!("the match plays on under the last good rules");
         }
+    }
+
+    /// Turns to the rules that the match now has, and begins to find out what has changed.
+    pub(crate) fn take_up_edit(&mut self, rules: &Arc<Rules>) {
+        let (old, new) = (self.rules.clone(), rules.clone());
+        self.take_up(rules);
+        // The old rules are also freed there, which takes longer than a frame has.
+        self.review = Job::start(move || new.changes_since(&old));
     }
 
     pub(crate) fn tell_of_changes(&mut self, session: &Session, changes: &[Change]) {

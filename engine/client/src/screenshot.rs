@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use bartizan_render::Gpu;
-use bartizan_runtime::Session;
+use bartizan_runtime::{Session, write_whole};
 use bartizan_sim::{Entity, PlayerId, View};
 
 use crate::ClientError;
 use crate::client::{Client, homes};
 use crate::convert::loose;
 use crate::offstage::Offstage;
-use crate::settings::{Settings, write_whole};
+use crate::settings::Settings;
 
 const WIDTH: u32 = 1600;
 const HEIGHT: u32 = 900;
@@ -42,8 +42,8 @@ pub fn screenshot(
         );
     }
     stage.draw_complete(&mut client, &view)?;
-    save(&stage.target.read()?, path)
-        .map_err(|cause| ClientError::Write { path: path.to_owned(), cause })
+    let picture = encode(&stage.target.read()?).map_err(ClientError::Picture)?;
+    Ok(write_whole(path, &picture)?)
 }
 
 fn are_close(a: &Entity<'_>, b: &Entity<'_>) -> bool {
@@ -66,7 +66,7 @@ fn largest_fight<'a>(view: &View<'a>, seat: Option<PlayerId>) -> Vec<Entity<'a>>
     centres.map(near).max_by_key(Vec::len).unwrap_or_default()
 }
 
-fn save(rgba: &[u8], path: &Path) -> std::io::Result<()> {
+fn encode(rgba: &[u8]) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, WIDTH, HEIGHT);
     encoder.set_color(png::ColorType::Rgb);
@@ -74,5 +74,5 @@ fn save(rgba: &[u8], path: &Path) -> std::io::Result<()> {
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&rgb)?;
     writer.finish()?;
-    write_whole(path, &bytes, false)
+    Ok(bytes)
 }

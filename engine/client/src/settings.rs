@@ -1,12 +1,12 @@
 //! What the player has chosen, and the file that keeps it.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bartizan_render::Framing;
 use bartizan_rules::TextFile;
 use bartizan_rules::api::interface::Keys;
+use bartizan_runtime::write_whole;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Table, Value};
 
@@ -37,6 +37,14 @@ pub(crate) struct Settings {
     pub(crate) one_button: bool,
     pub(crate) scores: bool,
     pub(crate) clock: bool,
+    pub(crate) autosave: bool,
+    /// Whether every match is recorded.
+    pub(crate) record: bool,
+    /// The player's name in network games.
+    pub(crate) name: String,
+    /// The address that hosting listens on, and the one that was last joined.
+    pub(crate) listen: String,
+    pub(crate) joined: String,
     /// By full name, in place of the rules' keys and finds.
     pub(crate) keys: BTreeMap<String, Keys>,
     pub(crate) finds: BTreeMap<String, Keys>,
@@ -116,6 +124,11 @@ impl Default for Settings {
             one_button: false,
             scores: false,
             clock: true,
+            autosave: true,
+            record: true,
+            name: String::new(),
+            listen: bartizan_runtime::net::Hosting::default().bind,
+            joined: String::new(),
             keys: BTreeMap::new(),
             finds: BTreeMap::new(),
             others: Others::default(),
@@ -223,34 +236,18 @@ impl SettingsFile {
             return Ok(());
         }
         self.saved = settings.clone();
-        self.write().map_err(|cause| format!("cannot save {}: {cause}", self.path.display()))
+        self.write().map_err(|cause| cause.to_string())
     }
 
-    fn write(&mut self) -> std::io::Result<()> {
+    fn write(&mut self) -> Result<(), Box<dyn std::error::Error>> {
         if self.flawed {
-            std::fs::copy(&self.path, self.path.with_extension("toml.old"))?;
+            let old = self.path.with_extension("toml.old");
+            let failed = |cause| format!("cannot write {}: {cause}", old.display());
+            std::fs::copy(&self.path, &old).map_err(failed)?;
             self.flawed = false;
         }
-        write_whole(
-            &self.path,
-            toml::to_string(&self.saved).map_err(std::io::Error::other)?.as_bytes(),
-            true,
-        )
+        Ok(write_whole(&self.path, toml::to_string(&self.saved)?.as_bytes())?)
     }
-}
-
-/// Writes a file so that it appears whole or not at all.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8], make_folder: bool) -> std::io::Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if make_folder {
-        std::fs::create_dir_all(folder)?;
-    }
-    // Made with `create_new`, it has an ordinary file's permissions and not a temporary one's.
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The interface's text in the player's language.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Display, Write};
 
 use bartizan_rules::Rules;
@@ -15,6 +15,7 @@ pub(crate) struct Words {
     phrases: FxHashMap<String, String>,
     /// What has been shown in a language that has no phrase for it.
     missed: RefCell<BTreeSet<String>>,
+    people: RefCell<BTreeMap<PlayerId, String>>,
 }
 
 pub(crate) fn capitalised(text: &str) -> String {
@@ -34,7 +35,7 @@ impl Words {
     pub(crate) fn new(rules: &Rules, language: &str) -> Self {
         let chosen = rules.media.translations.iter().filter(|it| it.language == language);
         let phrases = chosen.flat_map(|it| it.phrases.clone()).collect();
-        Self { language: language.to_owned(), phrases, missed: RefCell::default() }
+        Self { language: language.to_owned(), phrases, ..Self::default() }
     }
 
     /// The same language under other rules. What is still untranslated stays listed.
@@ -75,7 +76,20 @@ impl Words {
     }
 
     pub(crate) fn player(&self, seat: PlayerId) -> String {
-        self.fill("Player {1}", &[&seat.0])
+        let name = self.people.borrow().get(&seat).cloned();
+        name.unwrap_or_else(|| self.fill("Player {1}", &[&seat.0]))
+    }
+
+    /// Has these players called by name.
+    pub(crate) fn name_people(&self, people: &BTreeMap<PlayerId, String>) {
+        if *self.people.borrow() != *people {
+            self.people.replace(people.clone());
+        }
+    }
+
+    pub(crate) fn news(&self, news: &bartizan_runtime::net::News) -> String {
+        let (phrase, [first, second]) = news.phrase();
+        self.fill(phrase, &[&first, &second])
     }
 
     pub(crate) fn refusal(&self, refusal: Refusal, rules: &Rules) -> String {

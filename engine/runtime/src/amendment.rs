@@ -30,7 +30,8 @@ impl Edit {
     fn between(old: &PackText, new: &PackText) -> Option<Self> {
         let paths = old.files.keys().chain(new.files.keys());
         let changed = paths.filter(|&path| old.files.get(path) != new.files.get(path));
-        let files: BTreeMap<_, _> = changed.map(|path| (path.clone(), new.files.get(path).cloned())).collect();
+        let files: BTreeMap<_, _> =
+            changed.map(|path| (path.clone(), new.files.get(path).cloned())).collect();
         (!files.is_empty()).then(|| Self { files, new_assets: &new.assets - &old.assets })
     }
 

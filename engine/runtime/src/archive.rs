@@ -59,18 +59,30 @@ impl Archive {
 
     /// The packs as they were, from the texts `carried` in a file or kept here. Where neither has
     /// one, it is the pack as it is now.
-    pub(crate) fn recall(&self, ids: &[PackId], carried: &[PackText]) -> Result<Vec<Pack>, LoadError> {
+    pub(crate) fn recall(
+        &self,
+        ids: &[PackId],
+        carried: &[PackText],
+    ) -> Result<Vec<Pack>, LoadError> {
         let carried: Vec<_> = carried.iter().map(|text| (text.digest(), text)).collect();
         let packs = ids.iter().map(|id| {
             let local = self.find(&id.name);
             let is_same = local.as_ref().is_some_and(|pack| pack.text().digest() == id.text);
             let text = || carried.iter().find(|it| it.0 == id.text).map(|it| it.1.clone());
             match (!is_same).then(|| text().or_else(|| self.kept(id))).flatten() {
-                Some(text) => Pack::from_text(&id.name, &text, local.as_ref()).map_err(LoadError::Rules),
+                Some(text) => {
+                    Pack::from_text(&id.name, &text, local.as_ref()).map_err(LoadError::Rules)
+                }
                 None => local.ok_or_else(|| id.missing()),
             }
         });
         packs.collect()
+    }
+
+    /// Writes the report of a desync into the data folder, if it can, and says where.
+    pub fn file_report(&self, report: &str) -> Option<PathBuf> {
+        let path = self.vacant("reports", "desync", "txt")?;
+        write_whole(&path, format!("{report}\n").as_bytes()).ok().map(|()| path)
     }
 
     /// A path in a `folder` of the data folder that no file has yet: `stem-1.ending`, and so on.
@@ -78,7 +90,14 @@ impl Archive {
         let folder = self.home.as_ref()?.join(folder);
         let names = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let numbers = names.filter_map(|entry| {
-            entry.path().file_stem()?.to_str()?.strip_prefix(stem)?.strip_prefix('-')?.parse::<u32>().ok()
+            entry
+                .path()
+                .file_stem()?
+                .to_str()?
+                .strip_prefix(stem)?
+                .strip_prefix('-')?
+                .parse::<u32>()
+                .ok()
         });
         let number = numbers.max().map_or(1, |last| u64::from(last) + 1);
         Some(folder.join(format!("{stem}-{number}.{ending}")))

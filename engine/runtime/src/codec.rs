@@ -38,7 +38,9 @@ pub enum LoadError {
     #[error("this file is damaged at or after byte {0}")]
     Damaged(usize),
     /// A pack that it was played with is nowhere to be found.
-    #[error("it needs the pack `{name}` {version}, which was not found; install that, or give its path")]
+    #[error(
+        "it needs the pack `{name}` {version}, which was not found; install that, or give its path"
+    )]
     MissingPack {
         /// The pack's name.
         name: String,
@@ -85,8 +87,12 @@ impl Sort {
     /// The frames of such a file.
     pub(crate) fn open(self, bytes: &[u8]) -> Result<Frames<'_>, LoadError> {
         let noun = match self {
-            Self::Save if bytes.starts_with(Self::Replay.signature()) => "saved match, but a replay",
-            Self::Replay if bytes.starts_with(Self::Save.signature()) => "replay, but a saved match",
+            Self::Save if bytes.starts_with(Self::Replay.signature()) => {
+                "saved match, but a replay"
+            }
+            Self::Replay if bytes.starts_with(Self::Save.signature()) => {
+                "replay, but a saved match"
+            }
             Self::Save | Self::Rules => "saved match",
             Self::Replay => "replay",
         };
@@ -138,12 +144,15 @@ pub(crate) struct Frames<'a> {
 impl<'a> Frames<'a> {
     /// The body of the next frame, checked and still packed.
     pub(crate) fn body(&mut self) -> Result<&'a [u8], LoadError> {
-        let (head, rest) = self.bytes[self.at..].split_first_chunk::<8>().ok_or(LoadError::CutShort)?;
+        let (head, rest) =
+            self.bytes[self.at..].split_first_chunk::<8>().ok_or(LoadError::CutShort)?;
         let length = u64::from_le_bytes(*head) as u32;
         (*head == length_and_check(length)).then_some(()).ok_or(LoadError::Damaged(self.at))?;
         let (sum, rest) = rest.split_first_chunk().ok_or(LoadError::CutShort)?;
         let body = rest.get(..length as usize).ok_or(LoadError::CutShort)?;
-        (xxh3_64(body) == u64::from_le_bytes(*sum)).then_some(()).ok_or(LoadError::Damaged(self.at))?;
+        (xxh3_64(body) == u64::from_le_bytes(*sum))
+            .then_some(())
+            .ok_or(LoadError::Damaged(self.at))?;
         self.at += head.len() + sum.len() + body.len();
         Ok(body)
     }

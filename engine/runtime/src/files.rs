@@ -58,7 +58,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.save");
         write_whole(&path, b"old").unwrap();
-        let full = |file: &mut fs::File| file.write_all(b"n").and(Err(io::ErrorKind::StorageFull.into()));
+        let full =
+            |file: &mut fs::File| file.write_all(b"n").and(Err(io::ErrorKind::StorageFull.into()));
         assert!(replace(&path, full).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

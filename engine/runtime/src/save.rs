@@ -35,7 +35,8 @@ impl State {
         let view = session.sim.view();
         let are_sound = session.computers.iter().all(|computer| computer.fits(&view));
         are_sound.then_some(()).ok_or(SnapshotError::Damaged)?;
-        let named = view.seats().filter_map(|seat| Some((seat, crate::net::tidy_name(people.get(&seat)?))));
+        let named =
+            view.seats().filter_map(|seat| Some((seat, crate::net::tidy_name(people.get(&seat)?))));
         session.people = named.collect();
         drop(view);
         Ok(session)
@@ -58,7 +59,11 @@ impl Save {
 
     fn parse(bytes: &[u8]) -> Result<Self, LoadError> {
         let mut frames = Sort::Save.open(bytes)?;
-        Ok(Self { label: frames.read()?, texts: frames.body()?.into(), state: frames.body()?.into() })
+        Ok(Self {
+            label: frames.read()?,
+            texts: frames.body()?.into(),
+            state: frames.body()?.into(),
+        })
     }
 
     /// What it is of.
@@ -73,7 +78,9 @@ impl Save {
             let pack = match (archive.find(&id.name), id.rules) {
                 (Some(pack), _) => pack,
                 (None, digest) => match archive.kept(id) {
-                    Some(text) => Pack::from_text(&id.name, &text, None).map_err(LoadError::Rules)?,
+                    Some(text) => {
+                        Pack::from_text(&id.name, &text, None).map_err(LoadError::Rules)?
+                    }
                     // The match does not depend on a pack of pictures or phrases.
                     None if digest.is_none() => continue,
                     None => return Err(id.missing()),

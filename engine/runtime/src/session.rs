@@ -7,7 +7,9 @@ use std::time::Instant;
 
 use bartizan_ai::Computer;
 use bartizan_rules::{Change, DifficultyId, Rules};
-use bartizan_sim::{Command, EntityId, Event, Hash, PlayerId, Refusal, ReloadError, Sim, View};
+use bartizan_sim::{
+    Command, EntityId, Event, Hash, PlayerId, Refusal, ReloadError, Sim, Snapshot, View,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::amendment::Amendment;
@@ -96,6 +98,12 @@ impl Session {
         }
     }
 
+    /// Makes it one person's match, from `seat`, against the computer.
+    pub fn take_over(&mut self, seat: PlayerId) {
+        self.fill_seats(&[seat]);
+        self.hand_over(seat, Holder::Person(self.people.get(&seat).cloned().unwrap_or_default()));
+    }
+
     pub(crate) fn usual_difficulty(&self) -> DifficultyId {
         self.view().contest().difficulty.unwrap_or(self.rules().game.difficulty)
     }
@@ -118,6 +126,11 @@ impl Session {
         self.record_leap();
     }
 
+    /// The state as it is now, without the computer players' memory.
+    pub fn snapshot(&self) -> Snapshot {
+        self.sim.snapshot()
+    }
+
     /// The hash of the state. The computer players' memory is no part of it.
     pub fn hash(&self) -> Hash {
         self.sim.hash()
@@ -133,7 +146,8 @@ impl Session {
 
     /// Lets the computer players act, plays one tick, and says what happened.
     pub fn tick(&mut self) -> &[Event] {
-        let (clock, began) = (self.sim.view().clock(), self.recorder.as_ref().map(|_| Instant::now()));
+        let (clock, began) =
+            (self.sim.view().clock(), self.recorder.as_ref().map(|_| Instant::now()));
         for computer in self.computers.iter_mut().filter(|computer| computer.is_due(clock)) {
             let commands = computer.think(&self.sim.view());
             for command in commands {

@@ -68,13 +68,17 @@ impl Sim {
     /// points of whatever is busy. Unlike the hash, it is cheap enough to take at every tick.
     pub fn pulse(&self) -> u16 {
         let (view, mut sum) = (self.view(), u64::from(self.globals.random.clone().below(u32::MAX)));
-        let mut add = |bits: i64| sum = (sum ^ bits as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15_u64).rotate_left(23);
+        let mut add = |bits: i64| {
+            sum = (sum ^ bits as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15_u64).rotate_left(23)
+        };
         let players = self.globals.players.iter();
         players.flat_map(|player| player.stock.values()).for_each(|stock| add(stock.to_bits()));
         for (slot, orders) in view.orders.iter() {
             let at = view.identities.in_slot(slot).map(|it| it.at).unwrap_or_default();
             let points = view.vitalities.in_slot(slot).map_or(0, |it| it.points.to_bits());
-            [at.x.to_bits(), at.y.to_bits(), points, orders.0.len() as i64].into_iter().for_each(&mut add);
+            [at.x.to_bits(), at.y.to_bits(), points, orders.0.len() as i64]
+                .into_iter()
+                .for_each(&mut add);
         }
         view.queues.iter().for_each(|(_, queue)| add(queue.worked.to_bits()));
         (sum >> 7) as u16

@@ -11,7 +11,8 @@ use crate::schema::in_api;
 use crate::{Rules, api, lint};
 
 /// The API's files, and its objects and members elsewhere, that play no part in the simulation.
-const ART_FILES: [&str; 5] = ["art.nyan", "guide.nyan", "interface.nyan", "media.nyan", "sound.nyan"];
+const ART_FILES: [&str; 5] =
+    ["art.nyan", "guide.nyan", "interface.nyan", "media.nyan", "sound.nyan"];
 const ART_OBJECTS: [&str; 2] = ["Animation", "Sprite"];
 const ART_MEMBERS: [&str; 3] = ["colour", "description", "name"];
 
@@ -59,7 +60,10 @@ impl Digester {
                 all.iter().for_each(|value| self.add_value(db, value));
             }
             Value::Dict(pairs) => {
-                pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|it| self.add_value(db, it));
+                pairs
+                    .iter()
+                    .flat_map(|(key, value)| [key, value])
+                    .for_each(|it| self.add_value(db, it));
             }
         }
     }
@@ -91,7 +95,9 @@ impl Loaded {
         let (db, schema) = (&self.written, &self.schema);
         let is_root = |object: ObjectId| {
             let file = api::SOURCES.get(db.span(object).source());
-            file.is_some_and(|it| ART_FILES.contains(&it.0) || ART_OBJECTS.contains(&db.name(object)))
+            file.is_some_and(|it| {
+                ART_FILES.contains(&it.0) || ART_OBJECTS.contains(&db.name(object))
+            })
         };
         let subject = schema.api("Subject");
         let is_art = |object: ObjectId| {
@@ -115,7 +121,8 @@ impl Loaded {
         for object in db.objects().filter(|object| !art[object.index()]) {
             let Some((pack, _)) = self.file_of(db.span(object)) else { continue };
             let lines: Vec<_> = db.lines(object).iter().filter(|line| !is_art(line)).collect();
-            let is_idle = db.target(object).is_some() && db.container(object).is_none()
+            let is_idle = db.target(object).is_some()
+                && db.container(object).is_none()
                 && lines.is_empty()
                 && db.additions(object).is_empty();
             if !is_idle {

@@ -147,7 +147,7 @@ pub(super) fn peoples(bench: &Bench) -> Result<Figures> {
 }
 
 /// What the players own, summed.
-fn owned(view: &View<'_>) -> f64 {
+pub(super) fn owned(view: &View<'_>) -> f64 {
     view.seats().flat_map(|seat| view.census(seat)).map(|(_, count)| f64::from(count)).sum()
 }
 
@@ -164,15 +164,19 @@ fn stretch(session: &mut Session, end: u64) -> (f64, f64) {
     (seconds * 1000.0 / (samples * CENSUS as f64), (counts.iter().sum::<f64>() / samples).round())
 }
 
-/// Players who fight from the start never own so much at once. So these are allies until they own
-/// 3,000 things or an hour has passed, and then fall out into two sides.
-pub(super) fn eight_players(bench: &Bench) -> Result<Figures> {
-    let rules = bench.rules()?;
+/// Eight hard players on one team, on 240 tiles.
+pub(super) fn allies(rules: Arc<Rules>) -> Result<Session> {
     let mut skirmish = skirmish(1, &["hard"; 8]);
     skirmish.seats.iter_mut().for_each(|seat| seat.team = Some(1));
     let limit = 300.min(rules.game.highest_limit).max(rules.game.lowest_limit);
     (skirmish.size, skirmish.population_limit) = (Some(240), Some(limit));
-    let mut session = Session::skirmish(rules, &skirmish)?;
+    Ok(Session::skirmish(rules, &skirmish)?)
+}
+
+/// Players who fight from the start never own so much at once. So these are allies until they own
+/// 3,000 things or an hour has passed, and then fall out into two sides.
+pub(super) fn eight_players(bench: &Bench) -> Result<Figures> {
+    let mut session = allies(bench.rules()?)?;
     let (mut minutes, mut memory) = (Vec::new(), Vec::new());
     let mut outbreak = None;
     for minute in 1..=120 {

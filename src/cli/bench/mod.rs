@@ -4,6 +4,7 @@ mod armies;
 mod crowds;
 #[cfg(feature = "gui")]
 mod frames;
+mod keeping;
 mod loading;
 mod lsp;
 mod maps;
@@ -140,6 +141,11 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "eight-players",
         about: "Eight hard players play for two hours on 240 tiles",
         run: matches::eight_players,
+    },
+    Benchmark {
+        name: "saves",
+        about: "Save and load their match when they own 3,000 things, and seek in its replay",
+        run: keeping::keeping,
     },
     #[cfg(feature = "gui")]
     Benchmark {

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bartizan_rules::{Checked, TextFile};
 use bartizan_runtime::testing::{self, Outcome};
+use bartizan_runtime::write_whole;
 use serde_json::{Value, json};
 
 use super::packs::{Packs, fail_with_json};
-use super::{Reported, files, printable};
+use super::{Reported, printable};
 
 /// Run the packs' rule tests
 #[derive(clap::Args)]
@@ -94,10 +95,10 @@ impl Test {
             false => say!("{passed} passed, {failed} failed")?,
         }
         if let Some(path) = &self.junit {
-            files::write(path, junit::report(&outcomes).as_bytes())?;
+            write_whole(path, junit::report(&outcomes).as_bytes())?;
         }
         if let Some((path, (session, _))) = self.screenshot.as_ref().zip(pictured) {
-            super::skirmish::screenshot(&session, path)?;
+            super::finale::screenshot(&session, path)?;
         }
         if failed > 0 { Err(Reported.into()) } else { Ok(()) }
     }

@@ -1,10 +1,15 @@
-//! The line that the player types.
+//! The line that the player types, and what others say.
 
 use bartizan_rules::api::sound::Occasion;
+use bartizan_runtime::net::{News, Remark};
 use bartizan_sim::{Action, Command, View};
-use egui::{Event, Key};
+use egui::Event;
 
+use super::theme;
+use super::widgets::type_into;
+use crate::circumstances::Errand;
 use crate::client::Client;
+use crate::convert::loose;
 use crate::input::Press;
 
 /// In letters.
@@ -25,14 +30,7 @@ impl Chat {
     }
 
     pub(crate) fn hear(&mut self, event: &Event) {
-        match (&mut self.line, event) {
-            (Some(line), Event::Text(text)) => {
-                let room = LONGEST.saturating_sub(line.chars().count());
-                line.extend(text.chars().filter(|letter| !letter.is_control()).take(room));
-            }
-            (Some(line), Event::Key { key: Key::Backspace, pressed: true, .. }) => _ = line.pop(),
-            _ => {}
-        }
+        self.line.iter_mut().for_each(|line| type_into(line, event, LONGEST));
     }
 }
 
@@ -45,8 +43,31 @@ impl Client {
         if let Some(cheat) = view.rules().cheat(&line) {
             self.send(view, Command::new([], Action::Cheat(cheat)));
         } else {
-            let text = format!("{}: {line}", self.words.player(self.seat));
-            self.hud.notices.say(text, self.ink_of(self.seat), self.now);
+            let to_allies =
+                line.strip_prefix(';').map(|line| Remark::ToAllies(line.trim().to_owned()));
+            self.say(to_allies.unwrap_or(Remark::ToAll(line)));
+        }
+    }
+
+    /// In a network game it comes back by way of the host.
+    pub(crate) fn say(&mut self, remark: Remark) {
+        if self.circumstances.company.is_some() {
+            self.circumstances.errands.push(Errand::Say(remark));
+        } else {
+            self.tell_news(&News::Said(self.words.player(self.seat), Some(self.seat), remark));
+        }
+    }
+
+    pub(crate) fn tell_news(&mut self, news: &News) {
+        let colour = match news {
+            News::Said(_, seat, _) => seat.map_or(theme::FADED, |seat| self.ink_of(seat)),
+            _ => theme::BRASS,
+        };
+        if let News::Said(.., Remark::Flare(at)) = news {
+            self.hud.notices.mark(loose(*at), colour, self.now);
+            self.mark(Occasion::OnFlare);
+        } else {
+            self.hud.notices.say(self.words.news(news), colour, self.now);
             self.mark(Occasion::OnChat);
         }
     }

@@ -32,6 +32,10 @@ impl Focus {
         self.pressed.take_if(|pressed| pressed == name).is_some()
     }
 
+    pub(super) fn is_on(&self, name: &str) -> bool {
+        self.at.as_ref().unwrap_or(&self.usual) == name
+    }
+
     fn current(&self) -> Option<(usize, &[(String, Rect)])> {
         let stops = self.stops.as_deref().filter(|stops| !stops.is_empty())?;
         let find = |name: &str| stops.iter().position(|stop| stop.0 == name);

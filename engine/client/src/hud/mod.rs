@@ -3,6 +3,7 @@
 mod buttons;
 mod card;
 mod chat;
+mod company;
 mod dialogs;
 mod faces;
 mod focus;
@@ -16,6 +17,7 @@ mod outcome;
 mod overlay;
 mod panel;
 pub(crate) mod pen;
+mod replay_bar;
 mod standings;
 mod stats;
 mod survey;
@@ -177,6 +179,8 @@ impl Client {
             self.show_outcome(pen, view, layout.field);
             let below = self.show_terms(pen, view, layout.field);
             self.show_guide(pen, view, layout.field.with_min_y(below));
+            self.show_replay_bar(pen, view, layout.field);
+            self.show_company(pen, layout.field);
         });
         Pen::with(ui, layout.field, |pen| {
             let heading = "The rules have a mistake. The match plays on with the last good ones.";

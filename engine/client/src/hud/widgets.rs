@@ -1,9 +1,9 @@
 //! The widgets that take clicks.
 
 use bartizan_rules::api::sound::Occasion;
-use egui::{Align2, Rect, Response, Sense};
+use egui::{Align2, Event, Key, Rect, Response, Sense, vec2};
 
-use super::pen::{Glow, Pen};
+use super::pen::{Glow, Layer, Pen};
 use super::theme;
 use crate::client::Client;
 
@@ -22,7 +22,54 @@ fn glow(lit: bool, hovered: bool) -> Glow {
     }
 }
 
+/// Does to a line of at most `longest` letters what a key asks.
+pub(super) fn type_into(line: &mut String, event: &Event, longest: usize) {
+    match event {
+        Event::Text(text) | Event::Paste(text) => {
+            let room = longest.saturating_sub(line.chars().count());
+            line.extend(text.chars().filter(|letter| !letter.is_control()).take(room));
+        }
+        Event::Key { key: Key::Backspace, pressed: true, modifiers, .. } if modifiers.command => {
+            line.clear()
+        }
+        Event::Key { key: Key::Backspace, pressed: true, .. } => _ = line.pop(),
+        _ => {}
+    }
+}
+
 impl Client {
+    /// A line that takes what is typed while the focus is on it. Returns whether Enter was pressed.
+    pub(crate) fn text_field(
+        &mut self,
+        pen: &Pen<'_>,
+        (name, place): (&str, Rect),
+        text: &mut String,
+        longest: usize,
+    ) -> bool {
+        if self.sense(pen, place, name, Sense::CLICK).clicked() {
+            self.hud.focus.at = Some(name.to_owned());
+        }
+        let (entered, is_active) = (self.hud.focus.offer(name, place), self.hud.focus.is_on(name));
+        if is_active {
+            pen.ui.input(|input| {
+                input.events.iter().for_each(|event| type_into(text, event, longest))
+            });
+        }
+        pen.well(place);
+        pen.edge(Layer::Over, place, theme::OLD_BRASS);
+        // Its end is what matters while it is being typed.
+        let hidden = text.chars().count().saturating_sub((place.width() / 8.5) as usize);
+        let shown: String = text.chars().skip(hidden).chain(is_active.then_some('▏')).collect();
+        pen.text_in(
+            place.shrink2(vec2(8.0, 0.0)),
+            Align2::LEFT_CENTER,
+            shown,
+            theme::plain(15.0),
+            theme::INK,
+        );
+        entered
+    }
+
     /// A place that senses the pointer. Its name must be its own, and is never shown.
     pub(crate) fn sense(
         &mut self,

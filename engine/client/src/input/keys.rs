@@ -78,6 +78,7 @@ impl Client {
     pub(crate) fn work(&mut self, view: &View<'_>, control: Control) {
         self.note(Some(Act::Used(control)));
         match control {
+            Control::OpenChat if self.circumstances.company.is_some() => self.hud.work(control),
             Control::OpenChat | Control::SendFlare if self.part != Part::Player => self.hush(),
             Control::NextIdleWorker => self.next_idler(view, Idler::Worker),
             Control::NextIdleSoldier => self.next_idler(view, Idler::Soldier),

@@ -1,7 +1,7 @@
 //! Giving commands to the selection.
 
 use bartizan_rules::KindId;
-use bartizan_rules::api::sound::Occasion;
+use bartizan_runtime::net::Remark;
 use bartizan_sim::{Action, Command, Entity, EntityId, Mark, Refusal, View};
 use egui::{Modifiers, Pos2};
 use glam::Vec2;
@@ -9,7 +9,6 @@ use glam::Vec2;
 use crate::client::{Aim, Client, Part};
 use crate::control::Control;
 use crate::convert::exact;
-use crate::hud::theme;
 use crate::world::Flash;
 
 /// The cursor goes by this many of the selection, so that a great army costs no more than a small.
@@ -166,8 +165,7 @@ impl Client {
         let palette = self.settings.palette();
         let (action, colour) = match self.aim.map(|aim| (aim, aimed(aim, exact(at), target))) {
             Some((Aim::Order(Control::SendFlare), _)) => {
-                self.hud.notices.mark(at, theme::BRASS, self.now);
-                self.mark(Occasion::OnFlare);
+                self.say(Remark::Flare(exact(at)));
                 return self.aim = None;
             }
             Some((Aim::Build(kind), _)) if self.is_dragged(view, kind) => {

@@ -14,6 +14,7 @@ const EASING: f32 = 0.07;
 const EDGE: f32 = 5.0;
 
 /// The camera, measured in the interface's points.
+#[derive(Clone)]
 pub(crate) struct Viewpoint {
     pub(crate) camera: Camera,
     /// The part of the window that the interface leaves to the map.

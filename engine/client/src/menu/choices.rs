@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bartizan_rules::api::Victory;
 use bartizan_rules::{Id, Rules, Table, TextFile};
-use bartizan_runtime::{Entrant, Skirmish};
-use bartizan_sim::{MAP_SIDES, MAX_PLAYERS, Reveal};
+use bartizan_runtime::{Entrant, Skirmish, write_whole};
+use bartizan_sim::{MAP_SIDES, MAX_PLAYERS, PlayerId, Reveal};
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Stack;
-use crate::settings::write_whole;
 
 const VERSION: u32 = 1;
 pub(super) const MOST_TEAMS: u32 = 8;
@@ -20,6 +19,9 @@ pub(super) const MOST_TEAMS: u32 = 8;
 #[serde(default)]
 pub(crate) struct Place {
     pub(super) person: bool,
+    /// Whether it is for a guest.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) open: bool,
     /// With `None`, one is drawn by lot.
     pub(super) civ: Option<String>,
     pub(super) team: Option<u32>,
@@ -105,6 +107,10 @@ fn forget_unknown<I: Id, T>(rules: &Rules, table: &Table<I, T>, name: &mut Optio
 }
 
 impl Choices {
+    pub(crate) fn own_seat(&self) -> Option<PlayerId> {
+        self.seats.iter().position(|place| place.person).map(|index| PlayerId(index as u8 + 1))
+    }
+
     /// The victory in force, which the mode may decide.
     pub(super) fn victory_in<'a>(&self, rules: &'a Rules) -> Option<&'a Victory> {
         let forced = chosen(rules, &rules.modes, &self.mode).and_then(|mode| mode.victory);
@@ -151,7 +157,7 @@ impl Choices {
         let mut lots = lots.into_iter().cycle().map(str::to_owned);
         let seats = own.seats.into_iter().map(|place| {
             let mut entrant = Entrant::default();
-            (entrant.person, entrant.team) = (place.person, place.team);
+            (entrant.person, entrant.team) = (place.person || place.open, place.team);
             entrant.difficulty = place.difficulty.filter(|_| !place.person);
             entrant.civ = place.civ.or_else(|| lots.next());
             entrant
@@ -179,6 +185,9 @@ struct Stored {
     /// The name of the pack that was last chosen.
     game: String,
     games: BTreeMap<String, Choices>,
+    /// The same, for network games.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    hosted: BTreeMap<String, Choices>,
 }
 
 #[derive(Default)]
@@ -212,6 +221,17 @@ impl Memory {
         self.now.games.entry(game.to_owned()).or_default()
     }
 
+    pub(super) fn choices(&mut self, game: &str, hosting: bool) -> &mut Choices {
+        if !hosting {
+            return self.of(game);
+        }
+        self.now.hosted.entry(game.to_owned()).or_insert_with(|| {
+            let mut choices = Choices { cheats: false, ..Choices::default() };
+            choices.seats.iter_mut().for_each(|place| place.open = !place.person);
+            choices
+        })
+    }
+
     /// A game, or else the last one, with the mods that it had.
     pub(super) fn stack(&self, game: Option<&str>) -> Stack {
         let game = game.unwrap_or(&self.now.game).to_owned();
@@ -233,9 +253,8 @@ impl Memory {
         };
         self.now.version = VERSION;
         self.saved = self.now.clone();
-        let text = toml::to_string(&self.now).map_err(std::io::Error::other);
-        text.and_then(|text| write_whole(path, text.as_bytes(), true))
-            .map_err(|cause| format!("cannot save {}: {cause}", path.display()))
+        let text = toml::to_string(&self.now).map_err(|error| error.to_string())?;
+        write_whole(path, text.as_bytes()).map_err(|error| error.to_string())
     }
 }
 

@@ -7,7 +7,7 @@ use bartizan_sim::{MAX_PLAYERS, PlayerId};
 use egui::{Align2, Color32, Event, Key, Rect, Ui, vec2};
 
 use super::choices::{Choices, Place, chosen};
-use super::offers::Offers;
+use super::offers::{Offers, Sitter};
 use super::picker::{Offer, Pickers, show_fixed};
 use super::preview::Preview;
 use crate::client::Client;
@@ -35,6 +35,8 @@ pub(crate) struct Lobby {
     preview: Preview,
     /// Whether digits go to the seed.
     typing: bool,
+    /// Whether it is for a network game.
+    pub(super) hosting: bool,
 }
 
 /// What the parts of the board are drawn with.
@@ -45,8 +47,12 @@ struct Form<'a> {
     offers: Offers<'a>,
 }
 
+pub(super) fn board_in(window: Rect) -> Rect {
+    Rect::from_center_size(window.center().round(), LARGEST.min(window.size() - vec2(16.0, 16.0)))
+}
+
 /// The part of a row between two shares of its width.
-fn part(row: Rect, from: f32, to: f32) -> Rect {
+pub(super) fn part(row: Rect, from: f32, to: f32) -> Rect {
     let x = |share: f32| (row.left() + row.width() * share).round();
     row.with_min_x(x(from)).with_max_x(x(to) - 5.0)
 }
@@ -99,10 +105,7 @@ impl Lobby {
         luck: u64,
     ) -> Option<Exit> {
         let (window, words) = (ui.ctx().content_rect(), client.words.clone());
-        let board = Rect::from_center_size(
-            window.center().round(),
-            LARGEST.min(window.size() - vec2(16.0, 16.0)),
-        );
+        let board = board_in(window);
         let room = board.shrink(20.0).with_min_y(board.top() + 52.0);
         let (body, foot) = room.split_top_bottom_at_y(room.bottom() - 38.0);
         let (seats, right) =
@@ -118,7 +121,10 @@ impl Lobby {
         Pen::with(ui, window, |pen| {
             pen.gradient(Layer::Shadows, window, [Color32::from_black_alpha(110); 2]);
             pen.plate(board);
-            let title = words.fill("Skirmish: {1}", &[&words.of(&rules.game.name)]);
+            let title = words.fill(
+                if self.hosting { "Network game: {1}" } else { "Skirmish: {1}" },
+                &[&words.of(&rules.game.name)],
+            );
             pen.text_in(
                 board.shrink(16.0),
                 Align2::CENTER_TOP,
@@ -134,7 +140,7 @@ impl Lobby {
             client.hud.focus.begin_board("Start");
             let offers = Offers { rules, words: &words };
             let mut form = Form { client, pen, pickers: &mut self.pickers, offers };
-            form.show_seats(seats, &mut choices.seats);
+            form.show_seats(seats, &mut choices.seats, self.hosting);
             let redraw =
                 Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(110.0, 26.0), map.shrink(6.0));
             let redrawn = form.client.text_button(pen, redraw, "New map");
@@ -147,7 +153,15 @@ impl Lobby {
 
             let back = client.text_button(pen, part(buttons, 0.0, 0.45), "Back");
             let (place, error) = (buttons.with_min_x(buttons.left() + 145.0), self.preview.error());
-            let started = client.tab(pen, place, "Start", "Start", error.is_none()).clicked;
+            let started = client
+                .tab(
+                    pen,
+                    place,
+                    "Start",
+                    if self.hosting { "Host" } else { "Start" },
+                    error.is_none(),
+                )
+                .clicked;
             let exits = [
                 (back, Exit::Back),
                 (started && error.is_none(), Exit::Start),
@@ -182,7 +196,7 @@ impl Form<'_> {
         }
     }
 
-    fn show_seats(&mut self, room: Rect, seats: &mut Vec<Place>) {
+    fn show_seats(&mut self, room: Rect, seats: &mut Vec<Place>, hosting: bool) {
         let (pen, offers, rules) = (self.pen, self.offers, self.offers.rules);
         pen.well(room);
         let (head, list) = room.shrink2(vec2(10.0, 6.0)).split_top_bottom_at_y(room.top() + 28.0);
@@ -206,14 +220,22 @@ impl Form<'_> {
             let colour = self.client.settings.palette().player(PlayerId(number as u8));
             pen.diamond(badge.left_center() + vec2(8.0, 0.0), 8.0, colour);
             pen.text_in(badge, Align2::RIGHT_CENTER, number, theme::plain(14.0), theme::INK);
-            let level = seats[index].difficulty.clone().or(offers.name(rules.game.difficulty));
-            let who = level.filter(|_| !seats[index].person);
-            match self.pick(&format!("Player {number}"), player, offers.players(), &who) {
-                Some(None) => {
-                    (0..).zip(&mut *seats).for_each(|(other, it)| it.person = other == index)
+            let who = match &seats[index] {
+                Place { person: true, .. } => Sitter::You,
+                Place { open: true, .. } => Sitter::Guest,
+                Place { difficulty, .. } => {
+                    Sitter::Computer(difficulty.clone().or(offers.name(rules.game.difficulty)))
                 }
-                Some(level) => (seats[index].person, seats[index].difficulty) = (false, level),
-                None => {}
+            };
+            if let Some(who) =
+                self.pick(&format!("Player {number}"), player, offers.players(hosting), &who)
+            {
+                seats.iter_mut().for_each(|it| it.person &= who != Sitter::You);
+                (seats[index].person, seats[index].open) =
+                    (who == Sitter::You, who == Sitter::Guest);
+                if let Sitter::Computer(level) = who {
+                    seats[index].difficulty = level;
+                }
             }
             let seat = &mut seats[index];
             if has_civs
@@ -244,7 +266,7 @@ impl Form<'_> {
         {
             let difficulty =
                 seats.iter().rfind(|it| !it.person).and_then(|it| it.difficulty.clone());
-            seats.push(Place { difficulty, ..Place::default() });
+            seats.push(Place { difficulty, open: hosting, ..Place::default() });
         }
         if let Some(note) =
             lines.next().filter(|it| room.contains_rect(*it) && seats.iter().all(|it| !it.person))

@@ -1,4 +1,4 @@
-//! The main menu and the lobby.
+//! The main menu, the lobby and the waiting room.
 
 pub(crate) mod backdrop;
 mod catalogue;
@@ -7,6 +7,7 @@ mod lobby;
 mod offers;
 mod picker;
 mod preview;
+mod room;
 mod shelf;
 mod title;
 
@@ -17,8 +18,10 @@ use bartizan_sim::View;
 use egui::{Modifiers, Rect, Ui, vec2};
 
 use self::backdrop::Haunt;
+use self::choices::Choices;
 pub(crate) use self::choices::Memory;
 use self::lobby::{Exit, Lobby};
+pub(crate) use self::room::{Door, Room};
 pub use self::shelf::Games;
 pub(crate) use self::shelf::Shelf;
 use crate::client::Client;
@@ -31,6 +34,7 @@ use crate::input::{Gesture, Press};
 pub(crate) enum Wish {
     Guide,
     Skirmish,
+    Host,
     Quit,
 }
 
@@ -39,6 +43,8 @@ pub(crate) struct Menu {
     memory: Memory,
     /// With `None`, the title is on show.
     pub(crate) lobby: Option<Lobby>,
+    /// It lies over the lobby or the title.
+    pub(crate) room: Option<Room>,
     /// With `None`, there is no match to show behind it.
     pub(crate) haunt: Option<Haunt>,
     /// The seed of the next match, unless the player gives one.
@@ -54,11 +60,16 @@ pub(crate) fn fresh_seed() -> u64 {
 
 impl Menu {
     pub(crate) fn new(shelf: Shelf, memory: Memory) -> Self {
-        Self { shelf, memory, lobby: None, haunt: None, luck: fresh_seed(), page: 0 }
+        Self { shelf, memory, lobby: None, room: None, haunt: None, luck: fresh_seed(), page: 0 }
     }
 
-    fn enter_lobby(&mut self) {
-        self.lobby = Some(Lobby::default());
+    fn enter_lobby(&mut self, hosting: bool) {
+        self.lobby.insert(Lobby::default()).hosting = hosting;
+    }
+
+    pub(crate) fn choices(&mut self) -> &mut Choices {
+        let hosting = self.lobby.as_ref().is_some_and(|lobby| lobby.hosting);
+        self.memory.choices(&self.shelf.stack.game, hosting)
     }
 
     /// Has what is left to chance come out otherwise next time.
@@ -68,7 +79,8 @@ impl Menu {
 
     /// The match that the lobby is set for.
     pub(crate) fn lobby_skirmish(&mut self) -> Option<Skirmish> {
-        Some(self.memory.of(&self.shelf.stack.game).skirmish(self.shelf.rules.as_ref()?, self.luck))
+        let (rules, luck) = (self.shelf.rules.clone()?, self.luck);
+        Some(self.choices().skirmish(&rules, luck))
     }
 
     pub(crate) fn frame(&mut self, ui: &Ui, client: &mut Client, view: &View<'_>) -> Option<Wish> {
@@ -76,7 +88,7 @@ impl Menu {
         self.shelf.take_stock(|| self.memory.stack(None));
         for event in ui.input(|input| input.events.clone()) {
             if let Some(lobby) = &mut self.lobby {
-                lobby.hear(&event, self.memory.of(&self.shelf.stack.game));
+                lobby.hear(&event, self.memory.choices(&self.shelf.stack.game, lobby.hosting));
             }
             if let Some((Gesture::Press(press), held)) =
                 client.gestures.read(&event, Rect::NOTHING, client.now)
@@ -90,10 +102,12 @@ impl Menu {
 
         let mut wish = None;
         match (&mut self.lobby, self.shelf.sound_rules()) {
+            _ if self.room.is_some() => _ = self.room.take_if(|room| room.show(ui, client)),
             (Some(lobby), Some(rules)) => {
-                let choices = self.memory.of(&self.shelf.stack.game);
+                let choices = self.memory.choices(&self.shelf.stack.game, lobby.hosting);
                 match lobby.show(ui, client, rules, choices, self.luck) {
                     Some(Exit::Back) => self.lobby = None,
+                    Some(Exit::Start) if lobby.hosting => wish = Some(Wish::Host),
                     Some(Exit::Start) => wish = Some(Wish::Skirmish),
                     Some(Exit::Redraw) => (choices.seed, self.luck) = (None, fresh_seed()),
                     None => {}
@@ -119,6 +133,8 @@ impl Menu {
             client.press_in_dialog(view, press, held);
         } else if client.control_for(press.key, held) == Some(Control::FillScreen) {
             client.work(view, Control::FillScreen);
+        } else if let Some(room) = self.room.as_mut().filter(|_| press.key == "Escape") {
+            room.pickers.close(client);
         } else if press.key == "Escape"
             || typing && ["Enter", "Tab", "Up", "Down"].contains(&press.key)
         {

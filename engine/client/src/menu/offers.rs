@@ -16,6 +16,15 @@ const MOST_LIMITS: u32 = 56;
 
 type Named = Vec<Offer<Option<String>>>;
 
+/// Who is to have a seat.
+#[derive(PartialEq)]
+pub(super) enum Sitter {
+    You,
+    Guest,
+    /// With its difficulty.
+    Computer(Option<String>),
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Offers<'a> {
     pub(super) rules: &'a Rules,
@@ -42,16 +51,18 @@ impl Offers<'_> {
         offers.collect()
     }
 
-    /// `None` is the person.
-    pub(super) fn players(self) -> Named {
+    pub(super) fn players(self, hosting: bool) -> Vec<Offer<Sitter>> {
         let computers = self.all(&self.rules.difficulties, |it| (&it.name, &it.description));
-        let computers = computers
-            .into_iter()
-            .map(|it| Offer { title: self.words.fill("Computer: {1}", &[&it.title]), ..it });
-        [self.plain(None, "You", "With no seat of your own, you watch.")]
-            .into_iter()
-            .chain(computers)
-            .collect()
+        let computers = computers.into_iter().map(|Offer { value, title, help }| {
+            Offer::new(Sitter::Computer(value), self.words.fill("Computer: {1}", &[&title]), &help)
+        });
+        let own = self.plain(Sitter::You, "You", "With no seat of your own, you watch.");
+        let open = self.plain(
+            Sitter::Guest,
+            "Open",
+            "For a guest. Until one comes, the computer plays it.",
+        );
+        [own].into_iter().chain(hosting.then_some(open)).chain(computers).collect()
     }
 
     pub(super) fn civs(self) -> Named {

@@ -29,7 +29,7 @@ impl Games {
 }
 
 pub(crate) struct Shelf {
-    games: Games,
+    pub(crate) games: Games,
     pub(crate) catalogue: Option<Catalogue>,
     reading: Job<Catalogue>,
     pub(crate) stack: Stack,

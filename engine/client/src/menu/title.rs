@@ -31,7 +31,7 @@ impl Menu {
         let shown = self.shelf.rules.as_ref().or(self.shelf.is_loading().then_some(&client.rules));
         let guide = shown.and_then(|rules| rules.media.guide.as_ref());
         let guide = guide.map(|guide| (guide.name.clone(), guide.description.clone()));
-        let size = vec2(WIDTH, if guide.is_some() { 540.0 } else { 484.0 });
+        let size = vec2(WIDTH, if guide.is_some() { 556.0 } else { 506.0 });
         let corner =
             pos2((window.width() * 0.05).round(), (window.center().y - size.y / 2.0).round());
         let plate = Rect::from_min_size(corner, size);
@@ -42,20 +42,43 @@ impl Menu {
         show_name(pen, room, name.map_or("", |name| words.of(name)));
 
         let mut help = game.map_or("", |game| &game.description).to_owned();
-        let mut entries = vec![
-            ("Skirmish", "Skirmish", "Choose a map and your opponents, and play."),
-            ("Settings", "Settings", "Sound, the picture and the language."),
-            ("Keys", "Keys", "See the keys, and change them."),
-            ("Quit", "Quit", ""),
+        let entry = |name, text| (name, name, text);
+        let mut lines = vec![
+            vec![entry("Skirmish", "Choose a map and your opponents, and play.")],
+            vec![
+                entry("Host", "Set up a game for others to join."),
+                entry("Join", "Join a game that someone hosts."),
+            ],
+            vec![
+                entry("Settings", "Sound, the picture and the language."),
+                entry("Keys", "See the keys, and change them."),
+            ],
+            vec![entry("Quit", "")],
         ];
-        entries.splice(
-            ..0,
-            guide.iter().map(|(name, description)| ("Guide", &name[..], &description[..])),
-        );
+        if client.circumstances.home.is_some() {
+            lines.insert(
+                2,
+                vec![
+                    entry("Saves", "Take up a saved match."),
+                    entry("Replays", "Watch a match again, or play on from any point of it."),
+                ],
+            );
+        }
+        lines.splice(..0, guide.iter().map(|(name, text)| vec![("Guide", &name[..], &text[..])]));
         let (list, mut wish) = (room.with_min_y(room.top() + 140.0), None);
+        let entries = lines.into_iter().zip(rows(list, 42.0, 8.0)).flat_map(|(line, row)| {
+            let pitch = (row.width() + 8.0) / line.len() as f32;
+            let place = move |index: u8| {
+                Rect::from_min_size(
+                    row.min + vec2(pitch * f32::from(index), 0.0),
+                    vec2(pitch - 8.0, row.height()),
+                )
+            };
+            line.into_iter().zip((0..).map(place))
+        });
         client.hud.focus.begin_board("Skirmish");
-        for ((name, caption, text), place) in entries.into_iter().zip(rows(list, 46.0, 10.0)) {
-            if rules.is_none() && ["Guide", "Skirmish"].contains(&name) {
+        for ((name, caption, text), place) in entries {
+            if rules.is_none() && ["Guide", "Skirmish", "Host"].contains(&name) {
                 let caption = if self.shelf.is_loading() { "Loading…" } else { caption };
                 // Enter waits here, and does not press the next entry in its place.
                 client.hud.focus.offer(name, place);
@@ -70,7 +93,10 @@ impl Menu {
             match name {
                 _ if !touch.clicked => {}
                 "Guide" => wish = Some(Wish::Guide),
-                "Skirmish" => self.enter_lobby(),
+                "Skirmish" | "Host" => self.enter_lobby(name == "Host"),
+                "Join" => client.hud.dialog = Some(Dialog::new(Topic::Join)),
+                "Saves" => client.hud.dialog = Some(Dialog::new(Topic::Load)),
+                "Replays" => client.hud.dialog = Some(Dialog::new(Topic::Replays)),
                 "Settings" => client.hud.dialog = Some(Dialog::new(Topic::Settings)),
                 "Keys" => client.hud.dialog = Some(Dialog::new(Topic::Keys)),
                 _ => wish = Some(Wish::Quit),

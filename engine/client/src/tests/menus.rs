@@ -81,17 +81,17 @@ Tour(Guide):
 ";
 
 /// A data folder.
-struct Home(tempfile::TempDir);
+pub(super) struct Home(tempfile::TempDir);
 
 impl Home {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         let home = Self(tempfile::tempdir().unwrap());
         home.install("plain", "", PLAIN);
         home.install("full", "", &(PLAIN.replace("Plain", "Full") + SETTINGS));
         home
     }
 
-    fn install(&self, name: &str, needs: &str, rules: &str) {
+    pub(super) fn install(&self, name: &str, needs: &str, rules: &str) {
         let folder = self.0.path().join("packs").join(name);
         let manifest =
             format!("name = '{name}'\nversion = '1.0.0'\napi = '1'\n[dependencies]\n{needs}");
@@ -104,7 +104,7 @@ impl Home {
         Games::new(Library::new(Some(self.0.path().join("packs")), Vec::new()), "full")
     }
 
-    fn visit(&self) -> Visitor {
+    pub(super) fn visit(&self) -> Visitor {
         self.open(self.games(), None)
     }
 
@@ -114,7 +114,9 @@ impl Home {
         let (start, (memory, warning)) =
             (fixture.map(|it| (rules(), it)), Memory::open(self.0.path()));
         assert_eq!(warning, None);
-        let front = Front::new(games, start, Settings::default(), memory).unwrap();
+        let (mut settings, mut options) = (Settings::default(), crate::Options::default());
+        (settings.listen, options.home) = ("127.0.0.1:0".into(), Some(self.0.path().into()));
+        let front = Front::new(games, start, settings, memory, &options).unwrap();
         let mut visitor = Visitor { front, context: egui::Context::default() };
         crate::hud::theme::install(&visitor.context);
         visitor.settle();
@@ -122,8 +124,8 @@ impl Home {
     }
 }
 
-struct Visitor {
-    front: Front,
+pub(super) struct Visitor {
+    pub(super) front: Front,
     context: egui::Context,
 }
 
@@ -141,7 +143,7 @@ impl Hands for Visitor {
 }
 
 impl Visitor {
-    fn until(&mut self, what: &str, seen: impl Fn(&Self) -> bool) {
+    pub(super) fn until(&mut self, what: &str, seen: impl Fn(&Self) -> bool) {
         let began = Instant::now();
         self.frame(Vec::new());
         while !seen(self) {
@@ -153,14 +155,14 @@ impl Visitor {
         self.frame(Vec::new());
     }
 
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         self.until("all is loaded", |Self { front, .. }| {
             let drawing = front.menu.lobby.as_ref().is_some_and(|lobby| lobby.is_pending());
             !(front.is_in_menu() && (front.menu.shelf.is_loading() || drawing))
         });
     }
 
-    fn choose(&mut self, list: &str, line: &str) {
+    pub(super) fn choose(&mut self, list: &str, line: &str) {
         self.press(list);
         let widgets = &self.front.client.hud.widgets;
         assert!(widgets.values().all(|place| SMALL.contains_rect(*place)), "{widgets:?}");
@@ -168,11 +170,11 @@ impl Visitor {
         self.frame(Vec::new());
     }
 
-    fn view(&self) -> bartizan_sim::View<'_> {
-        self.front.session.view()
+    pub(super) fn view(&self) -> bartizan_sim::View<'_> {
+        self.front.session().view()
     }
 
-    fn listed(&self, sort: &str) -> Vec<&str> {
+    pub(super) fn listed(&self, sort: &str) -> Vec<&str> {
         self.front.client.hud.widgets.keys().filter_map(|name| name.strip_prefix(sort)).collect()
     }
 }
@@ -185,9 +187,9 @@ fn the_keyboard_alone_leads_from_the_menu_to_a_match_and_by_resigning_back() {
     visitor.keys(&[Key::Enter, Key::Escape, Key::Escape, Key::Enter]);
     visitor.settle();
     visitor.keys(&[Key::Enter, Key::F10]);
-    assert!(!visitor.front.is_in_menu() && visitor.front.session.difficulty(SEAT).is_none());
+    assert!(!visitor.front.is_in_menu() && visitor.front.session().difficulty(SEAT).is_none());
 
-    let resign = [[Key::ArrowDown; 4].as_slice(), &[Key::Enter, Key::A]].concat();
+    let resign = [[Key::ArrowDown; 6].as_slice(), &[Key::Enter, Key::A]].concat();
     visitor.keys(&[&resign[..], &[Key::Enter, Key::A]].concat());
     assert!(visitor.topic() == Some(Topic::Menu) && !visitor.view().player(SEAT).unwrap().defeated);
     visitor.keys(&[&resign[..], &[Key::ArrowLeft, Key::Enter]].concat());
@@ -236,7 +238,7 @@ fn the_lobbys_choices_reach_the_match_and_are_remembered() {
     assert_eq!((skirmish.seed, skirmish.map.as_deref()), (42, Some("full.rules.Heath")));
     visitor.press("Start");
 
-    let (view, session, own) = (visitor.view(), &visitor.front.session, PlayerId(2));
+    let (view, session, own) = (visitor.view(), visitor.front.session(), PlayerId(2));
     let (rules, player, contest) = (view.rules(), view.player(own).unwrap(), view.contest());
     assert_eq!((visitor.client().seat, player.civ), (own, rules.find("Blues").ok()));
     assert_eq!(
@@ -354,10 +356,10 @@ fn playing_again_keeps_the_choices_and_a_seed_that_was_given() {
     ["Skirmish", "Add a player", "Seed"].into_iter().for_each(|it| visitor.press(it));
     visitor.frame(vec![Event::Text("7".into())]);
     visitor.press("Start");
-    let first = visitor.front.session.hash();
+    let first = visitor.front.session().hash();
     visitor.key(Key::F10, Modifiers::NONE);
     ["Resign", "Yes"].into_iter().for_each(|it| visitor.press(it));
     visitor.until("the results open", |it| it.has("Watch on"));
     visitor.press("Play again");
-    assert_eq!((visitor.client().part, visitor.front.session.hash()), (Part::Player, first));
+    assert_eq!((visitor.client().part, visitor.front.session().hash()), (Part::Player, first));
 }

@@ -2,6 +2,7 @@
 
 mod guide;
 mod interface;
+mod keeping;
 mod matches;
 mod menus;
 mod pictures;

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use bartizan_art::Library;
 use bartizan_render::Framing;
 use bartizan_rules::Rules;
+use bartizan_runtime::write_whole;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -16,9 +17,9 @@ use winit::window::WindowId;
 
 use self::shell::Shell;
 use crate::ClientError;
-use crate::front::{Fixture, Front};
+use crate::front::{Entrance, Fixture, Front};
 use crate::menu::{Games, Memory};
-use crate::settings::{Settings, SettingsFile, write_whole};
+use crate::settings::{Settings, SettingsFile};
 use crate::sound::Speaker;
 
 /// The least time between frames, where the display should set the pace and does not.
@@ -30,8 +31,10 @@ const HIDDEN_FRAME: Duration = Duration::from_millis(30);
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The folder for settings and baked art. With none, neither is kept.
+    /// The folder for settings, saves, replays and baked art. With none, none is kept.
     pub home: Option<PathBuf>,
+    /// Where the first match is recorded.
+    pub record: Option<PathBuf>,
     /// The size of the picture.
     pub frame: Option<Framing>,
     /// Whether to start by filling the screen.
@@ -51,7 +54,7 @@ pub fn has_display() -> bool {
 ///
 /// Call it, or [`play`], once and on the main thread.
 pub fn menu(games: Games, options: Options) -> Result<(), ClientError> {
-    open(games, None, options)
+    open(games, None, None, options)
 }
 
 /// The same, but it begins in a match. `rules` are those of the packs that `games` gives, and the
@@ -62,12 +65,18 @@ pub fn play(
     fixture: Fixture,
     options: Options,
 ) -> Result<(), ClientError> {
-    open(games, Some((rules, fixture)), options)
+    open(games, Some((rules, fixture)), None, options)
+}
+
+/// The same, but it begins with a match that is already set up.
+pub fn enter(games: Games, entrance: Entrance, options: Options) -> Result<(), ClientError> {
+    open(games, None, Some(entrance), options)
 }
 
 fn open(
     games: Games,
     start: Option<(Arc<Rules>, Fixture)>,
+    entrance: Option<Entrance>,
     options: Options,
 ) -> Result<(), ClientError> {
     let (file, stored, warnings) = match options.home.as_deref().map(SettingsFile::open) {
@@ -75,7 +84,8 @@ fn open(
         None => Default::default(),
     };
     let (memory, forgotten) = options.home.as_deref().map(Memory::open).unwrap_or_default();
-    let mut front = Front::new(games, start, stored.clone(), memory)?;
+    let mut front = Front::new(games, start, stored.clone(), memory, &options)?;
+    entrance.into_iter().for_each(|entrance| front.enter(entrance));
     let client = &mut front.client;
     client.settings.frame = options.frame.unwrap_or(stored.frame);
     client.settings.fullscreen |= options.fullscreen;
@@ -161,7 +171,7 @@ impl App {
             return;
         };
         let path = home.join("untranslated.nyan");
-        if write_whole(&path, rules.as_bytes(), true).is_ok() {
+        if write_whole(&path, rules.as_bytes()).is_ok() {
             eprintln!("The phrases that were shown untranslated are listed in {}", path.display());
         }
     }

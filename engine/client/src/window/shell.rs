@@ -150,8 +150,9 @@ impl Shell {
         let overlay = self.canvas.prepare(&context, output);
         let mut shown = false;
         if self.window.is_minimized() != Some(true) {
-            let scene = front.client.scene(
-                &front.session.view(),
+            let (client, session) = front.parts();
+            let scene = client.scene(
+                &session.view(),
                 &mut self.canvas.world,
                 context.pixels_per_point(),
             )?;

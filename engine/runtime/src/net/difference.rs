@@ -34,16 +34,22 @@ fn first(path: &str, host: &Value, guest: &Value) -> Option<String> {
     let deeper = match (host, guest) {
         _ if host == guest => return None,
         _ if fixed_point(host).is_some() => None,
-        (Value::Map(a), Value::Map(b)) => a.iter().zip(b).find(|(a, b)| a != b).and_then(|(a, b)| {
-            let key = a.0.as_str().map_or_else(|| format!("[{}]", shown(&a.0)), |it| format!(".{it}"));
-            (a.0 == b.0).then(|| first(&format!("{path}{key}"), &a.1, &b.1))?
-        }),
+        (Value::Map(a), Value::Map(b)) => {
+            a.iter().zip(b).find(|(a, b)| a != b).and_then(|(a, b)| {
+                let key =
+                    a.0.as_str()
+                        .map_or_else(|| format!("[{}]", shown(&a.0)), |it| format!(".{it}"));
+                (a.0 == b.0).then(|| first(&format!("{path}{key}"), &a.1, &b.1))?
+            })
+        }
         (Value::Array(a), Value::Array(b)) => (0..a.len().max(b.len()))
             .find(|&index| a.get(index) != b.get(index))
             .and_then(|index| first(&format!("{path}[{index}]"), &host[index], &guest[index])),
         _ => None,
     };
-    deeper.or_else(|| Some(format!("{path}: {} at the host, {} at the guest", shown(host), shown(guest))))
+    deeper.or_else(|| {
+        Some(format!("{path}: {} at the host, {} at the guest", shown(host), shown(guest)))
+    })
 }
 
 /// Each entity's components, by its slot and their place in the state's list.
@@ -66,12 +72,14 @@ pub(super) fn between(host: &Snapshot, guest: &Snapshot) -> Vec<String> {
         let [a, b] = sides.each_ref().map(|side| side.get(key).map_or(&Value::Nil, |it| it.1));
         let line = first(name, a, b)?;
         let identity = all.get(&(key.0, 0)).map_or(&Value::Nil, |it| it.1);
-        let kind = identity["kind"].as_u64().map(|it| &host["names"]["tables"]["KindId"][it as usize]);
+        let kind =
+            identity["kind"].as_u64().map(|it| &host["names"]["tables"]["KindId"][it as usize]);
         let kind = kind.and_then(Value::as_str).unwrap_or("an entity");
         Some(format!("entity {} ({kind} of player {}), {line}", key.0, shown(&identity["owner"])))
     });
     let globals = entries(&host["globals"]).iter().zip(entries(&guest["globals"]));
     let globals = globals.filter_map(|(a, b)| first(a.0.as_str()?, &a.1, &b.1));
-    let others = ["progress", "names"].into_iter().filter_map(|it| first(it, &host[it], &guest[it]));
+    let others =
+        ["progress", "names"].into_iter().filter_map(|it| first(it, &host[it], &guest[it]));
     of_entities.chain(globals).chain(others).take(MOST_LINES).collect()
 }

@@ -139,7 +139,10 @@ pub enum News {
     /// Someone has come, to a seat or to watch.
     Joined(#[serde(deserialize_with = "short_line")] String, Option<PlayerId>),
     /// Someone has gone, and why.
-    Left(#[serde(deserialize_with = "short_line")] String, #[serde(deserialize_with = "line")] String),
+    Left(
+        #[serde(deserialize_with = "short_line")] String,
+        #[serde(deserialize_with = "line")] String,
+    ),
     /// Someone has taken up a seat in the running match.
     Returned(#[serde(deserialize_with = "short_line")] String),
     /// The computer has taken someone's seat.
@@ -158,7 +161,9 @@ impl News {
     /// A phrase to translate, and what goes in place of its `{1}` and `{2}`.
     pub fn phrase(&self) -> (&'static str, [String; 2]) {
         let (phrase, first, second) = match self {
-            Self::Joined(name, Some(seat)) => ("{1} has joined in seat {2}", &name[..], seat.0.to_string()),
+            Self::Joined(name, Some(seat)) => {
+                ("{1} has joined in seat {2}", &name[..], seat.0.to_string())
+            }
             Self::Joined(name, None) => ("{1} has come to watch", &name[..], String::new()),
             Self::Left(name, cause) => ("{1} has left: {2}", &name[..], cause.clone()),
             Self::Returned(name) => ("{1} has rejoined the match", &name[..], String::new()),
@@ -166,8 +171,12 @@ impl News {
             Self::Paused(name, true) => ("{1} has paused the match", &name[..], String::new()),
             Self::Paused(name, false) => ("{1} lets the match go on", &name[..], String::new()),
             Self::Said(name, _, Remark::ToAll(text)) => ("{1}: {2}", &name[..], text.clone()),
-            Self::Said(name, _, Remark::ToAllies(text)) => ("{1}, to allies: {2}", &name[..], text.clone()),
-            Self::Said(name, _, Remark::Flare(_)) => ("{1} has sent a flare", &name[..], String::new()),
+            Self::Said(name, _, Remark::ToAllies(text)) => {
+                ("{1}, to allies: {2}", &name[..], text.clone())
+            }
+            Self::Said(name, _, Remark::Flare(_)) => {
+                ("{1} has sent a flare", &name[..], String::new())
+            }
             Self::Begun => ("The match has started", "", String::new()),
             Self::Redialling => ("The connection is lost; trying again", "", String::new()),
         };
@@ -179,7 +188,12 @@ impl fmt::Display for News {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (phrase, [first, second]) = self.phrase();
         let mut halves = phrase.split("{2}").map(|half| half.replace("{1}", &first));
-        write!(f, "{}{second}{}", halves.next().unwrap_or_default(), halves.next().unwrap_or_default())
+        write!(
+            f,
+            "{}{second}{}",
+            halves.next().unwrap_or_default(),
+            halves.next().unwrap_or_default()
+        )
     }
 }
 

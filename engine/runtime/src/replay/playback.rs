@@ -14,7 +14,7 @@ use crate::codec::{Frames, Sort};
 use crate::journal::{Deed, Entry};
 use crate::label::read_file;
 use crate::save::State;
-use crate::{Archive, Clock, Driver, Holder, Label, LoadError, Session};
+use crate::{Archive, Clock, Driver, Label, LoadError, Session};
 
 /// Where a playback first came out otherwise than the match did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,10 @@ pub struct Divergence {
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { tick, agreed } = self;
-        write!(f, "the match first differs from its recording at tick {tick} (the last full hash to agree was at tick {agreed})")
+        write!(
+            f,
+            "the match first differs from its recording at tick {tick} (the last full hash to agree was at tick {agreed})"
+        )
     }
 }
 
@@ -56,7 +59,9 @@ impl Reel {
                     reel.last_clock = clock;
                     reel.entries.extend(entries);
                 }
-                Ok(Record::Snapshot(mark)) if mark.tick == reel.last_tick || mark.leap && mark.tick > reel.last_tick => {
+                Ok(Record::Snapshot(mark))
+                    if mark.tick == reel.last_tick || mark.leap && mark.tick > reel.last_tick =>
+                {
                     reel.last_tick = mark.tick;
                     reel.marks.push((reel.entries.len(), mark));
                 }
@@ -79,7 +84,13 @@ struct Editions {
 impl Editions {
     fn after(&mut self, entries: &[Entry]) -> Result<Arc<Rules>, LoadError> {
         let reloads = entries.iter().filter_map(|entry| match entry {
-            Entry::Deed(deed) => if let Deed::Reload(it) = &**deed { Some(it) } else { None },
+            Entry::Deed(deed) => {
+                if let Deed::Reload(it) = &**deed {
+                    Some(it)
+                } else {
+                    None
+                }
+            }
             _ => None,
         });
         let reloads: Vec<_> = reloads.collect();
@@ -172,13 +183,6 @@ impl Playback {
         Ok(())
     }
 
-    /// The match as it is now, for a person to play on from `seat` against the computer.
-    pub fn take_over(mut self, seat: PlayerId) -> Session {
-        self.session.fill_seats(&[seat]);
-        self.session.hand_over(seat, Holder::Person(String::new()));
-        self.session
-    }
-
     fn return_to(&mut self, index: usize) -> Result<(), LoadError> {
         let (entry, mark) = &self.reel.marks[index];
         let rules = self.editions.after(&self.reel.entries[..*entry])?;
@@ -206,7 +210,8 @@ impl Playback {
 
     fn run_to_next_tick(&mut self) {
         loop {
-            if let Some((_, mark)) = self.reel.marks.get(self.mark).filter(|it| it.0 == self.entry) {
+            if let Some((_, mark)) = self.reel.marks.get(self.mark).filter(|it| it.0 == self.entry)
+            {
                 let (index, tick, is_needed) = (self.mark, mark.tick, mark.leap || self.astray);
                 if is_needed && self.return_to(index).is_err() {
                     self.stray();

@@ -61,8 +61,9 @@ impl Recorder {
         let (view, is_tick) = (session.view(), entry.is_tick());
         self.unwritten.push(entry);
         let is_marked = is_tick
-            && (view.clock() >= self.marked.saturating_add(SNAPSHOT_PERIOD) || self.effort >= SNAPSHOT_EFFORT);
-        let is_hashed = is_marked || is_tick && view.tick() % HASH_PERIOD == 0;
+            && (view.clock() >= self.marked.saturating_add(SNAPSHOT_PERIOD)
+                || self.effort >= SNAPSHOT_EFFORT);
+        let is_hashed = is_marked || is_tick && view.tick().is_multiple_of(HASH_PERIOD);
         self.unwritten.extend(is_hashed.then(|| Entry::Hash(session.hash())));
         if is_marked {
             self.mark(session, false);
@@ -77,7 +78,8 @@ impl Session {
     pub fn record(&mut self, path: &Path, seat: Option<PlayerId>) -> Result<(), WriteError> {
         self.stop_recording()?;
         let (label, texts) = (Label::of(self, seat), carried_texts(self.rules()));
-        let head = [Sort::Replay.head(), frame(&label), frame(&texts), frame(&snapshot(self, true))];
+        let head =
+            [Sort::Replay.head(), frame(&label), frame(&texts), frame(&snapshot(self, true))];
         let file = files::replace(path, |file| file.write_all(&head.concat()));
         self.recorder = Some(Recorder {
             path: path.to_owned(),

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use crate::{marches_with, play, skirmish, yard};
 
-fn any_command(view: &View<'_>, random: &mut Rng) -> (PlayerId, Command) {
+pub(crate) fn any_command(view: &View<'_>, random: &mut Rng) -> (PlayerId, Command) {
     let seat = PlayerId(random.u8(0..4));
     let all: Vec<EntityId> = view.entities().map(|entity| entity.id).collect();
     let own: Vec<_> = view.entities().filter(|entity| entity.owner == seat).collect();

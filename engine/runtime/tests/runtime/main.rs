@@ -6,9 +6,12 @@ mod economy;
 mod edits;
 mod effort;
 mod forms;
+mod network;
 mod opponents;
 mod reload;
+mod replays;
 mod sandbox;
+mod saves;
 mod walking;
 mod watching;
 mod yard;
@@ -30,6 +33,22 @@ fn marches_with(rules: &str) -> Arc<Rules> {
     let checked = bartizan_rules::check(packs);
     let errors: String = checked.diagnostics.iter().map(ToString::to_string).collect();
     checked.rules.unwrap_or_else(|| panic!("{errors}"))
+}
+
+/// `bytes` with a few changed, lost, added, or the end cut off.
+fn mutated(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    // Half the damage is near the start, where the lengths and the version are.
+    let reach = if random.bool() { bytes.len().min(64) } else { bytes.len() };
+    let at = random.usize(..reach);
+    match random.u8(..5) {
+        0 => bytes.truncate(at),
+        1 => _ = bytes.remove(at),
+        2 => bytes.insert(at, random.u8(..)),
+        3 => bytes[at..].iter_mut().take(5).for_each(|byte| *byte |= 0xdf),
+        _ => bytes[at] ^= 1 << random.u8(..8),
+    }
+    bytes
 }
 
 fn skirmish(rules: &Arc<Rules>, seed: u64) -> Session {

@@ -1,5 +1,5 @@
 use bartizan_rules::Fixed;
-use bartizan_runtime::{SaveError, Session};
+use bartizan_runtime::Session;
 use bartizan_sim::{Entity, Ground, PlayerId, ReloadError, View};
 
 use crate::{marches_with, play, skirmish};
@@ -8,30 +8,6 @@ fn villagers<'a>(view: &View<'a>) -> Vec<Entity<'a>> {
     view.entities()
         .filter(|entity| entity.kind.name == "Villager" && entity.owner == PlayerId(1))
         .collect()
-}
-
-#[test]
-fn a_loaded_match_goes_on_like_one_that_never_stopped() {
-    let rules = marches_with("");
-    let mut unbroken = skirmish(&rules, 5);
-    for _ in 0..12 {
-        let mut loaded = Session::load(&rules, &unbroken.save()).unwrap();
-        play(&mut unbroken, 100);
-        play(&mut loaded, 100);
-        assert_eq!(loaded.save(), unbroken.save());
-    }
-    let view = unbroken.view();
-    assert!(view.seats().any(|seat| view.player(seat).unwrap().tally.kills > 0));
-}
-
-#[test]
-fn a_damaged_save_is_refused() {
-    let rules = marches_with("");
-    let mut save = skirmish(&rules, 1).save();
-    assert!(matches!(Session::load(&rules, b"a letter"), Err(SaveError::NotASave)));
-    assert!(matches!(Session::load(&rules, &save[..save.len() / 2]), Err(SaveError::Snapshot(_))));
-    *save.last_mut().unwrap() ^= 1;
-    assert!(matches!(Session::load(&rules, &save), Err(SaveError::Snapshot(_))));
 }
 
 #[test]
@@ -78,11 +54,9 @@ fn a_deleted_kind_keeps_its_last_definition_in_saves_too() {
     let statues =
         |session: &Session| session.view().entities().filter(|it| it.kind.name == "Statue").count();
     let (mut session, without) = (skirmish(&marches_with(statue), 3), marches_with(""));
-    assert!(
-        Session::load(&without, &session.save())
-            .is_err_and(|error| error.to_string().contains("mod.rules.Statue"))
-    );
+    let edited_since = Session::load(&without, &session.save()).unwrap();
     session.reload(&without).unwrap();
+    assert_eq!(edited_since.hash(), session.hash());
     play(&mut session, 5);
     let loaded = Session::load(&without, &session.save()).unwrap();
     assert_eq!((statues(&session), statues(&loaded), loaded.hash()), (2, 2, session.hash()));

@@ -65,8 +65,11 @@ impl Pack {
         assets: impl IntoIterator<Item = &'a str>,
         limit: usize,
     ) -> io::Result<Vec<u8>> {
-        let texts = self.text().files.into_iter().map(|(path, text)| (path, Ok(text.as_bytes().to_vec())));
-        let assets = assets.into_iter().map(|it| (it.to_owned(), Asset::new(Some(self), it.to_owned()).read()));
+        let texts =
+            self.text().files.into_iter().map(|(path, text)| (path, Ok(text.as_bytes().to_vec())));
+        let assets = assets
+            .into_iter()
+            .map(|it| (it.to_owned(), Asset::new(Some(self), it.to_owned()).read()));
         let (mut zip, mut size) = (zip::ZipWriter::new(Cursor::new(Vec::new())), 0);
         for (path, bytes) in texts.chain(assets) {
             let bytes = bytes?;
@@ -74,7 +77,10 @@ impl Pack {
             if size > limit {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }
-            zip.start_file(path, SimpleFileOptions::default().last_modified_time(Default::default()))?;
+            zip.start_file(
+                path,
+                SimpleFileOptions::default().last_modified_time(Default::default()),
+            )?;
             zip.write_all(&bytes)?;
         }
         Ok(zip.finish()?.into_inner())

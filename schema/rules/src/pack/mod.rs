@@ -113,7 +113,9 @@ impl Pack {
         };
         let manifest_text = manifest.text.clone();
         match Manifest::parse(&manifest) {
-            Ok(manifest) => Ok(Self { manifest, manifest_text, problems, path: None, rules, tests, assets }),
+            Ok(manifest) => {
+                Ok(Self { manifest, manifest_text, problems, path: None, rules, tests, assets })
+            }
             Err(errors) => Err([problems, errors].concat()),
         }
     }

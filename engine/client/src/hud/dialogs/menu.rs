@@ -31,7 +31,7 @@ impl Step {
             Self::Leave(Parting::Restart | Parting::Again) => {
                 "Begin this match again from its start?"
             }
-            Self::Leave(_) => "Leave this match? It will be lost.",
+            Self::Leave(_) => "Leave this match? Whatever is not saved will be lost.",
         }
     }
 }
@@ -40,19 +40,23 @@ impl Client {
     /// Each with what it opens.
     pub(super) fn menu_entries(&self, view: &View<'_>) -> Vec<(&'static str, Option<Topic>)> {
         let ask = |step: Step| (step.title(), Some(Topic::Question(step)));
-        let mut entries = vec![
-            ("Play on", None),
+        let (circumstances, mut entries) = (&self.circumstances, vec![("Play on", None)]);
+        if circumstances.home.is_some() {
+            entries.push(("Save", Some(Topic::Save)));
+            entries.extend(circumstances.company.is_none().then_some(("Load", Some(Topic::Load))));
+        }
+        entries.extend([
             ("Settings", Some(Topic::Settings)),
             ("Keys", Some(Topic::Keys)),
             ("Tech tree", Some(Topic::TechTree)),
-        ];
+        ]);
         if self.is_decided() {
             entries.push(("Results", Some(Topic::Results)));
         } else if self.part == Part::Player && view.contest().decisive {
             entries.push(ask(Step::Resign));
         }
-        entries
-            .extend([Parting::Restart, Parting::ToMenu, Parting::Quit].map(Step::Leave).map(ask));
+        let partings = [Parting::Restart, Parting::ToMenu, Parting::Quit].map(Step::Leave).map(ask);
+        entries.extend(partings.into_iter().skip(circumstances.is_one_off.into()));
         entries
     }
 
@@ -70,7 +74,11 @@ impl Client {
             chosen = chosen.or(self.text_button(pen, place, caption).then_some(topic));
         }
         match chosen? {
-            Some(Topic::Question(step)) if self.is_decided() => self.take(view, step),
+            Some(Topic::Question(step))
+                if self.is_decided() || self.circumstances.reel.is_some() =>
+            {
+                self.take(view, step);
+            }
             topic => return Some(topic),
         }
         Some(None)

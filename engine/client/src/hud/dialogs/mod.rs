@@ -1,6 +1,8 @@
 //! The boards that open over the match, one at a time.
 
 mod diplomacy;
+mod files;
+mod join;
 mod keys;
 mod menu;
 mod results;
@@ -8,9 +10,11 @@ mod settings;
 mod syllabus;
 mod tech_tree;
 
+use bartizan_runtime::net::Joining;
 use bartizan_sim::View;
 use egui::{Align2, Color32, Modifiers, Rect, Sense, Ui, vec2};
 
+use self::files::Files;
 use self::keys::Binding;
 use self::menu::Step;
 pub(super) use self::results::Report;
@@ -36,6 +40,10 @@ pub(crate) enum Topic {
     /// Whether a step that cannot be undone is meant.
     Question(Step),
     Results,
+    Save,
+    Load,
+    Replays,
+    Join,
 }
 
 pub(crate) struct Dialog {
@@ -48,6 +56,8 @@ pub(crate) struct Dialog {
     /// Whether closing it goes back to the menu.
     in_menu: bool,
     pub(super) syllabus: Option<Pending>,
+    files: Option<Files>,
+    joining: Option<Joining>,
 }
 
 impl Dialog {
@@ -59,6 +69,8 @@ impl Dialog {
             sheet: Sheet::default(),
             in_menu: false,
             syllabus: None,
+            files: None,
+            joining: None,
         }
     }
 
@@ -89,7 +101,11 @@ impl Client {
             Topic::Results => {
                 ("", vec2(1200.0, (300.0 + 40.0 * view.seats().count() as f32).max(560.0)))
             }
-            Topic::Settings => ("Settings", vec2(580.0, 570.0)),
+            Topic::Settings => ("Settings", vec2(580.0, 670.0)),
+            Topic::Save => ("Save", vec2(820.0, 520.0)),
+            Topic::Load => ("Saved games", vec2(820.0, 520.0)),
+            Topic::Replays => ("Replays", vec2(820.0, 520.0)),
+            Topic::Join => ("Join a game", vec2(520.0, 250.0)),
             Topic::Keys => ("Keys", vec2(1100.0, 760.0)),
             Topic::TechTree => ("Tech tree", window.size()),
             Topic::Diplomacy => {
@@ -126,6 +142,10 @@ impl Client {
             Topic::Menu => next = self.show_menu(pen, view, room),
             Topic::Results => closing |= self.show_results(pen, view, board, &mut dialog.sheet),
             Topic::Question(step) => next = self.show_question(pen, view, room, step),
+            Topic::Save | Topic::Load | Topic::Replays => {
+                next = self.show_files(pen, view, room, &mut dialog).then_some(None);
+            }
+            Topic::Join => next = self.show_join(pen, room, &mut dialog.joining).then_some(None),
             Topic::Settings => self.show_settings(pen, room),
             Topic::Keys => self.show_keys(pen, view, room, &mut dialog),
             Topic::TechTree => self.show_tech_tree(pen, view, room, &mut dialog),
@@ -137,7 +157,7 @@ impl Client {
         }
         self.hud.dialog = match next {
             Some(topic) => topic.map(|topic| {
-                let in_menu = matches!(topic, Topic::Settings | Topic::Keys | Topic::Question(_));
+                let in_menu = !matches!(topic, Topic::Menu | Topic::TechTree | Topic::Results);
                 Dialog { in_menu, ..Dialog::new(topic) }
             }),
             None if closing => dialog.closed(),

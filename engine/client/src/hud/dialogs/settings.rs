@@ -31,7 +31,8 @@ fn step<T: PartialEq + Clone>(choices: &[T], current: &T, by: isize) -> T {
 impl Client {
     pub(super) fn show_settings(&mut self, pen: &Pen<'_>, room: Rect) {
         pen.well(room);
-        let mut lines = rows(room.shrink(12.0), 26.0, 7.5);
+        let mut lines =
+            rows(room.shrink(12.0), 26.0, ((room.height() - 50.0) / 16.0 - 26.0).min(7.5));
         let words = self.words.clone();
         let mut line = |caption: &'static str| {
             let (left, right) = lines.next().unwrap_or(room).split_left_right_at_fraction(0.56);
@@ -87,6 +88,11 @@ impl Client {
         self.switch(pen, line("Shelter without Alt"), |it| &mut it.one_click_shelter);
         self.switch(pen, line("Orders by the left button"), |it| &mut it.one_button);
         self.switch(pen, line("Clock"), |it| &mut it.clock);
+        self.switch(pen, line("Save every five minutes"), |it| &mut it.autosave);
+        self.switch(pen, line("Record matches"), |it| &mut it.record);
+        let mut name = self.settings.name.clone();
+        self.text_field(pen, line("Your name in network games"), &mut name, 32);
+        self.settings.name = name;
     }
 
     fn slider<const LEAST: u32, const MOST: u32>(
@@ -122,7 +128,7 @@ impl Client {
     }
 
     /// Gives which way it was stepped.
-    fn stepper(
+    pub(in crate::hud) fn stepper(
         &mut self,
         pen: &Pen<'_>,
         (name, place): (&str, Rect),

@@ -24,8 +24,11 @@ impl Address {
         let rest = text.strip_prefix("ws://").unwrap_or(text);
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
         if text.starts_with("wss://") {
-            return Err("this release does not speak TLS itself; join through a local tunnel".into());
-        } else if authority.is_empty() || rest.contains("://") || rest.contains(char::is_whitespace) {
+            return Err(
+                "this release does not speak TLS itself; join through a local tunnel".into()
+            );
+        } else if authority.is_empty() || rest.contains("://") || rest.contains(char::is_whitespace)
+        {
             return Err(format!("`{text}` is not an address; write one such as 192.168.1.20:7455"));
         }
         Ok(Self { authority: with_port(authority), path: path.to_owned() })
@@ -39,8 +42,10 @@ impl Address {
         let stream = stream?;
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_write_timeout(Some(PATIENCE))?;
-        let (url, limits) = (format!("ws://{}/{}", self.authority, self.path), config(LARGEST_TO_GUEST));
-        let shaken = tungstenite::client::client_with_config(url, Metered::new(stream), Some(limits));
+        let (url, limits) =
+            (format!("ws://{}/{}", self.authority, self.path), config(LARGEST_TO_GUEST));
+        let shaken =
+            tungstenite::client::client_with_config(url, Metered::new(stream), Some(limits));
         let (socket, _) = shaken.map_err(|_| "what answered is not a game")?;
         socket.get_ref().stream().set_nonblocking(true)?;
         Ok(Link::new(socket))

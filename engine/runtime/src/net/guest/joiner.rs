@@ -11,10 +11,10 @@ use bartizan_sim::{MAX_PLAYERS, PlayerId};
 use super::dial::Address;
 use super::outfit::{Download, Outfit, gather};
 use super::ticket::Ticket;
+use crate::Archive;
 use crate::net::link::{Fault, Link};
 use crate::net::protocol::{Hello, Offer, PROTOCOL, RELEASE, ToGuest, ToHost};
 use crate::net::{Choice, Ending, News, Party, Remark, Roll};
-use crate::Archive;
 
 /// How long it keeps trying to reach a host: at first, and after having been in its match.
 const FIRST_TRIES: Duration = Duration::from_secs(5);
@@ -64,6 +64,7 @@ pub struct Joiner {
     offers: (u32, Vec<Offer>),
     lacking: Vec<Download>,
     consents: bool,
+    asked: Vec<Digest>,
     pub(super) rules: Option<Arc<Rules>>,
     /// The messages that are for the match, each with the rules that were in hand.
     pub(super) inbox: VecDeque<(ToGuest, Option<Arc<Rules>>)>,
@@ -74,11 +75,14 @@ pub struct Joiner {
 impl Joiner {
     /// Begins to dial.
     pub fn new(mut joining: Joining, archive: Archive) -> Self {
-        let folder = archive.home.as_ref().filter(|_| joining.token.is_none() && !joining.spectator);
-        let (ticket, token) = folder.and_then(|it| Ticket::reclaim(&it.join("seats"), &joining.code)).unzip();
+        let folder =
+            archive.home.as_ref().filter(|_| joining.token.is_none() && !joining.spectator);
+        let (ticket, token) =
+            folder.and_then(|it| Ticket::reclaim(&it.join("seats"), &joining.code)).unzip();
         joining.token = joining.token.or(token);
         let address = Address::parse(&joining.address);
-        let line = address.as_ref().map(|it| Line::Dialling(it.dial(Duration::ZERO), Instant::now()));
+        let line =
+            address.as_ref().map(|it| Line::Dialling(it.dial(Duration::ZERO), Instant::now()));
         Self {
             joining,
             line: line.unwrap_or(Line::Dead),
@@ -92,6 +96,7 @@ impl Joiner {
             offers: (0, Vec::new()),
             lacking: Vec::new(),
             consents: false,
+            asked: Vec::new(),
             rules: None,
             inbox: VecDeque::new(),
             news: Vec::new(),
@@ -125,7 +130,8 @@ impl Joiner {
     }
 
     fn fetch(&mut self) {
-        for download in self.lacking.clone().into_iter().filter(|_| self.consents).collect::<Vec<_>>() {
+        for download in if self.consents { self.lacking.clone() } else { Vec::new() } {
+            self.asked.push(download.digest);
             self.send(&ToHost::Fetch(download.digest));
         }
     }
@@ -159,7 +165,10 @@ impl Joiner {
     }
 
     fn await_connection(&mut self) {
-        let (Line::Dialling(outcome, since), Some(address)) = (&mut self.line, &self.address) else { return };
+        let (Line::Dialling(outcome, since), Some(address)) = (&mut self.line, &self.address)
+        else {
+            return;
+        };
         let patience = if self.roll.begun { LATER_TRIES } else { FIRST_TRIES };
         match outcome.try_recv() {
             Err(TryRecvError::Empty) => {}
@@ -167,18 +176,33 @@ impl Joiner {
                 let Joining { code, name, token, spectator, unattended, .. } = self.joining.clone();
                 let (protocol, release) = (PROTOCOL, RELEASE.to_owned());
                 self.line = Line::Open(link.into());
-                self.send(&ToHost::Hello(Hello { protocol, release, code, token, name, spectator, unattended }));
+                self.send(&ToHost::Hello(Hello {
+                    protocol,
+                    release,
+                    code,
+                    token,
+                    name,
+                    spectator,
+                    unattended,
+                }));
             }
             _ if since.elapsed() < patience => *outcome = address.dial(BETWEEN_TRIES),
             Ok(Err(cause)) => self.end(Ending::Lost(cause)),
-            Err(TryRecvError::Disconnected) => self.end(Ending::Lost("cannot start a thread".into())),
+            Err(TryRecvError::Disconnected) => {
+                self.end(Ending::Lost("cannot start a thread".into()))
+            }
         }
     }
 
     fn take_seat(&mut self, seat: Option<(PlayerId, String)>) {
-        (self.seat, self.joining.token) = seat.map(|(seat, token)| (seat, crate::net::tidy_name(&token))).unzip();
-        let Some((home, token)) = self.archive.home.as_ref().zip(self.joining.token.as_ref()) else { return };
-        let ticket = self.ticket.take().or_else(|| Ticket::new(&home.join("seats"), &self.joining.code));
+        (self.seat, self.joining.token) =
+            seat.map(|(seat, token)| (seat, crate::net::tidy_name(&token))).unzip();
+        let Some((home, token)) = self.archive.home.as_ref().zip(self.joining.token.as_ref())
+        else {
+            return;
+        };
+        let ticket =
+            self.ticket.take().or_else(|| Ticket::new(&home.join("seats"), &self.joining.code));
         // Without a ticket it can still come back, with `token`.
         self.ticket = ticket.and_then(|mut ticket| ticket.write(token).is_ok().then_some(ticket));
     }
@@ -198,13 +222,18 @@ impl Joiner {
         }
     }
 
-    /// One that was not asked for, or is of an earlier edition, is thrown away.
+    /// One that was asked for twice, across a reload, may come twice.
     fn take_parcel(&mut self, zip: &[u8]) {
         let digest = Digest::of(zip);
         let index = self.lacking.iter().position(|it| self.consents && it.digest == digest);
         match index.map(|index| self.lacking.remove(index).keep(zip, &self.archive)) {
             Some(Err(cause)) => self.end(Ending::Packs(cause)),
             Some(Ok(())) if self.lacking.is_empty() => self.equip(),
+            None if !self.lacking.is_empty() && !self.asked.contains(&digest) => {
+                self.end(Ending::Packs(
+                    "a pack that the host sent has the wrong digest".to_owned(),
+                ));
+            }
             _ => {}
         }
     }

@@ -81,8 +81,10 @@ impl Guest {
             computer: None,
             orders_out: (0, None),
         };
-        let (session, seat) = (&guest.session, guest.joiner.seat().filter(|_| guest.joiner.joining.unattended));
-        guest.computer = seat.map(|it| Computer::new(it, session.usual_difficulty(), session.view().tick()));
+        let (session, seat) =
+            (&guest.session, guest.joiner.seat().filter(|_| guest.joiner.joining.unattended));
+        guest.computer =
+            seat.map(|it| Computer::new(it, session.usual_difficulty(), session.view().tick()));
         Ok(guest)
     }
 
@@ -102,7 +104,8 @@ impl Guest {
                 Ok(session) => {
                     self.session.leap_to(session);
                     self.computer.iter_mut().for_each(Computer::forget_rules);
-                    (self.queue, self.ticks, self.astray, self.halted, self.orders_out) = Default::default();
+                    (self.queue, self.ticks, self.astray, self.halted, self.orders_out) =
+                        Default::default();
                 }
                 Err(ending) => self.joiner.end(ending),
             },
@@ -111,7 +114,9 @@ impl Guest {
                 self.queue.extend(entries);
             }
             ToGuest::Pace(pace) if (0.01..=100.0).contains(&pace.speed) => self.pace = pace,
-            ToGuest::Taken(tick) => self.orders_out = (self.orders_out.0.saturating_sub(1), Some(tick)),
+            ToGuest::Taken(tick) => {
+                self.orders_out = (self.orders_out.0.saturating_sub(1), Some(tick))
+            }
             ToGuest::Evidence(packed) if self.halted => self.compare(&packed),
             ToGuest::End(_) => self.is_over = true,
             _ => {}
@@ -128,8 +133,10 @@ impl Guest {
 
     fn step(&mut self) {
         let Some(entry) = self.queue.pop_front() else { return };
-        let (agrees, is_reload) =
-            (self.session.follow(&entry), matches!(&entry, Entry::Deed(it) if matches!(**it, Deed::Reload(_))));
+        let (agrees, is_reload) = (
+            self.session.follow(&entry),
+            matches!(&entry, Entry::Deed(it) if matches!(**it, Deed::Reload(_))),
+        );
         let tick = self.session.view().tick();
         self.ticks -= u32::from(entry.is_tick());
         if is_reload {

@@ -34,7 +34,8 @@ impl Download {
     /// Keeps a zip whose digest has been checked. It is not installed, and is used only for a host
     /// that names that digest.
     pub(super) fn keep(&self, zip: &[u8], archive: &Archive) -> Result<(), String> {
-        let path = self.path(archive).ok_or("there is no data folder to keep the host's packs in")?;
+        let path =
+            self.path(archive).ok_or("there is no data folder to keep the host's packs in")?;
         write_whole(&path, zip).map_err(|error| error.to_string())
     }
 }
@@ -74,9 +75,13 @@ pub(super) fn gather(offers: &[Offer], archive: &Archive) -> Result<Outfit, Stri
     let with_own = [packs.clone(), archive.given.iter().filter(is_own).cloned().collect()].concat();
     // The guest's own packs stay on top if they are only art and phrases.
     let dressed = (with_own.len() > packs.len()).then(|| check(with_own).ok()).flatten();
-    let dressed = dressed.filter(|rules| rules.digests()[packs.len()..].iter().all(Option::is_none));
+    let dressed =
+        dressed.filter(|rules| rules.digests()[packs.len()..].iter().all(Option::is_none));
     let rules = dressed.map_or_else(|| check(packs), Ok).map_err(|error| {
-        let unsent = offers.iter().filter(|it| it.parcel.is_none()).map(|it| format!(", or your `{:.64}` is not the host's", it.id.name));
+        let unsent = offers
+            .iter()
+            .filter(|it| it.parcel.is_none())
+            .map(|it| format!(", or your `{:.64}` is not the host's", it.id.name));
         format!("the host's packs do not load here: {error}{}", unsent.collect::<String>())
     })?;
     match offers.iter().zip(rules.digests()).find(|(offer, own)| offer.id.rules != **own) {

@@ -23,10 +23,12 @@ impl Ticket {
     pub(super) fn reclaim(folder: &Path, code: &str) -> Option<(Self, String)> {
         let entries = fs::read_dir(folder).ok()?.flatten();
         let own = entries.filter(|it| it.file_name().to_string_lossy().starts_with(&prefix(code)));
-        let mut own: Vec<_> = own.map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path())).collect();
+        let mut own: Vec<_> =
+            own.map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path())).collect();
         own.sort();
         own.into_iter().rev().find_map(|(_, path)| {
-            let (file, mut token) = (File::options().read(true).write(true).open(&path).ok()?, String::new());
+            let (file, mut token) =
+                (File::options().read(true).write(true).open(&path).ok()?, String::new());
             file.try_lock().ok()?;
             (&file).take(100).read_to_string(&mut token).ok().filter(|&length| length > 0)?;
             Some((Self { file, path }, token))
@@ -36,7 +38,8 @@ impl Ticket {
     /// A blank one, which only its owner can read.
     pub(super) fn new(folder: &Path, code: &str) -> Option<Self> {
         fs::create_dir_all(folder).ok()?;
-        let (file, path) = tempfile::Builder::new().prefix(&prefix(code)).tempfile_in(folder).ok()?.keep().ok()?;
+        let (file, path) =
+            tempfile::Builder::new().prefix(&prefix(code)).tempfile_in(folder).ok()?.keep().ok()?;
         file.lock().ok().map(|()| Self { file, path })
     }
 

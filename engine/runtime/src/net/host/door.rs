@@ -24,7 +24,9 @@ enum Stage {
 }
 
 impl Stage {
-    fn after(round: Result<tungstenite::WebSocket<Metered>, HandshakeError<Handshake>>) -> Option<Self> {
+    fn after(
+        round: Result<tungstenite::WebSocket<Metered>, HandshakeError<Handshake>>,
+    ) -> Option<Self> {
         match round {
             Ok(socket) => Some(Self::Greeting(Link::new(socket))),
             Err(HandshakeError::Interrupted(half)) => Some(Self::Shaking(half)),
@@ -50,21 +52,33 @@ impl Door {
     pub(super) fn open(address: &str) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        Ok(Self { address: listener.local_addr()?, listener, strangers: Vec::new(), leaving: Vec::new() })
+        Ok(Self {
+            address: listener.local_addr()?,
+            listener,
+            strangers: Vec::new(),
+            leaving: Vec::new(),
+        })
     }
 
     fn let_in(&mut self) {
-        for (stream, from) in std::iter::from_fn(|| self.listener.accept().ok()).take(MOST_WAITING / 2) {
+        for (stream, from) in
+            std::iter::from_fn(|| self.listener.accept().ok()).take(MOST_WAITING / 2)
+        {
             let stage = stream.set_nonblocking(true).ok().and_then(|()| {
                 let limits = Some(config(LARGEST_GREETING));
                 Stage::after(tungstenite::accept_with_config(Metered::new(stream), limits))
             });
-            self.strangers.extend(stage.map(|stage| Stranger { from: from.ip(), since: Instant::now(), stage }));
+            self.strangers.extend(stage.map(|stage| Stranger {
+                from: from.ip(),
+                since: Instant::now(),
+                stage,
+            }));
         }
         // Whoever has the most connections loses the oldest, so a crowd cannot keep others out.
         while self.strangers.len() > MOST_WAITING {
             let count = |from| self.strangers.iter().filter(|other| other.from == from).count();
-            let busiest = (0..self.strangers.len()).rev().max_by_key(|&it| count(self.strangers[it].from));
+            let busiest =
+                (0..self.strangers.len()).rev().max_by_key(|&it| count(self.strangers[it].from));
             self.strangers.remove(busiest.unwrap_or(0));
         }
     }

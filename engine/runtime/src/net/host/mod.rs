@@ -115,7 +115,11 @@ pub struct Host {
 
 impl Host {
     /// Hosts a new match. Its seats for people are open.
-    pub fn skirmish(hosting: Hosting, rules: Arc<Rules>, skirmish: Skirmish) -> Result<Self, HostError> {
+    pub fn skirmish(
+        hosting: Hosting,
+        rules: Arc<Rules>,
+        skirmish: Skirmish,
+    ) -> Result<Self, HostError> {
         Self::open(hosting, Session::skirmish(rules, &skirmish)?, Some(skirmish))
     }
 
@@ -124,10 +128,15 @@ impl Host {
         Self::open(hosting, session, None)
     }
 
-    fn open(mut hosting: Hosting, session: Session, skirmish: Option<Skirmish>) -> Result<Self, HostError> {
+    fn open(
+        mut hosting: Hosting,
+        session: Session,
+        skirmish: Option<Skirmish>,
+    ) -> Result<Self, HostError> {
         let code = hosting.code.take().map_or_else(|| draw(secret::CODE_LETTERS), Ok)?;
         (1..=200).contains(&code.trim().chars().count()).then_some(()).ok_or(HostError::Code)?;
-        hosting.name = Some(tidy_name(&hosting.name)).filter(|it| !it.is_empty()).unwrap_or("Host".into());
+        hosting.name =
+            Some(tidy_name(&hosting.name)).filter(|it| !it.is_empty()).unwrap_or("Host".into());
         let chairs = Chair::all(&session, &hosting)?;
         let address = with_port(&hosting.bind);
         let mut host = Self {
@@ -184,12 +193,18 @@ impl Host {
 
     /// Whether it has ended, and every guest has heard so and gone.
     pub fn is_closed(&self) -> bool {
-        self.ending.is_some() && self.inquest.is_none() && self.peers.is_empty() && self.door.is_clear()
+        self.ending.is_some()
+            && self.inquest.is_none()
+            && self.peers.is_empty()
+            && self.door.is_clear()
     }
 
     fn tell(&mut self, message: &ToGuest, whom: impl Fn(&Peer) -> bool) {
         let encoded = encode(message);
-        self.peers.iter_mut().filter(|it| whom(it)).for_each(|it| it.link.send_encoded(encoded.clone()));
+        self.peers
+            .iter_mut()
+            .filter(|it| whom(it))
+            .for_each(|it| it.link.send_encoded(encoded.clone()));
     }
 
     fn announce(&mut self, news: News) {
@@ -205,7 +220,8 @@ impl Host {
             (_, _, Remark::ToAll(_)) => true,
             (Some(from), to, _) => to.is_some_and(|to| to == from || view.allied(from, to)),
         };
-        let hearers: Vec<_> = view.seats().map(Some).chain([None]).filter(|&to| hears(to)).collect();
+        let hearers: Vec<_> =
+            view.seats().map(Some).chain([None]).filter(|&to| hears(to)).collect();
         drop(view);
         let news = News::Said(name, from, remark);
         self.tell(&ToGuest::News(news.clone()), |peer| hearers.contains(&peer.seat));
@@ -235,9 +251,13 @@ impl Host {
                 self.hold(seat, commands, round_trip);
             }
             (ToHost::Pause(paused), Stage::Playing(_), Some(_)) => self.pause(name, paused),
-            (ToHost::Differs(tick), Stage::Playing(_), Some(seat)) => self.inquire(index, seat, tick),
+            (ToHost::Differs(tick), Stage::Playing(_), Some(seat)) => {
+                self.inquire(index, seat, tick)
+            }
             (ToHost::Differs(_), ..) => peer.fault = Some(Fault::Astray),
-            (ToHost::Report(report), ..) if self.inquest.as_ref().is_some_and(|it| Some(it.1) == seat) => {
+            (ToHost::Report(report), ..)
+                if self.inquest.as_ref().is_some_and(|it| Some(it.1) == seat) =>
+            {
                 self.close_inquest(&report);
             }
             (ToHost::Hello(_), ..) => peer.fault = Some(Fault::Malformed),

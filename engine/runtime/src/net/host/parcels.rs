@@ -24,7 +24,8 @@ impl Parcels {
         let mut parcels = Vec::new();
         let offers = rules.packs().iter().zip(PackId::all(rules)).map(|(pack, id)| {
             let assets = named.iter().filter(|it| it.0.name() == pack.name()).map(|it| &it.1[..]);
-            let zip = (!pack.is_converted()).then(|| pack.zip(assets, LARGEST_PARCEL).ok()).flatten();
+            let zip =
+                (!pack.is_converted()).then(|| pack.zip(assets, LARGEST_PARCEL).ok()).flatten();
             let parcel = zip.map(|zip| {
                 let (digest, size) = (Digest::of(&zip), zip.len() as u64);
                 parcels.push((digest, encode(&ToGuest::Parcel(zip.into()))));

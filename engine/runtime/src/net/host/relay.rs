@@ -46,7 +46,8 @@ impl Host {
     }
 
     pub(super) fn hold(&mut self, seat: PlayerId, commands: Vec<Command>, round_trip: Duration) {
-        let wait = if self.is_paced() { self.delay().saturating_sub(round_trip) } else { Duration::ZERO };
+        let wait =
+            if self.is_paced() { self.delay().saturating_sub(round_trip) } else { Duration::ZERO };
         // When the delay shrinks, a seat's orders still keep their order.
         let earlier = self.batches.iter().filter(|batch| batch.seat == seat).map(|batch| batch.due);
         let due = earlier.fold(Instant::now() + wait, Instant::max);
@@ -66,7 +67,9 @@ impl Host {
 
     /// Sends what is new in the journal.
     pub(super) fn flush(&mut self) {
-        if let Some(entries) = self.session.feed.as_mut().filter(|it| !it.is_empty()).map(std::mem::take) {
+        if let Some(entries) =
+            self.session.feed.as_mut().filter(|it| !it.is_empty()).map(std::mem::take)
+        {
             self.tell(&ToGuest::Journal(entries), |peer| peer.reached().is_some());
         }
     }
@@ -89,7 +92,8 @@ impl Host {
     fn room_for(&self, peer: &Peer) -> Option<u64> {
         let reached = peer.reached().filter(|_| peer.seat.is_some() || !self.is_paced())?;
         let game = &self.session.rules().game;
-        let rate = self.pace.speed.max(1.0) * game.speed.to_num::<f64>() * 1000.0 / f64::from(game.tick);
+        let rate =
+            self.pace.speed.max(1.0) * game.speed.to_num::<f64>() * 1000.0 / f64::from(game.tick);
         let lead = ((LEAD + 4 * peer.round_trip()).as_secs_f64() * rate) as u64;
         Some((reached + lead.max(HASH_PERIOD)).saturating_sub(self.session.view().tick()))
     }
@@ -124,7 +128,8 @@ impl Host {
             return;
         }
         let peer = &mut self.peers[index];
-        let heading = format!("{}, in seat {}, differs from the host at tick {tick}.", peer.name, seat.0);
+        let heading =
+            format!("{}, in seat {}, differs from the host at tick {tick}.", peer.name, seat.0);
         self.inquest = Some((Instant::now(), seat, heading));
         match self.checkpoints.iter().find(|it| it.0 == tick) {
             Some((_, snapshot)) => peer.link.send(&ToGuest::Evidence(pack(snapshot).into())),
@@ -157,7 +162,8 @@ impl Driver for Host {
     }
 
     fn order(&mut self, seat: PlayerId, command: &Command) -> Result<(), Refusal> {
-        let is_playing = self.hosting.seat == Some(seat) && self.roll.begun && self.ending.is_none();
+        let is_playing =
+            self.hosting.seat == Some(seat) && self.roll.begun && self.ending.is_none();
         is_playing.then_some(()).ok_or(Refusal::NotPlaying)?;
         self.session.view().check(seat, command)?;
         self.hold(seat, vec![command.clone()], Duration::ZERO);
@@ -185,7 +191,7 @@ impl Driver for Host {
     fn play_tick(&mut self) -> &[Event] {
         self.session.tick();
         self.peers.iter_mut().for_each(|peer| peer.points += PER_TICK);
-        if self.session.view().tick() % HASH_PERIOD == 0 && !self.peers.is_empty() {
+        if self.session.view().tick().is_multiple_of(HASH_PERIOD) && !self.peers.is_empty() {
             self.checkpoint();
         }
         self.owed = self.owed.saturating_sub(1);

@@ -41,19 +41,21 @@ pub(super) struct Chair {
 impl Chair {
     pub(super) fn all(session: &Session, hosting: &Hosting) -> Result<Vec<Self>, HostError> {
         let view = session.view();
-        let chairs = view.seats().filter_map(|seat| Some((seat, view.player(seat)?))).map(|(seat, player)| {
-            let is_own = hosting.seat == Some(seat);
-            let is_open = !is_own && session.difficulty(seat).is_none();
-            let civ = player.civ.map(|civ| session.rules().names().of(civ).to_owned());
-            let name = if is_own { Some(&hosting.name) } else { session.people().get(&seat) };
-            Ok(Self {
-                seat,
-                tenure: if is_open { Tenure::Open } else { Tenure::Closed },
-                token: draw(secret::TOKEN_LETTERS)?,
-                name: name.cloned().unwrap_or_default(),
-                choice: Choice { civ, team: player.team, ready: !is_open },
-            })
-        });
+        let chairs = view.seats().filter_map(|seat| Some((seat, view.player(seat)?))).map(
+            |(seat, player)| {
+                let is_own = hosting.seat == Some(seat);
+                let is_open = !is_own && session.difficulty(seat).is_none();
+                let civ = player.civ.map(|civ| session.rules().names().of(civ).to_owned());
+                let name = if is_own { Some(&hosting.name) } else { session.people().get(&seat) };
+                Ok(Self {
+                    seat,
+                    tenure: if is_open { Tenure::Open } else { Tenure::Closed },
+                    token: draw(secret::TOKEN_LETTERS)?,
+                    name: name.cloned().unwrap_or_default(),
+                    choice: Choice { civ, team: player.team, ready: !is_open },
+                })
+            },
+        );
         chairs.collect()
     }
 
@@ -62,10 +64,15 @@ impl Chair {
     }
 }
 
-pub(super) fn first_roll(session: &Session, skirmish: Option<&Skirmish>, hosting: &Hosting) -> Roll {
+pub(super) fn first_roll(
+    session: &Session,
+    skirmish: Option<&Skirmish>,
+    hosting: &Hosting,
+) -> Roll {
     let (rules, view) = (session.rules(), session.view());
     let (contest, side) = (view.contest(), view.ground().side());
-    let map = skirmish.and_then(|it| it.map.as_ref().map_or(rules.game.map, |it| rules.find(it).ok()));
+    let map =
+        skirmish.and_then(|it| it.map.as_ref().map_or(rules.game.map, |it| rules.find(it).ok()));
     let terms = [
         map.and_then(|map| Some(rules.maps.get(map)?.name.clone())),
         Some(format!("{side} × {side}")),
@@ -101,11 +108,12 @@ impl Host {
         }
         let token = hello.token.as_deref().unwrap_or_default();
         // Every token is compared, so that the time taken tells nothing of which is nearest.
-        let own = self.chairs.iter().filter(|chair| secret::matches(&chair.token, token)).last();
+        let own: Vec<_> =
+            self.chairs.iter().filter(|it| secret::matches(&it.token, token)).collect();
         let open = self.chairs.iter().filter(|chair| chair.tenure == Tenure::Open);
         // In a saved match, people go back to their own seats.
         let open = open.min_by_key(|chair| (chair.name != hello.name, !chair.name.is_empty()));
-        own.or(open).map(|chair| Some(chair.seat)).ok_or(Ending::Full)
+        own.into_iter().chain(open).next().map(|chair| Some(chair.seat)).ok_or(Ending::Full)
     }
 
     pub(super) fn greet(&mut self, link: Link, hello: &Hello) {
@@ -140,13 +148,18 @@ impl Host {
     }
 
     pub(super) fn take_choice(&mut self, seat: PlayerId, choice: Choice) {
-        let (rules, Roll { begun, resumed, .. }) = (self.session.rules().clone(), self.roll.clone());
+        let (rules, Roll { begun, resumed, .. }) =
+            (self.session.rules().clone(), self.roll.clone());
         let is_own = self.hosting.seat == Some(seat);
         let Some(chair) = self.chair(Some(seat)).filter(|_| !begun) else { return };
         chair.choice.ready = choice.ready || is_own;
         if !resumed {
-            let civ = choice.civ.filter(|name| name.len() < 1000).and_then(|name| rules.find::<CivId>(&name).ok());
-            chair.choice.civ = civ.map(|civ| rules.names().of(civ).to_owned()).or(chair.choice.civ.take());
+            let civ = choice
+                .civ
+                .filter(|name| name.len() < 1000)
+                .and_then(|name| rules.find::<CivId>(&name).ok());
+            chair.choice.civ =
+                civ.map(|civ| rules.names().of(civ).to_owned()).or(chair.choice.civ.take());
             chair.choice.team = choice.team;
         }
     }
@@ -156,7 +169,8 @@ impl Host {
         for Peer { link, name, seat, fault, .. } in gone {
             let fault = fault.unwrap_or(Fault::Closed);
             // One whose line has failed is not told to stay away.
-            let is_told = ![Fault::Closed, Fault::Chose, Fault::Silent, Fault::Behind].contains(&fault);
+            let is_told =
+                ![Fault::Closed, Fault::Chose, Fault::Silent, Fault::Behind].contains(&fault);
             self.door.see_off(link, is_told.then(|| Ending::Dropped(fault.to_string())));
             if self.ending.is_none() {
                 self.announce(News::Left(name, fault.to_string()));
@@ -179,7 +193,9 @@ impl Host {
         }
         if !begun {
             (chair.tenure, chair.choice.ready) = (Tenure::Open, false);
-        } else if is_out || ![Fault::Closed, Fault::Silent, Fault::Behind, Fault::Displaced].contains(&fault) {
+        } else if is_out
+            || ![Fault::Closed, Fault::Silent, Fault::Behind, Fault::Displaced].contains(&fault)
+        {
             self.replace(seat);
         } else if is_played && !chair.is_awaited() {
             chair.tenure = Tenure::Awaited(Instant::now());
@@ -223,7 +239,8 @@ impl Host {
 
     /// Whether everyone who has a seat is ready for the match to begin.
     pub fn can_begin(&self) -> bool {
-        !self.roll.begun && self.chairs.iter().all(|it| it.tenure == Tenure::Open || self.is_ready(it))
+        !self.roll.begun
+            && self.chairs.iter().all(|it| it.tenure == Tenure::Open || self.is_ready(it))
     }
 
     /// Begins the match, if it [can](Self::can_begin). The computer plays each open seat until
@@ -268,13 +285,17 @@ impl Host {
 
     pub(super) fn tend_seats(&mut self) {
         let is_full = self.chairs.iter().all(|chair| chair.tenure != Tenure::Open);
-        if self.hosting.begins_when_full && is_full && let Err(cause) = self.begin() {
+        if self.hosting.begins_when_full
+            && is_full
+            && let Err(cause) = self.begin()
+        {
             return self.end(Ending::Lost(cause.to_string()));
         }
         let equipped = self.peers.iter().filter(|peer| peer.stage == Stage::Equipped);
         let equipped: Vec<_> = equipped.map(|peer| (peer.seat, peer.name.clone())).collect();
         if self.roll.begun && !equipped.is_empty() && self.admitted.elapsed() >= ADMISSIONS {
-            for (seat, name) in equipped.into_iter().filter_map(|(seat, name)| Some((seat?, name))) {
+            for (seat, name) in equipped.into_iter().filter_map(|(seat, name)| Some((seat?, name)))
+            {
                 self.chair(Some(seat)).into_iter().for_each(|chair| chair.tenure = Tenure::Taken);
                 self.session.hand_over(seat, Holder::Person(name.clone()));
                 self.announce(News::Returned(name));
@@ -300,7 +321,8 @@ impl Host {
         });
         let spectators = self.peers.iter().filter(|peer| peer.seat.is_none()).map(|it| &it.name);
         let absent = self.chairs.iter().filter(|chair| chair.is_awaited()).map(|it| &it.name);
-        let stalled = self.peers.iter().filter(|it| it.progressed.elapsed() > Duration::from_secs(1));
+        let stalled =
+            self.peers.iter().filter(|it| it.progressed.elapsed() > Duration::from_secs(1));
         let roll = Roll {
             places: places.collect(),
             spectators: spectators.cloned().collect(),

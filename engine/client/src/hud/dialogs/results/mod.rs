@@ -81,7 +81,8 @@ impl Client {
         let places = cells(foot.shrink2(vec2((foot.width() - 640.0).max(0.0) / 2.0, 0.0)), 3, 14.0);
         let mut closing = false;
         for ((caption, parting), place) in ways.into_iter().zip(places) {
-            if self.text_button(pen, place, caption) {
+            let is_open = parting != Some(Parting::Again) || !self.circumstances.is_one_off;
+            if is_open && self.text_button(pen, place, caption) {
                 (self.parting, closing) = (parting, true);
             }
         }
