@@ -144,7 +144,9 @@ impl SkirmishArgs {
 
     fn seats(&self, people: &[PlayerId]) -> Result<Vec<Entrant>> {
         let named = [self.civs.len(), self.teams.len(), self.difficulties.len() + people.len()];
-        let players = self.players.unwrap_or(named.into_iter().fold(2, usize::max));
+        let last_person = people.iter().map(|seat| usize::from(seat.0));
+        let players =
+            self.players.unwrap_or(named.into_iter().chain(last_person).fold(2, usize::max));
         ensure!((1..=MAX_PLAYERS).contains(&players), SetupError::Seats(players));
         let computers = (players - people.len().min(players)).max(1);
         for (given, most, what, whom) in [

@@ -114,3 +114,20 @@ fn sarif_has_rules_results_and_related_places() {
     );
     assert_eq!(place("relatedLocations")["artifactLocation"]["uri"], "a/rules.nyan");
 }
+
+#[test]
+fn watching_checks_again_on_each_save() {
+    use std::io::BufRead;
+
+    let scratch = Scratch::new();
+    scratch.write_mod("typo", "marches", "Fast<marches.units.Villager.Legs>():\n    speed = 2\n");
+    let mut command = scratch.command(&["check", "typo", "--watch"]);
+    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines =
+        std::io::BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains("watching")));
+    scratch.edit("typo/rules.nyan", "speed", "sped");
+    assert!(lines.any(|line| line.contains("rules.nyan:3:5")));
+    child.kill().unwrap();
+    child.wait().unwrap();
+}

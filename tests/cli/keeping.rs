@@ -52,8 +52,9 @@ fn a_save_follows_edited_rules_and_a_replay_keeps_to_its_own() {
     assert_ne!(result(&scratch, "run swift --load a.save --seconds 60")["hash"], whole["hash"]);
     std::fs::remove_dir_all(scratch.path("home")).unwrap();
     assert_eq!(result(&scratch, "replay a.replay --verify --pack swift")["hash"], whole["hash"]);
-    run(&scratch, "run --load a.save").fails_saying(&["a.save", "the pack `swift` 1.0.0"]);
     run(&scratch, "run swift colony --load a.save").fails_saying(&["another game"]);
+    std::fs::remove_dir_all(scratch.path("swift")).unwrap();
+    run(&scratch, "run --load a.save").fails_saying(&["a.save", "the pack `swift` 1.0.0"]);
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn the_samples_of_each_format_open() {
         scratch.write(sample, std::fs::read(repository("tests/samples").join(sample)).unwrap());
     }
     let saved = result(&scratch, "run --load 1.save --seconds 0");
-    assert_eq!((&saved["ticks"], &saved["players"][1]["kills"]), (&json!(56250), &json!(0)));
+    assert_eq!((&saved["ticks"], &saved["players"][1]["buildings"]), (&json!(56250), &json!(43)));
     assert_eq!(result(&scratch, "run --load 1.save --seconds 930")["seconds"], 930.0);
     assert_eq!(result(&scratch, "replay 1.replay --headless")["ticks"], 9375);
 }

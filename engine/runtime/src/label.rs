@@ -62,6 +62,7 @@ pub struct Label {
     /// The version of the release that wrote it.
     pub release: String,
     /// The game's name.
+    #[serde(deserialize_with = "crate::net::line")]
     pub game: String,
     /// The game time, in milliseconds, at which it was saved or its recording began.
     pub clock: u64,

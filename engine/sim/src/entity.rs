@@ -37,6 +37,13 @@ impl Slots {
         self.generations.len()
     }
 
+    /// Whether each slot is either free or among those `taken`, once.
+    pub(crate) fn agree_with(&self, taken: impl Iterator<Item = u32>) -> bool {
+        let mut all: Vec<_> = taken.chain(self.free.iter().copied()).collect();
+        all.sort_unstable();
+        self.len() <= MAX_ENTITIES && all.into_iter().eq(0..self.len() as u32)
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.free.is_empty() && self.len() >= MAX_ENTITIES
     }

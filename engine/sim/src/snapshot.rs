@@ -6,8 +6,9 @@ use std::sync::Arc;
 use bartizan_rules::{Names, Progress, Rules};
 use serde::{Deserialize, Serialize};
 
+use crate::components::Identity;
 use crate::state::{Components, Globals};
-use crate::{MAX_ENTITIES, MAX_PLAYERS, Sim};
+use crate::{Ground, MAP_SIDES, MAX_PLAYERS, Sim, Vec2};
 
 /// Everything that the rest of a match depends on, besides the rules and the commands to come.
 /// It carries the name of every kind and tech that it mentions.
@@ -40,7 +41,29 @@ pub enum SnapshotError {
     UnknownKind(String),
 }
 
+/// A missile may stray off the map, but not by more than its side.
+fn is_near(ground: &Ground, at: Vec2) -> bool {
+    [at.x, at.y].iter().all(|&it| it > -ground.side() && it < 2 * ground.side())
+}
+
 impl Snapshot {
+    /// Whether its parts agree, as far as the simulation takes that on trust. Anyone may have
+    /// written it.
+    fn is_sound(&self) -> bool {
+        let (Globals { ground, players, slots, memory, .. }, all) =
+            (&self.globals, &self.components);
+        let is_placed = |it: &Identity| it.owner.index() < players.len() && is_near(ground, it.at);
+        ground.is_sound()
+            && (2..=MAX_PLAYERS + 1).contains(&players.len())
+            && self.progress.len() == players.len()
+            && players.iter().all(|player| player.explored.fits(ground.area()))
+            && all.identities.iter().all(|(_, identity)| is_placed(identity))
+            && slots.agree_with(all.identities.iter().map(|(slot, _)| *slot))
+            && all.are_of_entities()
+            && all.eyesights.iter().all(|(_, it)| (0..=*MAP_SIDES.end() as i32).contains(&it.0))
+            && memory.fits(ground.side())
+    }
+
     /// Its hash.
     pub fn hash(&self) -> Hash {
         // Writing plain data to memory cannot fail.
@@ -86,17 +109,10 @@ impl Sim {
 
     /// Takes up a match from a snapshot, under the same rules or edited ones.
     pub fn restore(rules: &Arc<Rules>, snapshot: Snapshot) -> Result<Self, SnapshotError> {
-        let Snapshot { names, progress, globals, components } = snapshot;
-        let Globals { ground, players, slots, .. } = &globals;
-        let sound = ground.is_sound()
-            && (2..=MAX_PLAYERS + 1).contains(&players.len())
-            && progress.len() == players.len()
-            && players.iter().all(|player| player.explored.fits(ground.area()))
-            && slots.len() <= MAX_ENTITIES
-            && components.fit(slots.len());
-        if !sound {
+        if !snapshot.is_sound() {
             return Err(SnapshotError::Damaged);
         }
+        let Snapshot { names, progress, globals, components } = snapshot;
         let used: Vec<_> = components.identities.iter().map(|(_, identity)| *identity).collect();
         let mut sim = Self::assemble(rules.numbered_as(&names), progress, globals, components);
         sim.derive();

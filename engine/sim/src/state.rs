@@ -266,9 +266,10 @@ macro_rules! components {
                 Self { $($name: view.$name.iter().map(|(slot, c)| (slot, c.clone())).collect(),)* }
             }
 
-            /// Whether every component is in one of the first `slots` slots.
-            pub(crate) fn fit(&self, slots: usize) -> bool {
-                true $(&& self.$name.iter().all(|(slot, _)| (*slot as usize) < slots))*
+            /// Whether every component is in a slot that has an entity.
+            pub(crate) fn are_of_entities(&self) -> bool {
+                let taken = BitSet::from_iter(self.identities.iter().map(|(slot, _)| *slot));
+                true $(&& self.$name.iter().all(|(slot, _)| taken.contains(*slot)))*
             }
 
             pub(crate) fn into_world(self) -> World {

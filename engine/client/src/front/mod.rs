@@ -249,6 +249,9 @@ impl Front {
 
     /// Takes in what has been loaded, and plays the ticks that `real` more time has made due.
     pub(crate) fn advance(&mut self, real: Duration) {
+        for errand in std::mem::take(&mut self.client.circumstances.errands) {
+            self.run(errand).unwrap_or_else(|error| self.client.warn(error));
+        }
         self.follow_files();
         if let Some(saved) = self.next_backdrop.poll().flatten()
             && let Ok(session) = Session::load(self.session().rules(), &saved)
@@ -261,9 +264,6 @@ impl Front {
         }
         self.tend_room();
         self.hear_party();
-        for errand in std::mem::take(&mut self.client.circumstances.errands) {
-            self.run(errand).unwrap_or_else(|error| self.client.warn(error));
-        }
         self.client.advance(self.stage.driver(), real);
         if !self.is_in_menu() {
             self.go_on_keeping();

@@ -112,6 +112,8 @@ impl Hud {
         self.font = old.font;
         if behind_menu {
             (self.dialog, self.focus, self.notices) = (old.dialog, old.focus, old.notices);
+            #[cfg(test)]
+            self.widgets.extend(old.widgets);
         }
     }
 

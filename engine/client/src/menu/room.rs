@@ -195,7 +195,7 @@ impl Room {
                         pen,
                         row.with_min_x(row.right() - 28.0),
                         &format!("Remove {}", seat.0),
-                        "✕",
+                        "×",
                         false,
                     )
                     .clicked

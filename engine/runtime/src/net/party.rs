@@ -24,7 +24,7 @@ pub(crate) fn short_line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D
     Ok(tidy_name(&String::deserialize(from)?))
 }
 
-pub(super) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+pub(crate) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     Ok(tidy(&String::deserialize(from)?, LONGEST_LINE, ""))
 }
 

@@ -246,6 +246,19 @@ fn a_lobby_takes_choices_and_a_match_takes_orders_chat_pauses_and_late_spectator
 }
 
 #[test]
+fn a_seat_that_was_open_at_the_start_stays_so_until_someone_plays_it() {
+    let mut table = Table::new(hosting());
+    table.begin();
+    drop(table.raw(false));
+    table.hear("has left");
+    let index = table.knock("Red", |_| {});
+    assert_eq!(table.visitors[index].party().seat(), Some(PlayerId(2)));
+    table.hear("Red has rejoined");
+    table.play(100);
+    table.ends_on_one_hash();
+}
+
+#[test]
 fn a_saved_game_is_resumed_with_everyone_in_their_old_seats() {
     let mut table = Table::new(hosting());
     for name in ["Red", "Green"] {

@@ -112,13 +112,10 @@ fn a_forged_state_is_refused_or_plays() {
         while !forge(&mut tree, &mut random) {}
         rmpv::encode::write_value(&mut bytes, &tree).unwrap();
         let Ok(snapshot) = rmp_serde::from_slice::<Snapshot>(&bytes) else { continue };
-        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            // PROBE
-            let restored = Sim::restore(&rules, snapshot).map(|mut sim| {
-                (0..40).for_each(|_| sim.tick(&mut Vec::new()));
-            });
-            outcomes[usize::from(restored.is_ok())] += 1;
-        })); // PROBE
+        let restored = Sim::restore(&rules, snapshot).map(|mut sim| {
+            (0..40).for_each(|_| sim.tick(&mut Vec::new()));
+        });
+        outcomes[usize::from(restored.is_ok())] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 10), "{outcomes:?}");
 }

@@ -55,6 +55,17 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    /// Whether all that it holds lies on or beside a map with this side.
+    pub(crate) fn fits(&self, side: i32) -> bool {
+        let is_near = |area: TileRect| {
+            [area.first.x, area.first.y, area.last.x, area.last.y]
+                .iter()
+                .all(|it| (-64..side + 64).contains(it))
+        };
+        let mut lapses = self.entities.values().flatten();
+        lapses.all(|it| is_near(it.area) && it.believed.is_none_or(|it| is_near(it.area)))
+    }
+
     /// The tiles whose terrain someone is wrong about.
     pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
         self.terrains.keys().copied()

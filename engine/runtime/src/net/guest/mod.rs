@@ -61,6 +61,8 @@ fn restore(state: &[u8], rules: Option<Arc<Rules>>) -> Result<Session, Ending> {
 impl Guest {
     /// Enters the match that [has arrived](Joiner::has_arrived).
     pub fn enter(mut joiner: Joiner) -> Result<Self, Ending> {
+        // Rejoining after a reload takes the packs as they have become.
+        joiner.accept();
         let mut inbox = std::iter::from_fn(|| joiner.inbox.pop_front());
         let arrival = inbox.find_map(|(message, rules)| match message {
             ToGuest::State(state) => Some(restore(&state, rules)),

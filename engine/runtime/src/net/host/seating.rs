@@ -24,7 +24,9 @@ enum Tenure {
     /// It is the host's, or the computer's for good.
     Closed,
     Open,
-    /// A guest has it, or had it and may come back with its token.
+    /// A guest has it, and has yet to play it.
+    Claimed,
+    /// A guest plays it, or did and may come back with its token.
     Taken,
     /// The match has been waiting for that guest since then.
     Awaited(Instant),
@@ -130,7 +132,9 @@ impl Host {
             name = seat.map_or("Spectator".to_owned(), |seat| format!("Player {}", seat.0));
         }
         let ticket = self.chair(seat).map(|chair| {
-            chair.tenure = if chair.is_awaited() { chair.tenure } else { Tenure::Taken };
+            if chair.tenure == Tenure::Open {
+                chair.tenure = Tenure::Claimed;
+            }
             chair.name.clone_from(&name);
             (chair.seat, chair.token.clone())
         });
@@ -180,18 +184,19 @@ impl Host {
     }
 
     fn vacate(&mut self, seat: PlayerId, fault: Fault) {
-        let (begun, is_played) = (self.roll.begun, self.session.difficulty(seat).is_none());
+        let is_played = self.session.difficulty(seat).is_none();
         let is_out = self.session.view().player(seat).is_none_or(|player| player.defeated);
         self.batches.retain(|batch| batch.seat != seat);
         let Some(chair) = self.chair(Some(seat)) else { return };
-        if fault == Fault::Removed || !begun && fault != Fault::Displaced {
+        let is_new = chair.tenure == Tenure::Claimed;
+        if fault == Fault::Removed || is_new && fault != Fault::Displaced {
             // Whoever sits here next must not be displaced by the old token.
             match draw(secret::TOKEN_LETTERS) {
                 Ok(token) => chair.token = token,
                 Err(_) => return chair.tenure = Tenure::Closed,
             }
         }
-        if !begun {
+        if is_new {
             (chair.tenure, chair.choice.ready) = (Tenure::Open, false);
         } else if is_out
             || ![Fault::Closed, Fault::Silent, Fault::Behind, Fault::Displaced].contains(&fault)
@@ -256,7 +261,10 @@ impl Host {
             self.session = Session::skirmish(self.session.rules().clone(), &skirmish)?;
         }
         let mut people = Vec::new();
-        for chair in &self.chairs {
+        for chair in &mut self.chairs {
+            if chair.tenure == Tenure::Claimed {
+                chair.tenure = Tenure::Taken;
+            }
             if chair.tenure == Tenure::Taken || self.hosting.seat == Some(chair.seat) {
                 self.session.hand_over(chair.seat, Holder::Person(chair.name.clone()));
                 people.push(chair.seat);
