@@ -30,6 +30,8 @@ pub(super) struct Lookout {
     signals: Receiver<Signal>,
     /// The packs' folders and zips.
     roots: Vec<PathBuf>,
+    /// Those that were not there when their watches were last renewed.
+    lost: Vec<PathBuf>,
     /// The pictures and sounds that the rules name. Any other such file may well be a command's
     /// own output.
     assets: BTreeSet<PathBuf>,
@@ -47,8 +49,8 @@ impl Lookout {
                 let _ = sender.send(Signal::Changed(event, Instant::now()));
             }
         })?;
-        let (roots, assets, last_change) = (Vec::new(), BTreeSet::new(), Instant::now());
-        Ok((Self { notifier, signals, roots, assets, last_change, stopped: false }, stopper))
+        let ((roots, lost, assets), last_change) = (Default::default(), Instant::now());
+        Ok((Self { notifier, signals, roots, lost, assets, last_change, stopped: false }, stopper))
     }
 
     /// Watches a pack's folder, manifest or zip.
@@ -77,7 +79,9 @@ impl Lookout {
 
     /// A watch stays with a folder that is moved or deleted, and not with its name.
     fn renew(&mut self) {
-        self.roots.clone().iter().for_each(|root| _ = self.watch(root));
+        let mut lost = self.roots.clone();
+        lost.retain(|root| self.watch(root).is_err() || !root.exists());
+        self.lost = lost;
     }
 
     /// Watches the files that these rules name, in place of those that earlier ones did.
@@ -98,12 +102,14 @@ impl Lookout {
     /// Waits for a change. Returns `false` on being stopped.
     pub(super) fn await_change(&mut self) -> bool {
         while !self.stopped {
-            let missing: Vec<_> = self.roots.iter().filter(|it| !it.exists()).cloned().collect();
-            let patience = if missing.is_empty() { Duration::MAX } else { SEARCH };
+            let patience = if self.lost.is_empty() { Duration::MAX } else { SEARCH };
             if self.sees_change_within(patience) {
                 return true;
-            } else if missing.iter().any(|root| root.exists()) {
-                self.renew();
+            }
+            // One that came back unseen, at any time since it was lost, shows here.
+            let lost = self.lost.len();
+            self.renew();
+            if self.lost.len() != lost {
                 self.last_change = Instant::now();
                 return true;
             }
@@ -125,7 +131,8 @@ impl Lookout {
         while !self.stopped {
             match self.signals.recv_timeout(patience.saturating_sub(began.elapsed())) {
                 Ok(Signal::Changed(event, when)) => {
-                    if event.need_rescan() || event.paths.iter().any(|it| self.roots.contains(it)) {
+                    let holds_a_root = |path| self.roots.iter().any(|root| root.starts_with(path));
+                    if event.need_rescan() || event.paths.iter().any(holds_a_root) {
                         self.renew();
                     } else if !event.paths.iter().any(|path| self.matters(path)) {
                         continue;

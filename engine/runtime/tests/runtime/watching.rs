@@ -72,13 +72,16 @@ fn every_way_of_saving_is_followed() {
 #[test]
 fn a_pack_is_found_again_after_a_branch_that_lacks_it() {
     let watched = Watched::new(&[]);
-    fs::remove_dir_all(watched.folder.path().join("packs")).unwrap();
-    assert!(watched.watcher.wait().rules.is_none());
-    fs::create_dir_all(watched.path("")).unwrap();
-    fs::write(watched.path("pack.toml"), MANIFEST).unwrap();
-    for name in ["back", "edited"] {
-        fs::write(watched.path("game.nyan"), game(name)).unwrap();
-        watched.until(name);
+    for round in 0..4 {
+        fs::remove_dir_all(watched.folder.path().join("packs")).unwrap();
+        // It comes back both after its loss has been told, and before.
+        while round % 2 == 0 && watched.watcher.wait().rules.is_some() {}
+        fs::create_dir_all(watched.path("")).unwrap();
+        fs::write(watched.path("pack.toml"), MANIFEST).unwrap();
+        for name in ["back", "edited"].map(|name| format!("{name} {round}")) {
+            fs::write(watched.path("game.nyan"), game(&name)).unwrap();
+            watched.until(&name);
+        }
     }
 }
 
