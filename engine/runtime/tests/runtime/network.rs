@@ -251,9 +251,11 @@ fn a_seat_that_was_open_at_the_start_stays_so_until_someone_plays_it() {
     table.begin();
     drop(table.raw(false));
     table.hear("has left");
-    let index = table.knock("Red", |_| {});
-    assert_eq!(table.visitors[index].party().seat(), Some(PlayerId(2)));
-    table.hear("Red has rejoined");
+    for name in ["Red", "Green"] {
+        table.knock(name, |_| {});
+        table.hear(&format!("{name} has rejoined"));
+    }
+    assert_eq!(table.host.session().people().len(), 3);
     table.play(100);
     table.ends_on_one_hash();
 }
