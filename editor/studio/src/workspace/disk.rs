@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use bartizan_rules::TextFile;
+use bartizan_runtime::{WriteError, write_whole};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SaveError {
@@ -15,6 +16,8 @@ pub(crate) enum SaveError {
     Exists(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Io(PathBuf, io::Error),
+    #[error(transparent)]
+    Write(#[from] WriteError),
 }
 
 /// Writes `text` in place of `base`, which is what the file must still hold.
@@ -28,32 +31,26 @@ pub(super) fn replace(path: &Path, base: Option<&str>, text: &str) -> Result<(),
         return Err(SaveError::Conflict(path.to_owned()));
     }
     match old {
-        Some(old) => write(path, &encode_like(&old, text), true).map_err(failed),
+        Some(old) => Ok(write_whole(path, &encode_like(&old, text))?),
         None => create(path, text),
     }
 }
 
 /// Writes a file that must not be there yet.
 pub(crate) fn create(path: &Path, text: &str) -> Result<(), SaveError> {
-    write(path, text.as_bytes(), false).map_err(|cause| match cause.kind() {
+    write_new(path, text.as_bytes()).map_err(|cause| match cause.kind() {
         ErrorKind::AlreadyExists => SaveError::Exists(path.to_owned()),
         _ => SaveError::Io(path.to_owned(), cause),
     })
 }
 
-fn write(path: &Path, bytes: &[u8], replacing: bool) -> io::Result<()> {
-    // Through a link it is the file that is replaced.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
-    if !replacing {
-        return new.persist_noclobber(path).map(drop).map_err(|failure| failure.error);
-    }
-    new.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
-    new.persist(path).map(drop).map_err(|failure| failure.error)
+    new.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
 
 fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
