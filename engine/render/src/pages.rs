@@ -63,10 +63,12 @@ impl Pages {
         }
     }
 
+    #[inline]
     pub(crate) fn slot(&mut self, gpu: &Gpu, key: u64, image: &Image<'_>) -> Option<Slot> {
-        if let Some(slot) = self.slots.get(&key) {
-            return Some(*slot);
-        }
+        self.slots.get(&key).copied().or_else(|| self.add(gpu, key, image))
+    }
+
+    fn add(&mut self, gpu: &Gpu, key: u64, image: &Image<'_>) -> Option<Slot> {
         let size = [image.width, image.height];
         let area = image.width as usize * image.height as usize;
         let fits = size.iter().all(|side| (1..=self.side).contains(side));

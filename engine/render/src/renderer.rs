@@ -97,6 +97,7 @@ impl Renderer {
     ///
     /// Gives `None` for an image that is malformed or larger than a page, and for the rest of a
     /// frame in which the pages fill up.
+    #[inline]
     pub fn slot(&mut self, key: u64, image: &Image<'_>) -> Option<Slot> {
         self.pages.slot(&self.gpu, key, image)
     }

@@ -88,6 +88,9 @@ pub(crate) struct Vitality {
 
 impl Vitality {
     pub(crate) fn out_of(self, max: i32) -> Fixed {
+        if max == self.of.max(1) {
+            return self.points;
+        }
         let bits = i128::from(self.points.to_bits()) * i128::from(max) / i128::from(self.of.max(1));
         Fixed::from_bits(bits as i64)
     }

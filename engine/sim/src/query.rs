@@ -107,10 +107,18 @@ impl<'a, A: Access> State<'a, A> {
     /// [`entities`](Self::entities). For thousands that is much quicker to read than any other.
     pub fn around(&self, shape: Shape) -> impl Iterator<Item = Entity<'a>> {
         let owners = (0..self.globals.players.len() as u8).map(PlayerId);
-        let missiles = self.flights.iter().map(|(slot, _)| slot);
-        let mut slots: Vec<_> =
-            self.caches.index.near(shape, owners.collect::<Seats>()).chain(missiles).collect();
-        slots.sort_unstable();
+        // Marking the slots puts them in order more quickly than sorting does.
+        let mut found = vec![0_u64; self.globals.slots.len().div_ceil(64)];
+        let mut mark = |slot: u32| found[slot as usize / 64] |= 1 << (slot % 64);
+        self.caches.index.near(shape, owners.collect::<Seats>()).for_each(&mut mark);
+        self.flights.iter().for_each(|(slot, _)| mark(slot));
+        let mut slots = Vec::new();
+        for (first, mut bits) in (0..).step_by(64).zip(found) {
+            while bits != 0 {
+                slots.push(first + bits.trailing_zeros());
+                bits &= bits - 1;
+            }
+        }
         slots.into_iter().filter_map(|slot| self.in_slot(slot))
     }
 

@@ -28,7 +28,8 @@ pub(super) fn label(pen: &Pen<'_>, at: Pos2, anchor: Align2, text: &str, colour:
 impl Client {
     pub(super) fn show_overlay(&self, pen: &Pen<'_>, view: &View<'_>, field: Rect) {
         self.show_waypoints(pen, view);
-        let grouped = self.world.figures.iter().filter(|it| self.selection.contains(it.id));
+        let figures = if self.selection.has_groups() { &self.world.figures[..] } else { &[] };
+        let grouped = figures.iter().filter(|it| it.chosen);
         for (figure, group) in
             grouped.filter_map(|it| Some((it, self.selection.group_of(it.id)?))).take(MOST_NUMBERED)
         {

@@ -62,6 +62,10 @@ impl<Id: Copy + Eq + Hash> Selection<Id> {
         &self.groups[number]
     }
 
+    pub(crate) fn has_groups(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
     pub(crate) fn group_of(&self, id: Id) -> Option<usize> {
         self.numbers.get(&id).copied()
     }

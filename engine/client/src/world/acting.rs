@@ -1,12 +1,12 @@
 //! Which moment of which animation an entity is at, and what is heard as it passes.
 
-use bartizan_art::{Library, Look, SheetId};
+use bartizan_art::Look;
 use bartizan_rules::Kind;
 use bartizan_sim::{Doing, Entity, Pose, View};
 
-use super::outfit::Outfit;
+use super::outfit::{Act, Outfit};
 use crate::client::Client;
-use crate::convert::loose;
+use crate::convert::{heading, loose};
 use crate::sound::civ_of;
 
 /// Seconds of game time for one round of standing, working or falling.
@@ -47,23 +47,16 @@ impl Pace {
     }
 }
 
-fn pace(
-    library: &Library,
-    sheet: SheetId,
-    animation: &str,
-    entity: &Entity<'_>,
-    doing: Doing,
-    outfit: &Outfit<'_>,
-    quirk: f32,
-) -> Pace {
+/// `gait` is the rounds of its walk in a second.
+fn pace(act: &Act<'_>, entity: &Entity<'_>, doing: Doing, gait: f32, quirk: f32) -> Pace {
     let windup = |kind: &Kind, weapon| {
         kind.attacks.get::<usize>(weapon).map_or(0.0, |it| it.windup.to_num())
     };
-    match (library.time(sheet, animation), doing) {
+    match (act.time, doing) {
         (Some(time), Doing::Attacking(_)) => Pace::Once(time),
         (time, _) if !entity.alive => Pace::Once(time.unwrap_or(ROUND)),
         (Some(time), _) => Pace::Looping(1.0 / time, quirk),
-        (None, Doing::Moving) => Pace::Looping(outfit.speed / outfit.stride, quirk),
+        (None, Doing::Moving) => Pace::Looping(gait, quirk),
         (None, Doing::Attacking(weapon)) => Pace::Blow(windup(entity.kind, weapon)),
         (None, _) => Pace::Looping(1.0 / ROUND, quirk),
     }
@@ -75,25 +68,25 @@ impl Client {
         &mut self,
         view: &View<'a>,
         entity: &Entity<'a>,
-        outfit: &Outfit<'a>,
+        outfit: &mut Outfit<'a>,
         quirk: f32,
         look: &mut Look<'a>,
     ) -> Option<f32> {
-        let (pose, sheet, library) = (view.pose(entity)?, outfit.sheet?, &self.gallery.library);
+        let (pose, gait) = (view.pose(entity)?, outfit.speed / outfit.stride);
         let has_acted = pose.since > 0 || pose.doing != Doing::Nothing;
         if has_acted
             && (outfit.plain.movement.is_some() || matches!(pose.doing, Doing::Attacking(_)))
         {
-            look.heading = loose(pose.facing).to_angle();
+            look.heading = heading(loose(pose.facing));
         }
-        let chosen = view.animation(entity).map(|name| name.short());
-        look.animation =
-            chosen.filter(|name| library.plays(sheet, name)).unwrap_or(match pose.doing {
-                _ if !entity.alive => FALL,
-                Doing::Moving => WALK,
-                _ => STAND,
-            });
-        let pace = pace(library, sheet, look.animation, entity, pose.doing, outfit, quirk);
+        let usual = match pose.doing {
+            _ if !entity.alive => FALL,
+            Doing::Moving => WALK,
+            _ => STAND,
+        };
+        let act = outfit.act(&self.gallery.library, view.animation(entity), usual)?;
+        look.animation = act.animation;
+        let pace = pace(act, entity, pose.doing, gait, quirk);
         let times = self.world.times.map(|time| (time - pose.since as f64 / 1000.0) as f32);
         let rounds = pace.rounds(times[1]);
         look.phase = if matches!(pace, Pace::Looping(..)) {
@@ -101,11 +94,7 @@ impl Client {
         } else {
             rounds
         };
-        if self.eyes().is_none_or(|seat| entity.owner == seat || view.sees(seat, entity)) {
-            self.listen(view, entity, &pose, outfit, look.animation, |mark| {
-                pace.passes(mark, times)
-            });
-        }
+        self.listen(view, entity, &pose, act, |mark| pace.passes(mark, times));
         Some(times[1])
     }
 
@@ -114,22 +103,23 @@ impl Client {
         view: &View<'a>,
         entity: &Entity<'a>,
         pose: &Pose,
-        outfit: &Outfit<'a>,
-        animation: &str,
+        act: &Act<'a>,
         passes: impl Fn(f32) -> bool,
     ) {
-        let foley =
-            outfit.foley.iter().filter(|it| it.during.iter().any(|name| name.short() == animation));
         let is_brief = matches!(pose.doing, Doing::Nothing | Doing::Moving | Doing::Casting(_));
         let [last, now] = self.world.times;
         let just_used = pose.used > 0 && (last..now).contains(&(pose.used as f64 / 1000.0));
         let travels = pose.doing == Doing::Moving
             && entity.kind.movement.as_ref().is_some_and(|it| it.traits.sound.is_some());
-        let mark = foley.clone().next().map_or(0.5, |it| it.at);
+        let mark = act.foley.first().map_or(0.5, |it| it.at);
         let is_due = is_brief && just_used || (!is_brief || travels) && passes(mark);
         let own = is_due.then(|| view.sound(entity)).flatten();
-        let sounds = foley.filter(|it| own.is_none() && passes(it.at)).map(|it| &it.sound);
+        let sounds =
+            act.foley.iter().filter(|it| own.is_none() && passes(it.at)).map(|it| &it.sound);
         for sound in sounds.chain(own) {
+            if self.eyes().is_some_and(|seat| entity.owner != seat && !view.sees(seat, entity)) {
+                return;
+            }
             let at = self.viewpoint.screen(loose(entity.at));
             self.noises.place(sound, civ_of(view, entity), self.viewpoint.field, at);
         }

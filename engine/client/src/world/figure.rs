@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3};
 use super::acting::{FALL, RISE, ROUND, WALK};
 use super::outfit::{IN_FRONT, Outfit};
 use crate::client::Client;
-use crate::convert::{loose, pos};
+use crate::convert::{heading, loose, pos};
 
 /// Remains fade over their last seconds.
 const FADING: f32 = 2.0;
@@ -44,6 +44,9 @@ pub(crate) struct Figure {
     pub(super) bare: bool,
     /// The share of its hit points that it is seen to have.
     pub(super) health: Option<f32>,
+    /// Whether it has bars besides that of its health.
+    pub(super) gauged: bool,
+    pub(crate) chosen: bool,
     /// Multiplies its colours.
     pub(super) hue: Vec3,
     /// What is drawn with it, each in a place of its own.
@@ -112,7 +115,7 @@ impl Client {
         &mut self,
         view: &View<'a>,
         entity: &Entity<'a>,
-        outfit: &Outfit<'a>,
+        outfit: &mut Outfit<'a>,
         in_sight: bool,
     ) -> Figure {
         let (kind, quirk) = (entity.kind, quirk(entity.id));
@@ -137,7 +140,7 @@ impl Client {
                 .map(|(at, above)| self.viewpoint.relief.height(at) + SHOT_HEIGHT + above);
             let arc = missile.arc.to_num::<f32>() * from.distance(to) * 4.0 * along * (1.0 - along);
             figure.lift = (start + (end - start) * along + arc - figure.position.z).max(0.0);
-            look = Look { animation: WALK, heading: (to - from).to_angle(), phase: along, ..look };
+            look = Look { animation: WALK, heading: heading(to - from), phase: along, ..look };
         }
         figure.health = health_share(view, entity).filter(|_| in_sight);
         let site = kind.constructable().and_then(|_| view.site(entity));
@@ -196,6 +199,8 @@ impl Client {
             unfinished: false,
             bare: outfit.sheet.is_none() && entity.alive,
             health: None,
+            gauged: !entity.kind.gauges.is_empty(),
+            chosen: self.selection.contains(entity.id),
             hue: if wild { weathered(quirk) } else { Vec3::ONE },
             annexes: Vec::new(),
         };

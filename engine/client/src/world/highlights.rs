@@ -28,7 +28,9 @@ pub(super) fn outline(
 
 /// How full each of an entity's gauges is, with its colour.
 fn gauges(view: &View<'_>, figure: &Figure) -> Vec<(f32, [u8; 3])> {
-    let Some(entity) = view.get(figure.id) else { return Vec::new() };
+    let Some(entity) = figure.gauged.then(|| view.get(figure.id)).flatten() else {
+        return Vec::new();
+    };
     let levels = entity.kind.gauges.iter().filter_map(|gauge| {
         let (now, most) = view.level(&entity, AnyAttribute::Attribute(gauge.of))?;
         let colour = colour32(view.rules().attributes.get(gauge.of)?.colour);
@@ -47,7 +49,7 @@ impl Client {
     pub(super) fn add_highlights(&self, view: &View<'_>, scene: &mut Scene) {
         let (palette, shrink) = (self.settings.palette(), self.viewpoint.camera.zoom.sqrt());
         for figure in &self.world.figures {
-            let chosen = self.selection.contains(figure.id);
+            let chosen = figure.chosen;
             let marked = chosen || self.hovered == Some(figure.id);
             if marked {
                 let colour = match figure.owner {

@@ -1,6 +1,7 @@
 //! The art that all of one player's things of one kind share, looked up once in each frame.
 
-use bartizan_art::SheetId;
+use bartizan_art::{Library, SheetId};
+use bartizan_rules::api::ObjectName;
 use bartizan_rules::api::sound::Foley;
 use bartizan_rules::{Kind, KindId};
 use bartizan_sim::{Entity, PlayerId, View};
@@ -18,7 +19,9 @@ pub(super) struct Outfit<'a> {
     pub(super) sheet: Option<SheetId>,
     pub(super) flat: bool,
     pub(super) stride: f32,
-    pub(super) foley: &'a [Foley],
+    foley: &'a [Foley],
+    /// Those that have been asked for.
+    acts: Vec<Act<'a>>,
     pub(super) damage: Option<SheetId>,
     /// The same entity in no state.
     pub(super) plain: &'a Kind,
@@ -29,6 +32,16 @@ pub(super) struct Outfit<'a> {
     pub(super) facing: Option<u32>,
     pub(super) pieces: Vec<Piece>,
     pub(super) scaffolds: Vec<SheetId>,
+}
+
+/// What a sheet shows when it is asked for an animation.
+pub(super) struct Act<'a> {
+    /// The animation that was wanted, and the one for want of that.
+    asked: (Option<&'a ObjectName>, &'static str),
+    pub(super) animation: &'a str,
+    /// The seconds of one round, if the sheet sets its own pace.
+    pub(super) time: Option<f32>,
+    pub(super) foley: Vec<&'a Foley>,
 }
 
 pub(super) struct Piece {
@@ -74,9 +87,37 @@ impl<'a> Outfit<'a> {
             radius: kind.radius().to_num(),
             speed: kind.movement.as_ref().map_or(0.0, |movement| movement.speed.to_num()),
             facing: kind.perspective().and_then(|perspective| perspective.facing),
+            acts: Vec::new(),
             pieces,
             scaffolds,
         }
+    }
+
+    /// The act for `wanted` if the sheet has that, or else for `usual`.
+    pub(super) fn act(
+        &mut self,
+        library: &Library,
+        wanted: Option<&'a ObjectName>,
+        usual: &'static str,
+    ) -> Option<&Act<'a>> {
+        // By address, since comparing names for each of a crowd is slow. A miss only repeats work.
+        let address = |(wanted, usual): (Option<&ObjectName>, &str)| {
+            (wanted.map(std::ptr::from_ref), usual.as_ptr())
+        };
+        let known = self.acts.iter().position(|act| address(act.asked) == address((wanted, usual)));
+        if known.is_none() {
+            let sheet = self.sheet?;
+            let own = wanted.map(ObjectName::short).filter(|name| library.plays(sheet, name));
+            let animation = own.unwrap_or(usual);
+            let is_heard = |it: &&Foley| it.during.iter().any(|name| name.short() == animation);
+            self.acts.push(Act {
+                asked: (wanted, usual),
+                animation,
+                time: library.time(sheet, animation),
+                foley: self.foley.iter().filter(is_heard).collect(),
+            });
+        }
+        self.acts.get(known.unwrap_or(self.acts.len() - 1))
     }
 }
 
@@ -89,7 +130,7 @@ impl<'a> Wardrobe<'a> {
         gallery: &mut Gallery,
         view: &View<'a>,
         entity: &Entity<'a>,
-    ) -> &Outfit<'a> {
+    ) -> &mut Outfit<'a> {
         let &Entity { owner, kind, .. } = entity;
         self.0.entry((owner, kind.id)).or_insert_with(|| Outfit::new(gallery, view, owner, kind))
     }

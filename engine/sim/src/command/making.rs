@@ -106,7 +106,10 @@ impl<'a, A: Access> State<'a, A> {
 
     /// What `maker` can build, train or research now, if its owner can pay.
     pub fn offers(&self, maker: &Entity<'a>) -> Vec<(Product, Terms<'a>)> {
-        let Some(roster) = self.progress(maker.owner).map(|progress| progress.roster()) else {
+        let is_maker =
+            maker.kind.create.is_some() || self.working_forms(maker).any(|it| it.build.is_some());
+        let Some(roster) = self.progress(maker.owner).filter(|_| is_maker).map(|it| it.roster())
+        else {
             return Vec::new();
         };
         let kinds =

@@ -58,9 +58,12 @@ impl<A: Access> State<'_, A> {
         } else if self.is_plan(entity.id) {
             return self.allied(entity.owner, seat);
         }
-        let exposure = self.exposures.get(entity.id);
-        self.sees_any(seat, entity.tiles())
-            || exposure.is_some_and(|it| it.to.has(seat) && self.globals.clock < it.until)
+        let is_lit = match entity.area() {
+            Some(area) => self.sees_any(seat, area),
+            None => self.sees_tile(seat, entity.at.tile()),
+        };
+        let is_exposed = |it: &Exposure| it.to.has(seat) && self.globals.clock < it.until;
+        is_lit || self.exposures.get(entity.id).is_some_and(is_exposed)
     }
 
     fn sees_any(&self, seat: PlayerId, area: TileRect) -> bool {
