@@ -4,9 +4,11 @@
 #   ./x play [PACK or DAT...]   play; with no pack, the built-in game from rulesets/marches
 #   ./x test                    every test
 #   ./x lint                    formatting and clippy
+#   ./x web                     the site, in target/web
+#   ./x cross [PART...]         builds for the other platforms, and tries what can be run here
 #   ./x COMMAND ...             any other bartizan command, such as check or run
 set -eu
-root=$(dirname "$0")
+root=$(cd "$(dirname "$0")" && pwd)
 manifest="--manifest-path=$root/Cargo.toml"
 
 # Building needs a linker and ALSA's headers; drawing needs a Vulkan driver and X's keyboard
@@ -57,7 +59,7 @@ command=${1:-help}
 [ $# = 0 ] || shift
 case $command in
 help | -h | --help)
-    sed -n '2,7s/^# \{0,1\}//p' "$0"
+    sed -n '2,9s/^# \{0,1\}//p' "$0"
     ;;
 test)
     need $build $draw $drive
@@ -68,6 +70,14 @@ lint)
     cargo fmt "$manifest" --all --check
     cargo clippy "$manifest" --locked --workspace --all-targets -- -D warnings
     cargo clippy "$manifest" --locked --no-default-features -- -D warnings
+    ;;
+web)
+    . "$root/ports/cross.sh"
+    build_site
+    ;;
+cross)
+    . "$root/ports/cross.sh"
+    cross "$@"
     ;;
 *)
     need $build $draw

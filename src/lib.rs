@@ -10,34 +10,55 @@
 //! assert_eq!(session.view().clock(), 16);
 //! ```
 
+mod import;
+mod reference;
+
 use std::path::PathBuf;
 
+use bartizan_platform::folders::Folders;
 use include_dir::{Dir, DirEntry, include_dir};
 pub use {bartizan_rules as rules, bartizan_runtime as runtime, bartizan_sim as sim};
 
+#[doc(hidden)]
+pub use self::{import::import, reference::reference_match};
+
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
+
+/// The game that is meant when none is named.
+#[doc(hidden)]
+pub const USUAL_GAME: &str = "marches";
 
 /// The user's data folder: `BARTIZAN_HOME`, or else the platform's usual place.
 pub fn home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("BARTIZAN_HOME").filter(|home| !home.is_empty());
-    chosen
-        .map(PathBuf::from)
-        .or_else(|| Some(directories::ProjectDirs::from("", "", "Bartizan")?.data_dir().to_owned()))
+    Folders::find().map(|folders| folders.home)
 }
 
 /// The packs that can be asked for by name: those in `packs` under [`home`], and the built-in ones.
 pub fn library() -> rules::Library {
-    let built_in = BUILT_IN.dirs().filter_map(|pack| {
-        let mut files = Vec::new();
-        list(pack, "", &mut files);
-        let root = format!("<built-in>/{}", pack.path().display());
-        rules::Pack::from_files(&root, files.iter().map(|(path, bytes)| (path.as_str(), *bytes)))
-            .ok()
-    });
-    rules::Library::new(home().map(|home| home.join("packs")), built_in.collect())
+    rules::Library::new(home().map(|home| home.join("packs")), built_in())
 }
 
-fn list(folder: &Dir<'static>, prefix: &str, files: &mut Vec<(String, &'static [u8])>) {
+fn built_in() -> Vec<rules::Pack> {
+    let packs = built_in_files().filter_map(|(name, files)| {
+        let files = files.iter().map(|(path, bytes)| (path.as_str(), *bytes));
+        rules::Pack::from_files(&format!("<built-in>/{name}"), files).ok()
+    });
+    packs.collect()
+}
+
+type Files = Vec<(String, &'static [u8])>;
+
+/// The name of each built-in pack, and its files by their paths inside it.
+#[doc(hidden)]
+pub fn built_in_files() -> impl Iterator<Item = (String, Files)> {
+    BUILT_IN.dirs().map(|pack| {
+        let mut files = Vec::new();
+        list(pack, "", &mut files);
+        (pack.path().display().to_string(), files)
+    })
+}
+
+fn list(folder: &Dir<'static>, prefix: &str, files: &mut Files) {
     for entry in folder.entries() {
         let name = entry.path().file_name().unwrap_or_default().to_string_lossy();
         match entry {

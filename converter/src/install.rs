@@ -1,8 +1,9 @@
 //! Finds the dat and the media in whatever a person points at.
 
-use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use bartizan_platform::fs::{self, File};
 
 use crate::ConvertError;
 use crate::dat::{Dat, MAX_INFLATED};
@@ -29,7 +30,7 @@ pub(crate) struct Install {
 /// `path` under `folder`, in whatever letter case it has there.
 pub(crate) fn find(folder: &Path, path: &str) -> Option<PathBuf> {
     path.split('/').try_fold(folder.to_owned(), |folder, name| {
-        let exact = Some(folder.join(name)).filter(|exact| exact.exists());
+        let exact = Some(folder.join(name)).filter(|exact| fs::exists(exact));
         exact.or_else(|| {
             let entries = fs::read_dir(&folder).ok()?.flatten();
             entries
@@ -51,7 +52,7 @@ impl Install {
         with_media: bool,
         base: Option<&Self>,
     ) -> Result<Self, ConvertError> {
-        let (path, root) = match source.is_dir() {
+        let (path, root) = match fs::is_dir(source) {
             true => (
                 dat_in(source).ok_or_else(|| ConvertError::NoDat(source.to_owned()))?,
                 Some(source.to_owned()),
@@ -78,10 +79,10 @@ impl Install {
 
 /// The game's folder, if `dat` lies where a game keeps its dats.
 fn root_of(dat: &Path) -> Option<PathBuf> {
-    let dat = dat.canonicalize().ok()?;
+    let dat = fs::canonicalize(dat).ok()?;
     let folder = dat.parent()?;
     ["resources/_common/dat", "game/data", "data"].into_iter().find_map(|usual| {
         let root = folder.ancestors().nth(usual.split('/').count())?;
-        (find(root, usual)?.canonicalize().ok()? == folder).then(|| root.to_owned())
+        (fs::canonicalize(find(root, usual)?).ok()? == folder).then(|| root.to_owned())
     })
 }

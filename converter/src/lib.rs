@@ -17,6 +17,7 @@ mod translate;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use bartizan_platform::fs;
 use bartizan_rules::{MANIFEST, is_valid_pack_name};
 
 pub use self::dat::DatError;
@@ -78,11 +79,11 @@ pub enum ConvertError {
 pub fn is_source(path: &Path) -> bool {
     let is_pack_file =
         |extension: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    match path.is_dir() {
-        true => !path.join(MANIFEST).exists() && install::dat_in(path).is_some(),
+    match fs::is_dir(path) {
+        true => !fs::exists(path.join(MANIFEST)) && install::dat_in(path).is_some(),
         false => {
             is_pack_file("dat")
-                || path.is_file() && !["zip", "toml", "nyan"].into_iter().any(is_pack_file)
+                || fs::is_file(path) && !["zip", "toml", "nyan"].into_iter().any(is_pack_file)
         }
     }
 }
@@ -110,7 +111,7 @@ pub fn convert_into(source: &Path, packs: &Path) -> Result<PathBuf, ConvertError
     let install = Install::open(source, true, None)?;
     let (name, stamp) = (pack::usual_name(install.dat.layout), install.digest.clone());
     let usual = Some(packs.join(name))
-        .filter(|usual| !usual.exists() || output::source_of(usual).as_ref() == Some(&stamp));
+        .filter(|usual| !fs::exists(usual) || output::source_of(usual).as_ref() == Some(&stamp));
     let folder = usual.unwrap_or_else(|| packs.join(format!("{name}-{stamp}")));
     match output::check_overwritable(&folder) {
         Ok(()) => {

@@ -1,9 +1,10 @@
 //! Puts a converted pack on disk without harming anything that a person wrote.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
+use bartizan_platform::fs;
 use bartizan_rules::is_litter;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -48,7 +49,7 @@ fn list(folder: &Path, prefix: &str, found: &mut Vec<(String, PathBuf)>) -> io::
             entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().into_owned()))?;
         if is_litter(&name) {
             continue;
-        } else if entry.symlink_metadata()?.is_dir() {
+        } else if fs::symlink_metadata(&entry)?.is_dir() {
             list(&entry, &format!("{prefix}{name}/"), found)?;
         } else {
             found.push((format!("{prefix}{name}"), entry));
@@ -59,7 +60,7 @@ fn list(folder: &Path, prefix: &str, found: &mut Vec<(String, PathBuf)>) -> io::
 
 /// Refuses a folder that holds anything but an untouched conversion.
 pub(crate) fn check_overwritable(folder: &Path) -> Result<(), ConvertError> {
-    if !folder.exists() {
+    if !fs::exists(folder) {
         return Ok(());
     }
     let Some((_, record)) = recorded(folder) else {
@@ -73,7 +74,7 @@ pub(crate) fn check_overwritable(folder: &Path) -> Result<(), ConvertError> {
     let changed = found.iter().find(|(path, file)| {
         record.get(path) != fs::read(file).ok().map(|bytes| digest(&bytes)).as_ref()
     });
-    let deleted = || record.keys().find(|path| !folder.join(path).exists());
+    let deleted = || record.keys().find(|path| !fs::exists(folder.join(path)));
     match changed.map(|(path, _)| path).or_else(deleted) {
         Some(file) => Err(ConvertError::Edited { folder: folder.to_owned(), file: file.clone() }),
         None => Ok(()),
@@ -97,13 +98,12 @@ pub(crate) fn write(
     files: Files,
     exports: &Exports,
 ) -> Result<(), ConvertError> {
-    let exists = folder.exists();
+    let exists = fs::exists(folder);
     let parent =
         folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let near = if exists { folder } else { parent };
     fs::create_dir_all(near).map_err(failed(folder))?;
-    let scratch =
-        tempfile::Builder::new().prefix(".converting").tempdir_in(near).map_err(failed(folder))?;
+    let scratch = fs::Scratch::new(Some(near)).map_err(failed(folder))?;
     let staged = scratch.path().join("pack");
     let stage = |path: &str, bytes: &[u8]| {
         with_folder(&staged.join(path), |path| fs::write(path, bytes))?;

@@ -100,7 +100,7 @@ impl Host {
             "{seats} seats cannot be filled with {players} players"
         );
         if !self.headless {
-            self.skirmish.seed.get_or_insert_with(super::skirmish::fresh_seed);
+            self.skirmish.seed.get_or_insert_with(bartizan_platform::fresh_seed);
         }
         let first = 1 + u8::from(self.headless && !self.spectate);
         let mut skirmish =

@@ -14,7 +14,7 @@ pub(super) struct Lsp {
 
 impl Lsp {
     pub(super) fn run(self) -> Result<()> {
-        let cache = bartizan::home().map(|home| home.join("cache").join("sources"));
+        let cache = bartizan_platform::folders::Folders::find().map(|it| it.cache.join("sources"));
         Ok(bartizan_lsp::serve(stdin(), stdout(), bartizan::library(), cache)?)
     }
 }

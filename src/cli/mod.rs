@@ -25,6 +25,7 @@ mod new;
 mod packs;
 mod party;
 mod play;
+mod reference;
 mod replay;
 mod run;
 mod show;
@@ -68,6 +69,8 @@ enum Command {
     Duel(duel::Duel),
     Map(map::Map),
     Bench(bench::Bench),
+    #[command(hide = true)]
+    ReferenceMatch(reference::ReferenceMatch),
 }
 
 impl Cli {
@@ -92,6 +95,7 @@ impl Cli {
             Command::Duel(command) => command.run(),
             Command::Map(command) => command.run(),
             Command::Bench(command) => command.run(),
+            Command::ReferenceMatch(command) => command.run(),
         }
     }
 }

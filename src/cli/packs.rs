@@ -9,9 +9,6 @@ use bartizan_runtime::{Archive, Watcher};
 
 use super::{Reported, counted};
 
-/// The game that is meant when none is named.
-pub(super) const USUAL: &str = "marches";
-
 /// The data folder, with no packs given.
 pub(super) fn home_archive() -> Archive {
     Archive::new(Library::default(), Vec::new(), bartizan::home())
@@ -48,7 +45,8 @@ pub(super) struct Packs {
 impl Packs {
     pub(super) fn new(mut wanted: Vec<PathBuf>) -> Self {
         if wanted.is_empty() {
-            wanted.push(if Path::new(MANIFEST).exists() { "." } else { USUAL }.into());
+            wanted
+                .push(if Path::new(MANIFEST).exists() { "." } else { bartizan::USUAL_GAME }.into());
         }
         Self { library: bartizan::library(), wanted }
     }

@@ -60,7 +60,7 @@ impl Play {
             anyhow::ensure!(unchosen, "the guide sets up its own match; give `--guide` only packs");
             Fixture::Guide
         } else {
-            self.skirmish.seed.get_or_insert_with(super::skirmish::fresh_seed);
+            self.skirmish.seed.get_or_insert_with(bartizan_platform::fresh_seed);
             Fixture::Skirmish(self.skirmish.skirmish(&seat)?.into())
         };
         eprintln!("Playing with seed {}.", fixture.skirmish(&rules)?.seed);

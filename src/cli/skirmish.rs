@@ -1,6 +1,5 @@
 //! What `play`, `run` and `host` share: choosing a match, or loading one.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -91,11 +90,6 @@ enum Techs {
 enum Revealed {
     Ground,
     Everything,
-}
-
-/// A seed that is short enough to note down.
-pub(super) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
 }
 
 impl SkirmishArgs {

@@ -35,7 +35,7 @@ pub(super) fn require(otherwise: &str) -> anyhow::Result<()> {
 
 #[cfg(feature = "gui")]
 pub(super) fn games(given: Vec<PathBuf>) -> Games {
-    let mut games = Games::new(bartizan::library(), super::packs::USUAL);
+    let mut games = Games::new(bartizan::library(), bartizan::USUAL_GAME);
     games.given = given;
     games
 }
@@ -45,6 +45,8 @@ impl Window {
     pub(super) fn options(&self, record: Option<PathBuf>) -> Options {
         let mut options = Options::default();
         (options.home, options.frame, options.record) = (bartizan::home(), self.frame, record);
+        options.cache = bartizan_platform::folders::Folders::find().map(|it| it.cache);
+        options.import = Some(bartizan::import);
         (options.fullscreen, options.no_vsync) = (self.fullscreen, self.no_vsync);
         options
     }

@@ -1,10 +1,11 @@
 //! The Microsoft cabinet in which a CD keeps its archives.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+
+use bartizan_platform::fs::File;
 
 use super::store::{ARCHIVES, BLENDS};
 

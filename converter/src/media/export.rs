@@ -50,6 +50,10 @@ pub(crate) enum Export {
     Music {
         name: String,
     },
+    /// As it is.
+    Taunt {
+        name: String,
+    },
 }
 
 impl Export {
@@ -62,6 +66,7 @@ impl Export {
             Self::Sound { wav } => Key::Numbered(Kind::Sound, *wav),
             Self::Texture { name } => Key::Texture(name.clone()),
             Self::Music { name } => Key::Music(name.clone()),
+            Self::Taunt { name } => Key::Taunt(name.clone()),
         }
     }
 }
@@ -83,6 +88,7 @@ impl Media {
             Export::Sound { wav } => format!("sounds/{wav}.wav"),
             // The prefix keeps clear of the names that Windows reserves.
             Export::Music { name } => format!("music/track-{name}"),
+            Export::Taunt { name } => format!("sounds/taunt-{name}"),
         };
         if self.changed.contains(&export.key()) { path.replace('.', "-modded.") } else { path }
     }
@@ -128,7 +134,9 @@ impl Media {
                 Picture { width: blend::TILE[0], pixels }
             }
             Export::Sound { .. } => return Ok(wav::tidied(&bytes)?),
-            Export::Texture { .. } | Export::Music { .. } => return Ok(bytes),
+            Export::Texture { .. } | Export::Music { .. } | Export::Taunt { .. } => {
+                return Ok(bytes);
+            }
         };
         Ok(picture.png()?)
     }

@@ -145,7 +145,7 @@ impl Media {
                 png::Decoder::new(std::io::Cursor::new(bytes)).read_info()?.finish()?;
                 Contents::Opaque
             }
-            Key::Music(_) => Contents::Opaque,
+            Key::Music(_) | Key::Taunt(_) => Contents::Opaque,
         })
     }
 
@@ -179,6 +179,14 @@ impl Media {
     pub(crate) fn music(&self) -> impl Iterator<Item = &str> {
         self.usable.keys().filter_map(|key| match key {
             Key::Music(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The file names of the taunts, each with the number that it begins with.
+    pub(crate) fn taunts(&self) -> impl Iterator<Item = (u8, &str)> {
+        self.usable.keys().filter_map(|key| match key {
+            Key::Taunt(name) => Some((name.get(..2)?.parse().ok()?, name.as_str())),
             _ => None,
         })
     }

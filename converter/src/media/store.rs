@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::TempDir;
+use bartizan_platform::fs::{self, File, Scratch};
 
 use super::cabinet;
 use super::formats::drs::{self, Kind};
@@ -45,6 +44,8 @@ pub(crate) enum Key {
     Texture(String),
     /// By a file name that is safe on any system.
     Music(String),
+    /// The same.
+    Taunt(String),
     Blends,
 }
 
@@ -53,7 +54,7 @@ impl fmt::Display for Key {
         match self {
             Self::Numbered(kind, id) => write!(f, "{id}.{}", kind.extension()),
             Self::Texture(name) => write!(f, "the texture {name}"),
-            Self::Music(name) => f.write_str(name),
+            Self::Music(name) | Self::Taunt(name) => f.write_str(name),
             Self::Blends => f.write_str(BLENDS[1]),
         }
     }
@@ -90,7 +91,7 @@ pub(crate) struct Store {
     /// What could not be read.
     pub(super) problems: Vec<String>,
     /// Keeps what came out of a cabinet for as long as members point into it.
-    unpacked: Vec<Arc<TempDir>>,
+    unpacked: Vec<Arc<Scratch>>,
 }
 
 impl Store {
@@ -145,7 +146,7 @@ impl Store {
     /// The folder that a cabinet's media are now in, and what messages call the cabinet.
     fn unpack(&mut self, cabinet: &Member) -> Option<(PathBuf, String)> {
         let mut complain = |cause| self.problems.push(format!("{}: {cause}", cabinet.shown));
-        let folder = tempfile::tempdir().map_err(&mut complain).ok()?;
+        let folder = Scratch::new(None).map_err(&mut complain).ok()?;
         cabinet::unpack(&cabinet.file, folder.path()).into_iter().for_each(complain);
         let path = folder.path().to_owned();
         self.unpacked.push(Arc::new(folder));
@@ -177,11 +178,20 @@ impl Store {
                 self.add(Key::Texture(name.to_owned()), file);
             }
         }
-        let folders = MUSIC.map(|it| [it.to_owned(), format!("game/{it}"), format!("{HD}/{it}")]);
-        for (stem, extension, file) in folders.iter().flatten().flat_map(|it| files(root, it)) {
-            if ["mp3", "ogg", "wav"].contains(&extension.as_str()) {
-                self.add(Key::Music(format!("{stem}.{extension}")), file);
-            }
+        let music = MUSIC.map(|it| [it.to_owned(), format!("game/{it}"), format!("{HD}/{it}")]);
+        let spoken = HD_LANGUAGES.map(|language| format!("resources/{language}/sound/taunt"));
+        let taunts = spoken.into_iter().find(|folder| find(root, folder).is_some());
+        let audio = |folders: &[String]| -> Vec<_> {
+            let all = folders.iter().flat_map(|folder| files(root, folder));
+            all.filter(|(_, extension, _)| ["mp3", "ogg", "wav"].contains(&extension.as_str()))
+                .map(|(stem, extension, file)| (format!("{stem}.{extension}"), file))
+                .collect()
+        };
+        for (name, file) in audio(music.as_flattened()) {
+            self.add(Key::Music(name), file);
+        }
+        for (name, file) in audio(&[taunts.unwrap_or("taunt".into())]) {
+            self.add(Key::Taunt(name), file);
         }
     }
 

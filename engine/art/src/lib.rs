@@ -8,6 +8,7 @@
 
 mod bake;
 mod clips;
+mod errand;
 mod frame;
 mod library;
 mod noise;
@@ -20,6 +21,7 @@ mod shelf;
 mod solid;
 mod synth;
 
+pub use errand::{serve, synthesize_later};
 pub use frame::Frame;
 pub use library::{Library, Look, SheetId};
 pub use picture::{PictureError, texture};

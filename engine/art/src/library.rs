@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use bartizan_platform::Task;
 use bartizan_rules::Rules;
 use bartizan_rules::api::art::{Sprite, Style};
 use bartizan_rules::api::media::FileName;
@@ -107,7 +108,7 @@ impl Library {
     pub fn cached_in(folder: PathBuf) -> Self {
         let (mut library, shelf) = (Self::default(), Shelf(folder));
         library.oven.shelf = Some(shelf.clone());
-        std::thread::Builder::new().spawn(move || shelf.prune()).ok();
+        Task::start(move || shelf.prune()).poll();
         library
     }
 
@@ -195,6 +196,7 @@ impl Library {
 
     /// The frame for `look`. If that is not baked yet, this starts baking it and gives the
     /// nearest that is: the sheet standing, or as it was last shown, or nothing.
+    #[inline]
     pub fn frame(&mut self, id: SheetId, look: Look<'_>) -> Option<&Rc<Frame>> {
         let sheet = self.sheets.get_mut(id.0 as usize)?;
         let (animation, facing) = (sheet.animation(look.animation), sheet.facing(look));

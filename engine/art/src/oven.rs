@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::{Arc, LazyLock, Mutex, mpsc};
 
+use bartizan_platform::{Errand, IS_BROWSER, send_out};
 use bartizan_rules::api::art::Model;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::clips::{self, Clips};
-use crate::shelf::Shelf;
+use crate::errand::{Request, serve};
+use crate::shelf::{self, Shelf};
 use crate::{Frame, PictureError, SheetId, bake, rig};
 
 /// Frames in one round of an animation.
@@ -84,13 +86,13 @@ impl Oven {
         }
         let (waiting, sender) = (Arc::downgrade(&self.waiting), self.sender.clone());
         let shelf = self.shelf.clone();
-        in_background(move || {
-            // Once the oven is gone, nobody wants the frames.
-            let next = waiting.upgrade().and_then(|waiting| waiting.lock().ok()?.pop_front());
-            if let Some(job) = next {
-                sender.send(job.run(shelf.as_ref())).ok();
-            }
-        });
+        // Once the oven is gone, nobody wants the frames.
+        let next = move || waiting.upgrade().and_then(|waiting| waiting.lock().ok()?.pop_front());
+        if IS_BROWSER {
+            send_out(move || next()?.errand(shelf, sender));
+        } else {
+            in_background(move || drop(next().map(|job| sender.send(job.run(shelf.as_ref())))));
+        }
     }
 }
 
@@ -99,29 +101,54 @@ fn digest_of(numbers: [u64; 3]) -> u64 {
 }
 
 impl Job {
-    fn run(self, shelf: Option<&Shelf>) -> Baked {
-        let Self { id, recipe, digest, animation } = self;
-        let key = digest_of([digest, id.animation as u64, id.facing.into()]);
-        let bake = |model| {
-            let frames = bake_strip(model, &animation, id.facing);
-            shelf.map(|shelf| shelf.write(key, &frames));
-            frames
-        };
-        let (frames, error) = match &*recipe {
+    fn key(&self) -> u64 {
+        digest_of([self.digest, self.id.animation as u64, self.id.facing.into()])
+    }
+
+    fn done(&self, frames: Vec<Frame>, error: Option<PictureError>) -> Baked {
+        let named = |(index, frame)| Frame { key: digest_of([self.key(), index, 0]), ..frame };
+        Baked { id: self.id, frames: (0..).zip(frames).map(named).collect(), error }
+    }
+
+    /// The frames, if they take no baking; or else the model to bake.
+    fn fetch(&self, shelf: Option<&Shelf>) -> Result<Baked, &Model> {
+        Ok(match &*self.recipe {
             Recipe::Model(model) => {
-                (shelf.and_then(|shelf| shelf.read(key)).unwrap_or_else(|| bake(model)), None)
+                self.done(shelf.and_then(|shelf| shelf.read(self.key())).ok_or(&**model)?, None)
             }
-            Recipe::Clips(clips) => match clips.strip(&animation, id.facing) {
-                Ok(frames) => (frames, None),
-                Err(error) => (vec![clips::placeholder()], Some(error)),
+            Recipe::Clips(clips) => match clips.strip(&self.animation, self.id.facing) {
+                Ok(frames) => self.done(frames, None),
+                Err(error) => self.done(vec![clips::placeholder()], Some(error)),
             },
+        })
+    }
+
+    fn run(self, shelf: Option<&Shelf>) -> Baked {
+        self.fetch(shelf).unwrap_or_else(|model| {
+            let frames = bake_strip(model, &self.animation, self.id.facing);
+            shelf.iter().for_each(|shelf| shelf.write(self.key(), &shelf::pack(&frames)));
+            self.done(frames, None)
+        })
+    }
+
+    /// The same, where any baking is left to a worker.
+    fn errand(self, shelf: Option<Shelf>, sender: mpsc::Sender<Baked>) -> Option<Errand> {
+        let model = match self.fetch(shelf.as_ref()) {
+            Ok(baked) => return sender.send(baked).ok().and(None),
+            Err(model) => model.clone().into(),
         };
-        let named = |(index, frame)| Frame { key: digest_of([key, index, 0]), ..frame };
-        Baked { id, frames: (0..).zip(frames).map(named).collect(), error }
+        let request =
+            Request::Strip { model, animation: self.animation.clone(), facing: self.id.facing };
+        let then = Box::new(move |answer: Vec<u8>| {
+            shelf.iter().for_each(|shelf| shelf.write(self.key(), &answer));
+            let frames = shelf::unpack(&answer).unwrap_or_else(|| vec![clips::placeholder()]);
+            sender.send(self.done(frames, None)).ok();
+        });
+        Some(Errand { serve, request: request.encode(), then })
     }
 }
 
-fn bake_strip(model: &Model, animation: &str, facing: u32) -> Vec<Frame> {
+pub(crate) fn bake_strip(model: &Model, animation: &str, facing: u32) -> Vec<Frame> {
     let frames = if rig::moves_in(model, animation) { FRAMES } else { 1 };
     let animation = if animation == SKETCH { rig::STAND } else { animation };
     let heading = FIRST_HEADING + TAU * facing as f32 / model.facings.max(1) as f32;

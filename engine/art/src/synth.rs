@@ -24,8 +24,12 @@ fn samples(seconds: f32) -> usize {
 
 /// The tones of `sound` played together, as samples from -1 to 1.
 pub fn synthesize(sound: &Sound) -> Vec<f32> {
+    mix_tones(&sound.tones, sound.echo)
+}
+
+pub(crate) fn mix_tones(tones: &[Tone], echo: f32) -> Vec<f32> {
     let (mut mix, mut work) = (Vec::new(), 0);
-    for (seed, tone) in (0..).zip(&sound.tones) {
+    for (seed, tone) in (0..).zip(tones) {
         let mut beat = 0;
         for &(pitch, beats) in (0..tone.repeats).flat_map(|_| &tone.notes.0) {
             let start = samples(tone.start + beat as f32 * tone.beat);
@@ -42,8 +46,8 @@ pub fn synthesize(sound: &Sound) -> Vec<f32> {
             beat += beats;
         }
     }
-    if sound.echo > 0.0 {
-        mix = reverberate(mix, sound.echo);
+    if echo > 0.0 {
+        mix = reverberate(mix, echo);
     }
     // Loud mixes are rounded off rather than clipped.
     mix.iter().map(|sample| if sample.is_finite() { sample.tanh() } else { 0.0 }).collect()

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bartizan_platform::Task;
 use bartizan_rules::api::sound::Occasion;
 use bartizan_rules::{ActiveId, Change, KindId, Rules};
 use bartizan_runtime::{Clock, Driver, Session};
@@ -15,7 +16,6 @@ use crate::convert::loose;
 use crate::gallery::Gallery;
 use crate::hud::{Hud, Layout, order_in};
 use crate::input::{Gestures, Selection, Viewpoint};
-use crate::job::Job;
 use crate::settings::Settings;
 use crate::sound::Noises;
 use crate::words::Words;
@@ -82,7 +82,7 @@ pub(crate) struct Client {
     /// How often the match had leapt when it was last looked at.
     leaps: u32,
     /// Finds out what the last reload has changed.
-    pub(crate) review: Job<Vec<Change>>,
+    pub(crate) review: Task<Vec<Change>>,
 }
 
 impl Client {
@@ -113,7 +113,7 @@ impl Client {
             panels: true,
             circumstances: Circumstances::default(),
             leaps: session.leaps(),
-            review: Job::default(),
+            review: Task::default(),
         };
         client.take_up(rules);
         if let Some(home) = homes(&view, seat).first() {

@@ -15,7 +15,6 @@ mod front;
 mod gallery;
 mod hud;
 mod input;
-mod job;
 mod menu;
 mod offstage;
 mod palette;
@@ -37,4 +36,7 @@ pub use menu::Games;
 pub use offstage::{FrameCosts, measure_frames};
 pub use pane::{Manner, Pane};
 pub use screenshot::screenshot;
-pub use window::{Options, enter, has_display, menu, play};
+#[cfg(target_os = "android")]
+pub use window::system::AndroidApp;
+pub use window::system::has_display;
+pub use window::{Import, Options, enter, menu, play};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bartizan_art::Library;
+use bartizan_platform::folders::Folders;
 use bartizan_render::{Gpu, Offscreen};
 use bartizan_rules::{Checked, Kind, Rules};
 use bartizan_runtime::{Clock, Driver, Session};
@@ -58,16 +59,16 @@ pub struct Pane {
 }
 
 impl Pane {
-    /// A pane on `session`, from the first seat. With a `home` it has the settings and the baked art
-    /// that are kept there, and is heard.
+    /// A pane on `session`, from the first seat. With a `home` it has the settings that are kept
+    /// there and the user's baked art, and is heard.
     pub fn new(session: &Session, home: Option<&Path>) -> Self {
         let mut settings = home.map(|home| SettingsFile::open(home).1).unwrap_or_default();
         (settings.edge_scroll, settings.scores) = (false, false);
         let (mut client, context) =
             (Client::new(session, PlayerId(1), settings), egui::Context::default());
         hud::theme::install(&context);
-        if let Some(home) = home {
-            client.gallery.library = Library::cached_in(home.join("cache").join("art"));
+        if let Some(folders) = home.and_then(|_| Folders::find()) {
+            client.gallery.library = Library::cached_in(folders.cache.join("art"));
         }
         Self {
             speaker: home.map(|_| Speaker::start(&client.rules)),

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use bartizan_platform::{Task, log};
 use bartizan_rules::{Change, Checked, Diagnostic, Place, Rules};
 use bartizan_runtime::{Driver, Session};
 
 use crate::client::Client;
 use crate::hud::theme::{BRASS, GOOD, INK};
-use crate::job::Job;
 
 /// More changes than this are only counted; standard error has them all.
 const CHANGES_SHOWN: usize = 3;
@@ -27,8 +27,8 @@ impl Client {
         if self.hud.notices.errors.is_empty() {
             self.take_up_edit(driver.session().rules());
         } else {
-            self.hud.notices.errors.iter().for_each(|error| eprintln!("{error}"));
-            eprintln!("the match plays on under the last good rules");
+            self.hud.notices.errors.iter().for_each(|error| log!("{error}"));
+            log!("the match plays on under the last good rules");
         }
     }
 
@@ -37,13 +37,13 @@ impl Client {
         let (old, new) = (self.rules.clone(), rules.clone());
         self.take_up(rules);
         // The old rules are also freed there, which takes longer than a frame has.
-        self.review = Job::start(move || new.changes_since(&old));
+        self.review = Task::start(move || new.changes_since(&old));
     }
 
     pub(crate) fn tell_of_changes(&mut self, session: &Session, changes: &[Change]) {
         let lines: Vec<_> = changes.iter().map(|change| session.describe(change)).collect();
-        eprintln!("rules reloaded");
-        lines.iter().for_each(|line| eprintln!("  {}", line.replace(char::is_control, " ")));
+        log!("rules reloaded");
+        lines.iter().for_each(|line| log!("  {}", line.replace(char::is_control, " ")));
         let heading = match lines.len() {
             0 => self.words.of("Rules reloaded: no value has changed").to_owned(),
             1..=CHANGES_SHOWN => self.words.of("Rules reloaded").to_owned(),
@@ -54,7 +54,7 @@ impl Client {
     }
 
     pub(crate) fn tell_of_warnings(&mut self, warnings: &[Diagnostic]) {
-        warnings.iter().for_each(|warning| eprintln!("{warning}"));
+        warnings.iter().for_each(|warning| log!("{warning}"));
         if let Some(Diagnostic { place, message, .. }) = warnings.first() {
             let warning = format!("{}:{}: {message}", place.file, place.line);
             self.tell(self.words.fill("Warning: {1}", &[&warning]), BRASS);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use bartizan_platform::fs;
 use bartizan_render::Framing;
 use bartizan_rules::TextFile;
 use bartizan_rules::api::interface::Keys;
@@ -222,7 +223,7 @@ impl SettingsFile {
         let path = home.join("settings.toml");
         let (settings, warnings) = match TextFile::read(&path) {
             Ok(file) => Settings::parse(&file),
-            Err(_) if !path.exists() => Default::default(),
+            Err(_) if !fs::exists(&path) => Default::default(),
             Err(error) => {
                 (Settings::default(), vec![format!("{}: {}", path.display(), error.message)])
             }
@@ -243,7 +244,7 @@ impl SettingsFile {
         if self.flawed {
             let old = self.path.with_extension("toml.old");
             let failed = |cause| format!("cannot write {}: {cause}", old.display());
-            std::fs::copy(&self.path, &old).map_err(failed)?;
+            fs::copy(&self.path, &old).map_err(failed)?;
             self.flawed = false;
         }
         Ok(write_whole(&self.path, toml::to_string(&self.saved)?.as_bytes())?)

@@ -48,30 +48,31 @@ impl Gpu {
     /// The same, held to textures of at most `limit` a side, as a small device is.
     pub fn headless_within(limit: u32) -> Result<Self, RenderError> {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        Self::open(wgpu::Instance::new(descriptor), None, limit)
+        pollster::block_on(Self::open(wgpu::Instance::new(descriptor), None, limit))
     }
 
-    pub(crate) fn open(
+    pub(crate) async fn open(
         instance: wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         limit: u32,
     ) -> Result<Self, RenderError> {
-        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            compatible_surface: surface,
-            ..Default::default()
-        }))
-        .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let adapter = instance
+            .request_adapter(&wgpu::RequestAdapterOptions {
+                power_preference: wgpu::PowerPreference::HighPerformance,
+                compatible_surface: surface,
+                ..Default::default()
+            })
+            .await
+            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         // The lowest common limits, so that what draws here draws on every backend.
         let mut required_limits =
             wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let side = &mut required_limits.max_texture_dimension_2d;
         *side = limit.min(*side);
-        let (device, queue) = pollster::block_on(
-            adapter
-                .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
-        )
-        .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let (device, queue) = adapter
+            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })
+            .await
+            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         Ok(Self { instance, adapter, device, queue })
     }
 

@@ -1,6 +1,8 @@
 //! Where pixels go: a window or memory.
 
+use std::pin::pin;
 use std::sync::{Arc, mpsc};
+use std::task::{Context, Poll, Waker};
 
 use crate::{Gpu, RenderError, texture};
 
@@ -22,10 +24,17 @@ impl Screen {
     where
         W: wgpu::DisplayAndWindowHandle + std::fmt::Debug + Send + Sync + 'static,
     {
+        pollster::block_on(Self::open_later(window, vsync))
+    }
+
+    /// The same, for a browser, where nothing may block. That uses WebGPU if it can, or else WebGL 2.
+    pub async fn open_later<W>(window: Arc<W>, vsync: bool) -> Result<Self, RenderError>
+    where
+        W: wgpu::DisplayAndWindowHandle + std::fmt::Debug + Send + Sync + 'static,
+    {
         let display = Box::new(Arc::clone(&window));
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
-        );
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(display);
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         let make_surface: SurfaceMaker = Box::new(move |instance| {
             instance
                 .create_surface(Arc::clone(&window))
@@ -34,7 +43,7 @@ impl Screen {
         // Making a surface fails only when no backend at all could be loaded for this window.
         let surface =
             make_surface(&instance).map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        let gpu = Gpu::open(instance, Some(&surface), u32::MAX)?;
+        let gpu = Gpu::open(instance, Some(&surface), u32::MAX).await?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| RenderError::Surface("the adapter does not support it".into()))?;
@@ -54,6 +63,11 @@ impl Screen {
     /// The pixel format of the frames.
     pub fn format(&self) -> wgpu::TextureFormat {
         self.config.format
+    }
+
+    /// Lets go of the surface, as an app must when it leaves the screen. The next frame makes another.
+    pub fn suspend(&mut self) {
+        self.surface = None;
     }
 
     /// Has `draw` fill one frame of the given size, and shows it.
@@ -77,7 +91,9 @@ impl Screen {
             // A window that changes under this call is an error in wgpu, and fatal unless caught.
             let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             surface.configure(&self.gpu.device, &self.config);
-            self.configured = pollster::block_on(scope.pop()).is_none();
+            // Only WebGPU takes time to answer, and there no error is fatal.
+            let outcome = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
+            self.configured = !matches!(outcome, Poll::Ready(Some(_)));
             if !self.configured {
                 self.surface = None;
                 return false;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bartizan_platform::fs;
 use bartizan_rules::{Digest, Library, Pack, PackText, Rules, is_valid_pack_name};
 
 use crate::codec::{Sort, frame};
@@ -45,7 +46,7 @@ impl Archive {
     /// rules opens whatever becomes of the packs.
     pub fn keep(&self, rules: &Rules) -> Result<(), WriteError> {
         for text in rules.packs().iter().map(Pack::text) {
-            if let Some(path) = self.place_of(text.digest()).filter(|path| !path.exists()) {
+            if let Some(path) = self.place_of(text.digest()).filter(|path| !fs::exists(path)) {
                 write_whole(&path, &[Sort::Rules.head(), frame(&text)].concat())?;
             }
         }
@@ -88,7 +89,7 @@ impl Archive {
     /// A path in a `folder` of the data folder that no file has yet: `stem-1.ending`, and so on.
     pub fn vacant(&self, folder: &str, stem: &str, ending: &str) -> Option<PathBuf> {
         let folder = self.home.as_ref()?.join(folder);
-        let names = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+        let names = fs::read_dir(&folder).into_iter().flatten().flatten();
         let numbers = names.filter_map(|entry| {
             entry
                 .path()

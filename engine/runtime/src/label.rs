@@ -1,9 +1,9 @@
 //! What a save or a replay says of itself, in its first frame.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use bartizan_platform::fs::File;
 use bartizan_rules::{Digest, PackText, Rules};
 use bartizan_sim::PlayerId;
 use serde::{Deserialize, Serialize};

@@ -11,11 +11,14 @@ mod files;
 mod journal;
 mod label;
 pub mod net;
+#[cfg(target_family = "wasm")]
+mod page_watcher;
 mod replay;
 mod save;
 mod session;
 mod skirmish;
 pub mod testing;
+#[cfg(not(target_family = "wasm"))]
 mod watcher;
 
 pub use archive::Archive;
@@ -25,8 +28,11 @@ pub use driver::{Driver, SwapError};
 pub use duel::{Army, Duel, DuelError, Fight};
 pub use files::{WriteError, write_whole};
 pub use label::Label;
+#[cfg(target_family = "wasm")]
+pub use page_watcher::{WatchError, Watcher};
 pub use replay::{Divergence, Playback};
 pub use save::Save;
 pub use session::{Holder, Session};
 pub use skirmish::{Entrant, Skirmish, SkirmishError};
+#[cfg(not(target_family = "wasm"))]
 pub use watcher::{WatchError, Watcher};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
-use std::time::Instant;
 
 use bartizan_ai::Computer;
+use bartizan_platform::Instant;
 use bartizan_rules::{Change, DifficultyId, Rules};
 use bartizan_sim::{
     Command, EntityId, Event, Hash, PlayerId, Refusal, ReloadError, Sim, Snapshot, View,

@@ -16,7 +16,7 @@ type Failure = Box<Diagnostic>;
 
 impl Database {
     /// Edits the patch's target by nyan's rules. On an error nothing changes.
-    #[expect(clippy::result_large_err, reason = "callers collect diagnostics by value")]
+    #[allow(clippy::result_large_err, reason = "callers collect diagnostics by value")]
     pub fn apply(&mut self, patch: ObjectId) -> Result<(), Diagnostic> {
         let Some(target) = self.target(patch) else {
             let message = format!("`{}` is not a patch", self.name(patch));

@@ -1,5 +1,7 @@
 //! The media that are not sprites: sounds, music, terrain, tech icons and cursors.
 
+use std::collections::BTreeMap;
+
 use super::{ART, Declarer};
 use crate::dat::{SoundId, SoundItem, Terrain, TerrainId};
 use crate::document::{Object, reference};
@@ -49,6 +51,12 @@ impl Declarer<'_> {
             let mut music = Object::new(format!("{title}Music"), "Music");
             music.nest(Object::new("Piece", "Recording").with("audio", audio));
             self.add("music", music);
+        }
+        for (number, name) in BTreeMap::from_iter(self.media.taunts()) {
+            let audio = self.path(SOUNDS, Export::Taunt { name: name.to_owned() });
+            let mut taunt = Object::new(format!("Taunt{number}"), "Taunt").with("number", number);
+            taunt.nest(Object::new("Speech", "Recording").with("audio", audio));
+            self.add(SOUNDS, taunt);
         }
     }
 

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::path::Path;
 
+use bartizan_platform::log;
 use bartizan_runtime::Holder;
 use bartizan_runtime::net::{Ending, Guest, Host, HostError, Hosting, Joiner, Joining, Party};
 use bartizan_sim::PlayerId;
@@ -81,7 +82,7 @@ impl Front {
     fn explain(&self, ending: &Ending) -> String {
         let (words, text) = (&self.client.words, crate::words::capitalised(&ending.to_string()));
         let Ending::Desync(report) = ending else { return words.of(&text).to_owned() };
-        eprintln!("{report}");
+        log!("{report}");
         match self.archive().file_report(report) {
             Some(path) => {
                 words.fill("{1}. The report is in {2}", &[&words.of(&text), &path.display()])

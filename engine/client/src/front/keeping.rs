@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
+use bartizan_platform::{Task, fs};
 use bartizan_rules::{Checked, Pack};
 use bartizan_runtime::{Archive, LoadError, Playback, Save, Session, Watcher, write_whole};
 use bartizan_sim::PlayerId;
@@ -10,7 +11,6 @@ use bartizan_sim::PlayerId;
 use super::{Entrance, Front, Stage};
 use crate::circumstances::{Errand, REPLAYS, Reel, SAVES};
 use crate::hud::theme::GOOD;
-use crate::job::Job;
 
 /// The game time between autosaves, in milliseconds, and how many are kept.
 const AUTOSAVE_PERIOD: u64 = 300_000;
@@ -20,7 +20,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// The next autosave's game time, and the writing of the last.
 #[derive(Default)]
-pub(super) struct Autosave(u64, Job<Result<(), String>>);
+pub(super) struct Autosave(u64, Task<Result<(), String>>);
 
 fn unopened(path: &Path) -> impl FnOnce(LoadError) -> String {
     move |error| format!("cannot open {}: {error}", path.display())
@@ -89,13 +89,27 @@ impl Front {
         };
         let paths =
             (1..=AUTOSAVES).map(|it| home.join(SAVES.0).join(format!("Autosave {it}.{}", SAVES.1)));
-        let oldest = paths.min_by_key(|path| path.metadata().and_then(|it| it.modified()).ok());
+        let oldest = paths.min_by_key(|path| fs::modified(path));
         let (path, bytes) = (oldest.unwrap_or_default(), self.session().save_from(self.own_seat()));
         let archive = Archive::new(Default::default(), Vec::new(), Some(home.clone()));
         let rules = self.session().rules().clone();
         let write = move || write_whole(&path, &bytes).and_then(|()| archive.keep(&rules));
-        let job = Job::start(move || write().map_err(|error| error.to_string()));
+        let job = Task::start(move || write().map_err(|error| error.to_string()));
         self.autosave = Autosave(clock.saturating_add(AUTOSAVE_PERIOD), job);
+    }
+
+    /// The system is taking the game off the screen, and may end it without another word.
+    pub(crate) fn suspend(&mut self) {
+        if self.is_in_menu() {
+            return;
+        }
+        self.client.clock.paused |= self.client.circumstances.company.is_none();
+        self.autosave.1.finish();
+        self.autosave.0 = 0;
+        self.go_on_keeping();
+        if let Some(Err(error)) = self.autosave.1.finish() {
+            self.client.warn(error);
+        }
     }
 
     /// A saved match under its packs as they are now, with the seat that it was saved from.

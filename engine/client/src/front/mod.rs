@@ -1,6 +1,7 @@
 //! Leads from the menu to a match and back, apart from any window.
 
 mod company;
+mod imports;
 mod keeping;
 mod stage;
 
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bartizan_platform::{Task, fresh_seed, log};
 use bartizan_rules::api::sound::Occasion;
 use bartizan_rules::{Checked, Id, Rules};
 use bartizan_runtime::net::{Host, Joiner};
@@ -16,13 +18,13 @@ use bartizan_runtime::{
 };
 use bartizan_sim::PlayerId;
 
+use self::imports::Imports;
 use self::keeping::Autosave;
 use self::stage::Stage;
 use crate::client::{Client, Part, Parting};
 use crate::hud::Tutor;
-use crate::job::Job;
 use crate::menu::backdrop::{self, Haunt};
-use crate::menu::{Door, Games, Memory, Menu, Room, Shelf, Wish, fresh_seed};
+use crate::menu::{Door, Games, Memory, Menu, Room, Shelf, Wish};
 use crate::settings::Settings;
 use crate::{ClientError, Options};
 
@@ -63,12 +65,13 @@ pub(crate) struct Front {
     pub(crate) client: Client,
     pub(crate) menu: Menu,
     bout: Option<Bout>,
-    next_backdrop: Job<Option<Vec<u8>>>,
+    next_backdrop: Task<Option<Vec<u8>>>,
     /// What the last frame of the menu asked for.
     wish: Option<Wish>,
     /// Where the next match is to be recorded, in place of the usual folder.
     record: Option<PathBuf>,
     autosave: Autosave,
+    imports: Imports,
     pub(crate) quitting: bool,
 }
 
@@ -117,10 +120,11 @@ impl Front {
             client,
             menu: Menu::new(Shelf::new(games, rules), memory),
             bout: None,
-            next_backdrop: Job::default(),
+            next_backdrop: Task::default(),
             wish: None,
             record: options.record.clone(),
             autosave: Autosave::default(),
+            imports: Imports::new(options.import),
             quitting: false,
         };
         fixture.map(|fixture| front.begin(fixture, false)).transpose()?;
@@ -161,7 +165,7 @@ impl Front {
     }
 
     fn leave_menu(&mut self, bout: Bout) {
-        (self.bout, self.menu.lobby, self.next_backdrop) = (Some(bout), None, Job::default());
+        (self.bout, self.menu.lobby, self.next_backdrop) = (Some(bout), None, Task::default());
         self.begin_keeping();
     }
 
@@ -210,7 +214,7 @@ impl Front {
             self.show(Stage::Alone(blank.into()), PlayerId(1), Part::Backdrop);
         }
         self.menu.haunt = None;
-        self.next_backdrop = Job::start(move || backdrop::prepare(rules, fresh_seed()));
+        self.next_backdrop = Task::start(move || backdrop::prepare(rules, fresh_seed()));
     }
 
     /// The watcher whose edits reach the match in hand.
@@ -237,7 +241,7 @@ impl Front {
             }
             (Some(checked), Some(_)) => self.reload(&checked),
             (Some(checked), None) if checked.rules.is_some() => self.change_backdrop(),
-            (Some(_), None) => self.menu.shelf.errors.iter().for_each(|error| eprintln!("{error}")),
+            (Some(_), None) => self.menu.shelf.errors.iter().for_each(|error| log!("{error}")),
             (None, _) => {}
         }
         // Warnings are told after the changes that they may be about.
@@ -253,6 +257,7 @@ impl Front {
             self.run(errand).unwrap_or_else(|error| self.client.warn(error));
         }
         self.follow_files();
+        self.tend_imports();
         if let Some(saved) = self.next_backdrop.poll().flatten()
             && let Ok(session) = Session::load(self.session().rules(), &saved)
         {

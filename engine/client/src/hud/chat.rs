@@ -67,8 +67,18 @@ impl Client {
             self.hud.notices.mark(loose(*at), colour, self.now);
             self.mark(Occasion::OnFlare);
         } else {
-            self.hud.notices.say(self.words.news(news), colour, self.now);
-            self.mark(Occasion::OnChat);
+            let (mut text, rules) = (self.words.news(news), self.rules.clone());
+            let taunt = match news {
+                News::Said(.., Remark::ToAll(line) | Remark::ToAllies(line)) => {
+                    self.noises.taunt(&rules, line)
+                }
+                _ => None,
+            };
+            match taunt {
+                Some(taunt) => text = format!("{text}  {}", self.words.of(&taunt.words)),
+                None => self.mark(Occasion::OnChat),
+            }
+            self.hud.notices.say(text.trim_end().to_owned(), colour, self.now);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What the player is told, and hears, when something happens.
 
+use bartizan_platform::log;
 use bartizan_rules::KindId;
 use bartizan_rules::api::sound::Occasion;
 use bartizan_sim::{Attitude, Countdown, Entity, Event, PlayerId, Refusal, Vec2, View};
@@ -40,7 +41,7 @@ impl Client {
     }
 
     pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
-        eprintln!("warning: {warning}");
+        log!("warning: {warning}");
         self.announce(News(self.words.fill("Warning: {1}", &[&warning]), BAD, None, None));
     }
 

@@ -1,8 +1,9 @@
 //! The match between computer players that goes on behind the menu.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
 use bartizan_rules::{Id, Rules, TerrainId};
 use bartizan_runtime::{Session, Skirmish};
 use bartizan_sim::{Contest, Ground, MAP_SIDES, Reveal, Seat, Setup, SetupError, Sim, View};

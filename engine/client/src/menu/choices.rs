@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use bartizan_platform::fs;
 use bartizan_rules::api::Victory;
 use bartizan_rules::{Id, Rules, Table, TextFile};
 use bartizan_runtime::{Entrant, Skirmish, write_whole};
@@ -206,7 +207,7 @@ impl Memory {
             .and_then(|file| file.toml::<Stored>("lobby"))
         {
             Ok(stored) => (stored, None),
-            Err(_) if !path.exists() => (Stored::default(), None),
+            Err(_) if !fs::exists(&path) => (Stored::default(), None),
             Err(error) => {
                 let warning =
                     format!("{}: the last choices are forgotten: {}", error.place, error.message);

@@ -11,8 +11,7 @@ mod room;
 mod shelf;
 mod title;
 
-use std::hash::{BuildHasher, RandomState};
-
+use bartizan_platform::fresh_seed;
 use bartizan_runtime::Skirmish;
 use bartizan_sim::View;
 use egui::{Modifiers, Rect, Ui, vec2};
@@ -51,11 +50,6 @@ pub(crate) struct Menu {
     luck: u64,
     /// Which part of a long list of packs is on show.
     page: usize,
-}
-
-/// A seed that is short enough to note down.
-pub(crate) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
 }
 
 impl Menu {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bartizan_platform::Task;
 use bartizan_rules::Rules;
 use bartizan_runtime::{Session, Skirmish, SkirmishError};
 use bartizan_sim::{PlayerId, View};
@@ -12,7 +13,6 @@ use crate::client::{Client, homes};
 use crate::convert::{colour32, loose};
 use crate::hud::pen::Pen;
 use crate::hud::{Projection, theme};
-use crate::job::Job;
 use crate::words::capitalised;
 
 /// A map with a pixel for each tile, and where each player starts.
@@ -26,7 +26,7 @@ struct Sketch<Picture> {
 pub(super) struct Preview {
     /// What it is of, or is being made of.
     of: Option<(Arc<Rules>, Skirmish)>,
-    making: Job<Result<Sketch<ColorImage>, SkirmishError>>,
+    making: Task<Result<Sketch<ColorImage>, SkirmishError>>,
     made: Option<Result<Sketch<TextureHandle>, SkirmishError>>,
 }
 
@@ -76,7 +76,7 @@ impl Preview {
             let rules = rules.clone();
             self.of = Some((rules.clone(), skirmish.clone()));
             self.making =
-                Job::start(move || Ok(sketch(&Session::skirmish(rules, &skirmish)?.view())));
+                Task::start(move || Ok(sketch(&Session::skirmish(rules, &skirmish)?.view())));
         }
     }
 

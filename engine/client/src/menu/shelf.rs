@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bartizan_platform::{Task, log};
 use bartizan_rules::{Checked, Diagnostic, Library, Rules, check};
 use bartizan_runtime::Watcher;
 
 use super::catalogue::{Catalogue, Stack};
-use crate::job::Job;
 
 /// Where the menu finds its games and their mods.
 #[derive(Clone, Debug)]
@@ -31,17 +31,17 @@ impl Games {
 pub(crate) struct Shelf {
     pub(crate) games: Games,
     pub(crate) catalogue: Option<Catalogue>,
-    reading: Job<Catalogue>,
+    reading: Task<Catalogue>,
     pub(crate) stack: Stack,
     /// The stack's last good rules, and what keeps its files from loading now.
     pub(crate) rules: Option<Arc<Rules>>,
     pub(crate) errors: Vec<Diagnostic>,
-    loading: Job<(Checked, Option<Watcher>)>,
+    loading: Task<(Checked, Option<Watcher>)>,
     pub(crate) watcher: Option<Watcher>,
 }
 
 fn watch(library: Library, wanted: Vec<PathBuf>, last: &Checked) -> Option<Watcher> {
-    Watcher::new(library, wanted, last).inspect_err(|error| eprintln!("warning: {error}")).ok()
+    Watcher::new(library, wanted, last).inspect_err(|error| log!("warning: {error}")).ok()
 }
 
 impl Shelf {
@@ -68,7 +68,7 @@ impl Shelf {
     pub(crate) fn take_stock(&mut self, last: impl FnOnce() -> Stack) {
         if self.catalogue.is_none() && !self.reading.is_pending() {
             let Games { library, given, .. } = self.games.clone();
-            self.reading = Job::start(move || Catalogue::read(&library, &given));
+            self.reading = Task::start(move || Catalogue::read(&library, &given));
         }
         let Some(catalogue) = self.reading.poll() else { return };
         let last = Some(last()).filter(|last| catalogue.game(&last.game).is_some());
@@ -84,13 +84,18 @@ impl Shelf {
         }
     }
 
+    /// Has the packs found afresh, and `pack` chosen.
+    pub(crate) fn restock(&mut self, pack: PathBuf) {
+        *self = Self::new(Games { given: vec![pack], ..self.games.clone() }, None);
+    }
+
     /// Begins to load a game, with those of the mods that it has.
     pub(crate) fn choose(&mut self, mut stack: Stack) {
         let Some(catalogue) = &self.catalogue else { return };
         stack.mods.retain(|name| catalogue.mods(&stack.game).any(|it| it.name == *name));
         let (library, wanted) = (self.games.library.clone(), catalogue.sources(&stack));
         (self.stack, self.rules, self.errors, self.watcher) = (stack, None, Vec::new(), None);
-        self.loading = Job::start(move || {
+        self.loading = Task::start(move || {
             let checked = library.stack(&wanted).map_or_else(Checked::failed, check);
             let watcher = watch(library, wanted, &checked);
             (checked, watcher)

@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
-use bartizan_art::{SAMPLE_RATE, synthesize};
+use bartizan_art::{SAMPLE_RATE, synthesize, synthesize_later};
+use bartizan_platform::{Task, fresh_seed};
 use bartizan_rules::api::ObjectName;
 use bartizan_rules::api::sound::Sound;
 use bartizan_rules::{CivId, Rules};
@@ -28,7 +28,7 @@ struct Clip {
 enum Music {
     Silent,
     /// With its volume.
-    Loading(JoinHandle<Loaded>, f32),
+    Loading(Task<Loaded>, f32),
     Playing(StaticSoundHandle, f32),
 }
 
@@ -101,7 +101,7 @@ impl<B: Backend> Mixer<B> {
             music: Music::Silent,
             programme: Vec::new(),
             unplayable: Vec::new(),
-            random: fastrand::Rng::with_seed(std::process::id().into()),
+            random: fastrand::Rng::with_seed(fresh_seed()),
             warnings: Vec::new(),
         }
     }
@@ -150,11 +150,13 @@ impl<B: Backend> Mixer<B> {
         let level = self.volumes[Channel::Music as usize];
         self.music = match std::mem::replace(&mut self.music, Music::Silent) {
             Music::Silent if level > 0.0 => self.next_piece().unwrap_or(Music::Silent),
-            Music::Loading(loading, volume) if loading.is_finished() => {
-                let loaded = loading
-                    .join()
-                    .ok()
-                    .and_then(|it| it.map_err(|cause| self.warnings.push(cause)).ok());
+            Music::Loading(mut loading, volume) => {
+                let loaded = loading.poll();
+                if loading.is_pending() {
+                    return self.music = Music::Loading(loading, volume);
+                }
+                let loaded =
+                    loaded.and_then(|it| it.map_err(|cause| self.warnings.push(cause)).ok());
                 let data = loaded.filter(|data| data.num_frames() > 0);
                 let playing = data
                     .and_then(|data| self.manager.play(data.volume(decibels(volume * level))).ok());
@@ -179,8 +181,11 @@ impl<B: Backend> Mixer<B> {
         let (take, volume) = (pick(&piece, None, &mut self.random), piece.volume);
         // It is taken off this list when it begins to play.
         self.unplayable.push(piece.object.clone());
-        let loading = std::thread::Builder::new().spawn(move || load(&rules, &piece, take));
-        Some(Music::Loading(loading.ok()?, volume))
+        let loading = match take {
+            Some(_) => Task::start(move || load(&rules, &piece, take)),
+            None => synthesize_later(&piece, |samples| Ok(of_samples(samples.into_iter()))),
+        };
+        Some(Music::Loading(loading, volume))
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use bartizan_rules::api::ObjectName;
 use bartizan_rules::api::art::Trappings;
-use bartizan_rules::api::sound::Occasion;
+use bartizan_rules::api::sound::{Occasion, Taunt};
 use bartizan_rules::{CivId, Kind, Rules};
 use bartizan_sim::{Entity, View};
 use egui::{Pos2, Rect};
@@ -91,6 +91,15 @@ impl Noises {
         if let Some(sound) = forms.find_map(|form| which(trappings(view, form)?)) {
             self.add(sound, Channel::Voices, civ_of(view, entity), (1.0, 0.0));
         }
+    }
+
+    /// Plays the taunt whose number a line of chat is, if there is one, and gives it.
+    pub(crate) fn taunt<'a>(&mut self, rules: &'a Rules, line: &str) -> Option<&'a Taunt> {
+        let number: u32 = line.trim().parse().ok().filter(|&number| number != 0)?;
+        let mut taunts = rules.media.sounds.iter().filter_map(|it| Some((it, it.taunt.as_ref()?)));
+        let (sound, taunt) = taunts.rfind(|(_, taunt)| taunt.number == number)?;
+        self.add(&sound.object, Channel::Voices, None, (1.0, 0.0));
+        Some(taunt)
     }
 
     /// The sound of the first of `occasions` that has one.

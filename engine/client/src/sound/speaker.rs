@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use bartizan_platform::{IS_BROWSER, log};
 use bartizan_rules::Rules;
 use kira::{AudioManager, DefaultBackend};
 
@@ -19,10 +20,19 @@ enum Request {
     Play(Noise),
 }
 
+/// The device's side of a [`Speaker`].
+struct Desk {
+    mixer: Mixer<DefaultBackend>,
+    inbox: mpsc::Receiver<Request>,
+    warn: mpsc::Sender<String>,
+}
+
 pub(crate) struct Speaker {
     requests: mpsc::Sender<Request>,
     pub(crate) warnings: mpsc::Receiver<String>,
-    /// What the thread has been told.
+    /// With no threads it is here, and is tended in each frame.
+    desk: Option<Desk>,
+    /// What the desk has been told.
     rules: Arc<Rules>,
     volumes: [f32; 3],
 }
@@ -45,16 +55,20 @@ impl Speaker {
     pub(crate) fn start(rules: &Arc<Rules>) -> Self {
         let ((requests, inbox), (warn, warnings)) = (mpsc::channel(), mpsc::channel());
         let first = rules.clone();
-        let listen = move || match AudioManager::<DefaultBackend>::new(Default::default()) {
-            Ok(manager) => serve(Mixer::new(manager, first), &inbox, &warn),
-            Err(cause) => eprintln!("playing without sound: {cause}"),
+        let open = move || {
+            let manager = AudioManager::<DefaultBackend>::new(Default::default());
+            let manager = manager.inspect_err(|cause| log!("playing without sound: {cause}"));
+            Some(Desk { mixer: Mixer::new(manager.ok()?, first), inbox, warn })
         };
-        if may_have_a_device() {
-            std::thread::Builder::new().name("sound".into()).spawn(listen).ok();
+        let mut desk = None;
+        if IS_BROWSER {
+            desk = open();
+        } else if may_have_a_device() {
+            std::thread::Builder::new().name("sound".into()).spawn(|| open().map(Desk::serve)).ok();
         } else {
-            eprintln!("playing without sound: there is no sound device");
+            log!("playing without sound: there is no sound device");
         }
-        Self { requests, warnings, rules: rules.clone(), volumes: [0.0; 3] }
+        Self { requests, warnings, desk, rules: rules.clone(), volumes: [0.0; 3] }
     }
 
     /// `volumes` are those of the channels, in their order.
@@ -73,23 +87,37 @@ impl Speaker {
         for request in changes.into_iter().flatten().chain(noises.map(Request::Play)) {
             self.requests.send(request).ok();
         }
+        if let Some(desk) = &mut self.desk {
+            while let Ok(request) = desk.inbox.try_recv() {
+                desk.heed(request);
+            }
+            desk.tend();
+        }
     }
 }
 
-fn serve(
-    mut mixer: Mixer<DefaultBackend>,
-    inbox: &mpsc::Receiver<Request>,
-    warn: &mpsc::Sender<String>,
-) {
-    loop {
-        match inbox.recv_timeout(WATCH) {
-            Ok(Request::Rules(rules)) => mixer.reload(rules),
-            Ok(Request::Volumes(volumes)) => mixer.set_volumes(volumes),
-            Ok(Request::Play(noise)) => mixer.play(&noise),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            Err(mpsc::RecvTimeoutError::Disconnected) => return,
+impl Desk {
+    fn heed(&mut self, request: Request) {
+        match request {
+            Request::Rules(rules) => self.mixer.reload(rules),
+            Request::Volumes(volumes) => self.mixer.set_volumes(volumes),
+            Request::Play(noise) => self.mixer.play(&noise),
         }
-        mixer.tend_music();
-        mixer.warnings.drain(..).for_each(|warning| drop(warn.send(warning)));
+    }
+
+    fn tend(&mut self) {
+        self.mixer.tend_music();
+        self.mixer.warnings.drain(..).for_each(|warning| drop(self.warn.send(warning)));
+    }
+
+    fn serve(mut self) {
+        loop {
+            match self.inbox.recv_timeout(WATCH) {
+                Ok(request) => self.heed(request),
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                Err(mpsc::RecvTimeoutError::Disconnected) => return,
+            }
+            self.tend();
+        }
     }
 }

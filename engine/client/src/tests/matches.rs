@@ -190,3 +190,21 @@ fn a_player_who_is_out_watches_on_in_silence_and_shares_an_allys_victory() {
     player.await_results();
     assert_eq!(player.client.verdict(&player.session.view()).0, "Victory");
 }
+
+#[test]
+fn a_line_that_is_only_a_number_is_a_taunt_and_a_mod_s_comes_first() {
+    let mut player = Player::with_mod("Boo(Taunt):\n    number = 2\n    words = \"Boo!\"\n");
+    player.heard();
+    for (line, sound, ending) in [
+        (" 01", "Aye", "1  Aye."),
+        ("2", "Boo", "2  Boo!"),
+        ("31", "Message", ": 31"),
+        ("0", "Message", ": 0"),
+        ("1 more", "Message", ": 1 more"),
+    ] {
+        player.chat(line);
+        assert_eq!(player.heard(), [sound]);
+        let mut shown = player.client.hud.notices.messages(player.client.now);
+        assert!(shown.any(|(text, _)| text.ends_with(ending)), "{line}");
+    }
+}

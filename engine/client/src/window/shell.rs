@@ -1,7 +1,9 @@
 //! What exists only while there is a window, and the way between its pixels and the frame's.
 
+use std::pin::Pin;
 use std::sync::Arc;
 
+use bartizan_platform::log;
 use bartizan_render::{Fit, Framing, Letterbox, Screen};
 use egui::{Event, RawInput};
 use glam::{UVec2, Vec2};
@@ -10,7 +12,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
-use super::refused;
+use super::{refused, system};
 use crate::canvas::Canvas;
 use crate::convert::{point, pos};
 use crate::front::Front;
@@ -20,6 +22,8 @@ use crate::{ClientError, hud};
 const ROOMY: Vec2 = Vec2::new(1024.0, 600.0);
 
 const TITLE: &str = "Bartizan";
+
+pub(super) type Opening = Pin<Box<dyn Future<Output = Result<Shell, ClientError>>>>;
 
 pub(super) struct Shell {
     canvas: Canvas,
@@ -36,28 +40,34 @@ pub(super) struct Shell {
 }
 
 impl Shell {
+    /// Makes the window. In a browser, the device to draw on it comes some frames later.
     pub(super) fn open(
         events: &ActiveEventLoop,
         frame: Framing,
         vsync: bool,
-    ) -> Result<Self, ClientError> {
-        let attributes = Window::default_attributes().with_title(TITLE);
+    ) -> Result<Opening, ClientError> {
+        let attributes = system::attributes().with_title(TITLE);
+        let sized = || attributes.clone().with_min_inner_size(PhysicalSize::new(320, 320));
         let attributes = match frame {
+            _ if system::IS_FRAMED => attributes,
             Framing::Native => {
-                attributes.with_inner_size(LogicalSize::new(1280, 720)).with_maximized(true)
+                sized().with_inner_size(LogicalSize::new(1280, 720)).with_maximized(true)
             }
             Framing::Fixed(width, height) => {
-                attributes.with_inner_size(PhysicalSize::new(width, height))
+                sized().with_inner_size(PhysicalSize::new(width, height))
             }
             Framing::Wide(height) => {
-                attributes.with_inner_size(PhysicalSize::new(height * 16 / 9, height))
+                sized().with_inner_size(PhysicalSize::new(height * 16 / 9, height))
             }
         };
-        let attributes = attributes.with_min_inner_size(PhysicalSize::new(320, 320));
         let window = Arc::new(events.create_window(attributes).map_err(refused)?);
-        let screen = Screen::open(Arc::clone(&window), vsync)?;
+        Ok(Box::pin(Self::equip(window, vsync)))
+    }
+
+    async fn equip(window: Arc<Window>, vsync: bool) -> Result<Self, ClientError> {
+        let screen = Screen::open_later(Arc::clone(&window), vsync).await?;
         let (gpu, format, context) = (screen.gpu(), screen.format(), egui::Context::default());
-        eprintln!("drawing with {}", gpu.describe());
+        log!("drawing with {}", gpu.describe());
         hud::theme::install(&context);
         let (scale, limit) = (window.scale_factor() as f32, gpu.texture_limit() as usize);
         let root = egui::ViewportId::ROOT;
@@ -76,6 +86,14 @@ impl Shell {
             confines: false,
             fit: None,
         })
+    }
+
+    pub(super) fn suspend(&mut self) {
+        self.screen.suspend();
+    }
+
+    pub(super) fn ask_for_frame(&self) {
+        self.window.request_redraw();
     }
 
     pub(super) fn is_pressed(&self) -> bool {
@@ -128,7 +146,7 @@ impl Shell {
             self.title = title;
         }
         self.fill_screen(client.settings.fullscreen);
-        let (size, limit) = (self.window.inner_size(), self.screen.gpu().texture_limit());
+        let (size, limit) = (system::surface_size(&self.window), self.screen.gpu().texture_limit());
         let (window, native) =
             (UVec2::new(size.width, size.height), self.window.scale_factor() as f32);
         let framing = client.settings.frame;
@@ -176,6 +194,7 @@ fn in_frame(mut input: RawInput, fit: Fit, native: f32, scale: f32) -> RawInput 
     input.screen_rect =
         Some(egui::Rect::from_min_max(egui::Pos2::ZERO, pos(fit.frame.as_vec2() / scale)));
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
+    input.safe_area_insets.iter_mut().for_each(|insets| insets.0 *= native / scale);
     for event in &mut input.events {
         if let Event::PointerMoved(at)
         | Event::PointerButton { pos: at, .. }

@@ -1,9 +1,9 @@
 //! The terrain as the player last saw it, which the renderer is sent whenever that changes in view.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use bartizan_art::PictureError;
+use bartizan_platform::Task;
 use bartizan_render::{Relief, RenderError, Renderer, Surface};
 use bartizan_rules::{Asset, Rules, TerrainId};
 use bartizan_sim::{PlayerId, Tile, TileRect, View};
@@ -19,7 +19,7 @@ pub(crate) struct Terrain {
     sent: Vec<Option<TerrainId>>,
     /// Each terrain that has a picture, with the tiles that covers, in rising priority.
     textures: Vec<(TerrainId, u8, Asset)>,
-    loading: Option<JoinHandle<Pictures>>,
+    loading: Task<Pictures>,
     /// Loaded, and not yet with the renderer.
     loaded: Option<Pictures>,
     /// Which of `textures` the renderer has.
@@ -53,16 +53,13 @@ impl Terrain {
         if textures != self.textures {
             let load = |(.., asset): (_, _, Asset)| bartizan_art::texture(&asset, Surface::SIDE);
             (self.textures, self.usable, self.loaded) = (textures.clone(), Vec::new(), None);
-            self.loading = std::thread::Builder::new()
-                .spawn(move || textures.into_iter().map(load).collect())
-                .ok();
+            self.loading = Task::start(move || textures.into_iter().map(load).collect());
         }
     }
 
     /// Waits for the pictures.
     pub(crate) fn finish(&mut self) {
-        self.loaded =
-            self.loading.take().and_then(|loading| loading.join().ok()).or(self.loaded.take());
+        self.loaded = self.loading.finish().or(self.loaded.take());
     }
 
     pub(super) fn send(
@@ -73,10 +70,7 @@ impl Terrain {
         relief: &Relief,
         renderer: &mut Renderer,
     ) -> Result<(), RenderError> {
-        if self.loading.as_ref().is_some_and(JoinHandle::is_finished) {
-            self.finish();
-        }
-        if let Some(loaded) = self.loaded.take() {
+        if let Some(loaded) = self.loaded.take().or_else(|| self.loading.poll()) {
             self.usable = loaded.iter().map(Result::is_ok).collect();
             let pictures = loaded
                 .into_iter()

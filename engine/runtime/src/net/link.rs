@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;
-use std::time::Instant;
 
+use bartizan_platform::Instant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tungstenite::protocol::WebSocketConfig;
@@ -117,6 +117,7 @@ impl Link {
     }
 
     /// When a byte last came.
+    #[cfg(not(target_family = "wasm"))]
     pub(super) fn heard(&self) -> Instant {
         self.socket.get_ref().heard
     }

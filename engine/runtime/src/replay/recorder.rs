@@ -1,10 +1,11 @@
 //! Writes a replay as the match goes, so that a crash leaves all but its last second.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
+use bartizan_platform::fs::{self, File};
 use bartizan_sim::PlayerId;
 
 use super::{Mark, Record};
@@ -12,7 +13,7 @@ use crate::codec::{Sort, frame, pack};
 use crate::journal::Entry;
 use crate::label::carried_texts;
 use crate::save::State;
-use crate::{Label, Session, WriteError, files};
+use crate::{Label, Session, WriteError};
 
 /// The state is hashed once in this many ticks.
 const HASH_PERIOD: u64 = 256;
@@ -80,7 +81,7 @@ impl Session {
         let (label, texts) = (Label::of(self, seat), carried_texts(self.rules()));
         let head =
             [Sort::Replay.head(), frame(&label), frame(&texts), frame(&snapshot(self, true))];
-        let file = files::replace(path, |file| file.write_all(&head.concat()));
+        let file = fs::replace(path, |file| file.write_all(&head.concat()));
         self.recorder = Some(Recorder {
             path: path.to_owned(),
             file: Ok(file.map_err(WriteError::at(path))?),

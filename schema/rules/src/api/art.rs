@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::media::Sheet;
 use super::sound::Foley;
@@ -32,7 +32,7 @@ impl Sprite {
 }
 
 /// What every sprite has besides its pictures.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename = "Sprite", deny_unknown_fields)]
 pub struct Trappings {
     pub selected: Option<ObjectName>,
@@ -46,7 +46,7 @@ pub struct Trappings {
 }
 
 /// A sprite made of solid parts.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Model {
     #[serde(rename = "Sprite")]
@@ -63,7 +63,7 @@ pub struct Model {
 }
 
 /// A piece of a model.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Part {
     Cuboid(Shape),
     Cylinder(Shape),
@@ -73,7 +73,7 @@ pub enum Part {
 }
 
 /// Where a part is, and how often it is repeated.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Arrangement {
     pub at: Vector,
@@ -90,7 +90,7 @@ pub struct Arrangement {
 }
 
 /// What all solids have.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shape {
     #[serde(rename = "Arrangement")]
@@ -103,7 +103,7 @@ pub struct Shape {
 }
 
 /// What a shape is made of.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Material {
     pub colour: Colour,
@@ -130,7 +130,7 @@ pub struct Likeness {
 }
 
 /// The detail on a surface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Pattern {
     Smooth,
     Mottled,
@@ -146,7 +146,7 @@ pub enum Pattern {
 }
 
 /// A point that parts swing about.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Joint {
     #[serde(rename = "Entity")]
@@ -157,7 +157,7 @@ pub struct Joint {
 }
 
 /// How one joint moves.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pose {
     pub during: Vec<ObjectName>,
@@ -172,13 +172,13 @@ pub struct Pose {
 }
 
 /// Forward, right and up.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Vector(pub [f32; 3]);
 
 /// One number or more, evenly spaced in time.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Track(Vec<f32>);
 
 impl Track {
@@ -218,6 +218,22 @@ impl TryFrom<String> for Track {
             return Err(format!("a track has 1 to {LONGEST_TRACK} numbers, not {}", keys.len()));
         }
         Ok(Self(keys))
+    }
+}
+
+fn spelt(numbers: &[f32]) -> String {
+    numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(" ")
+}
+
+impl From<Vector> for String {
+    fn from(vector: Vector) -> Self {
+        spelt(&vector.0)
+    }
+}
+
+impl From<Track> for String {
+    fn from(track: Track) -> Self {
+        spelt(&track.0)
     }
 }
 

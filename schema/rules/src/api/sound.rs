@@ -1,6 +1,6 @@
 //! Sounds, as `api/sound.nyan` declares and documents them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::ObjectName;
 use super::media::FileName;
@@ -16,6 +16,8 @@ pub struct Sound {
     pub object: ObjectName,
     #[serde(rename = "Music")]
     pub music: Option<ObjectName>,
+    #[serde(rename = "Taunt")]
+    pub taunt: Option<Taunt>,
     pub on: Vec<Occasion>,
     pub volume: f32,
     pub vary: f32,
@@ -28,13 +30,20 @@ pub struct Sound {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct Taunt {
+    pub number: u32,
+    pub words: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Recording {
     pub audio: FileName,
     pub weight: u32,
     pub civilisation: Option<CivId>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tone {
     pub wave: Wave,
@@ -52,7 +61,7 @@ pub struct Tone {
     pub formants: Notes,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Wave {
     #[serde(rename = "SineWave")]
@@ -69,7 +78,7 @@ pub enum Wave {
     Noise,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Foley {
     pub during: Vec<ObjectName>,
@@ -112,8 +121,8 @@ pub enum Occasion {
 }
 
 /// Stretches of one pitch in hertz, or of silence, each with its number of beats.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Notes(pub Vec<(Option<f32>, u32)>);
 
 /// The hertz of a note such as `F#3`.
@@ -153,6 +162,16 @@ impl TryFrom<String> for Notes {
             }
         }
         Ok(Self(notes))
+    }
+}
+
+impl From<Notes> for String {
+    fn from(notes: Notes) -> Self {
+        let stretches = notes.0.into_iter().map(|(pitch, beats)| {
+            let held = " -".repeat(beats.saturating_sub(1) as usize);
+            pitch.map_or(".".into(), |hertz| hertz.to_string()) + &held
+        });
+        stretches.collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -1,9 +1,10 @@
 //! Reads a pack's pictures and sounds, which loading the pack only lists.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
+
+use bartizan_platform::fs::{self, File};
 
 use super::{MANIFEST, Pack, Stamp, files};
 
@@ -28,7 +29,7 @@ impl Asset {
     /// Its contents.
     pub fn read(&self) -> io::Result<Vec<u8>> {
         let root = self.root.as_ref().ok_or(io::ErrorKind::NotFound)?;
-        if root.is_dir() {
+        if fs::is_dir(root) {
             return take_limited(File::open(root.join(&self.path))?);
         }
         let mut zip = zip::ZipArchive::new(BufReader::new(File::open(root)?))?;

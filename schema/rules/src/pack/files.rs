@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bartizan_nyan::{Diagnostic, Place};
+use bartizan_platform::fs::{self, File};
 
 use super::MANIFEST;
 
@@ -104,8 +104,8 @@ pub(super) fn shown_in(root: &Path, path: &str) -> String {
 
 impl Listing {
     pub(super) fn of_folder(root: &Path) -> Result<Self, Box<Diagnostic>> {
-        let real =
-            root.canonicalize().map_err(|cause| unreadable(&root.display().to_string(), cause))?;
+        let real = fs::canonicalize(root)
+            .map_err(|cause| unreadable(&root.display().to_string(), cause))?;
         let mut listing = Self::default();
         let mut seen = 0;
         let mut pending = vec![(String::new(), vec![real.clone()])];
@@ -130,9 +130,11 @@ impl Listing {
                         continue;
                     }
                 };
-                let Ok(facts) = target.metadata() else { continue };
+                let Ok(facts) = fs::metadata(&target) else { continue };
                 // A folder with a manifest of its own is another pack.
-                if facts.is_dir() && !target.join(MANIFEST).exists() && !ancestors.contains(&target)
+                if facts.is_dir()
+                    && !fs::exists(target.join(MANIFEST))
+                    && !ancestors.contains(&target)
                 {
                     pending.push((path + "/", [&ancestors[..], &[target]].concat()));
                 } else if facts.is_file() {
@@ -242,7 +244,7 @@ fn follow(
     if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
         return Ok(ancestors.last().map_or(root, PathBuf::as_path).join(entry.file_name()));
     }
-    let target = entry.path().canonicalize().map_err(|cause| unreadable(shown, cause))?;
+    let target = fs::canonicalize(entry.path()).map_err(|cause| unreadable(shown, cause))?;
     if !target.starts_with(root) {
         return Err(problem("outside-pack", shown, "this link leads outside the pack"));
     }

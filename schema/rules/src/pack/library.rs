@@ -1,10 +1,10 @@
 //! Finds packs by path or name, finds what they depend on, and puts them in load order.
 
 use std::cmp::Reverse;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bartizan_nyan::{Diagnostic, Place, closest};
+use bartizan_platform::fs;
 
 use super::manifest::{Manifest, Requirement};
 use super::{MANIFEST, Pack, TextFile, is_litter};
@@ -40,17 +40,17 @@ impl Library {
     /// The pack at the path `wanted`, or else the one with that name.
     pub fn open(&self, wanted: &Path) -> Result<Pack, Vec<Diagnostic>> {
         let name = wanted.to_string_lossy();
-        if wanted.file_name().is_some_and(|file| file == MANIFEST) && wanted.is_file() {
+        if wanted.file_name().is_some_and(|file| file == MANIFEST) && fs::is_file(wanted) {
             let folder = wanted.parent().filter(|folder| !folder.as_os_str().is_empty());
             return Pack::open(folder.unwrap_or(Path::new(".")));
         }
-        if wanted.is_file() || wanted.join(MANIFEST).exists() {
+        if fs::is_file(wanted) || fs::exists(wanted.join(MANIFEST)) {
             return Pack::open(wanted);
         }
         let known = self.candidates(&name, &[]);
         match known.iter().find(|candidate| candidate.manifest.name == name) {
             Some(candidate) => candidate.open(),
-            None if wanted.exists() => Pack::open(wanted),
+            None if fs::exists(wanted) => Pack::open(wanted),
             None => {
                 let message = "no folder, zip, installed pack or built-in pack has this name";
                 let mut error = Diagnostic::error("no-pack", Place::whole_file(&name), message);
@@ -72,7 +72,7 @@ impl Library {
         let all = folders.flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
         let all = all.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
         let mut broken: Vec<_> = all.map(|entry| entry.path()).collect();
-        broken.retain(|path| path.join(MANIFEST).exists() && !paths.contains(path));
+        broken.retain(|path| fs::exists(path.join(MANIFEST)) && !paths.contains(path));
         broken.sort();
         paths.extend(broken.into_iter().chain(self.built_in.iter().map(|it| it.name().into())));
         paths
@@ -151,7 +151,7 @@ impl Library {
         let mut likely =
             beside.iter().chain(&self.installed).map(|folder| folder.join(&needed.name));
         if let Some(Err(errors)) =
-            likely.find(|path| path.join(MANIFEST).exists()).map(|p| Pack::open(&p))
+            likely.find(|path| fs::exists(path.join(MANIFEST))).map(|p| Pack::open(&p))
         {
             return Err(errors);
         }
@@ -200,7 +200,8 @@ fn packs_in(folder: &Path, name: &str) -> Vec<Candidate<'static>> {
             } else if file.ends_with(".zip") && file.contains(&name.to_lowercase()) {
                 Pack::open(&path).ok()?.manifest
             } else {
-                let manifest = Some(path.join(MANIFEST)).filter(|manifest| manifest.is_file())?;
+                let manifest =
+                    Some(path.join(MANIFEST)).filter(|manifest| fs::is_file(manifest))?;
                 Manifest::parse(&TextFile::read(&manifest).ok()?).ok()?
             };
             Some(((entry.file_name() != name, Reverse(manifest.version.clone()), path), manifest))
@@ -229,7 +230,7 @@ fn mismatch(needed: &Requirement, found: &Manifest) -> Diagnostic {
 
 /// Giving one pack twice is harmless; two packs with one name is an error.
 fn twice(first: &Pack, second: &Pack) -> Option<Diagnostic> {
-    let real = |pack: &Pack| pack.path().and_then(|path| path.canonicalize().ok());
+    let real = |pack: &Pack| pack.path().and_then(|path| fs::canonicalize(path).ok());
     (real(first) != real(second)).then(|| {
         let message = format!("two packs are called `{}`", first.name());
         Diagnostic::error("duplicate-pack", second.manifest.name_place.clone(), message)

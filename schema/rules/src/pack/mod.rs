@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bartizan_nyan::{Diagnostic, Place};
+use bartizan_platform::fs;
 
 pub use asset::Asset;
 pub(crate) use asset::resolve;
@@ -45,13 +46,13 @@ pub struct Pack {
 impl Pack {
     /// Reads the folder or zip at `path`.
     pub fn open(path: &Path) -> Result<Self, Vec<Diagnostic>> {
-        let listing = if files::role(&path.to_string_lossy()) == Role::Rules && path.is_file() {
+        let listing = if files::role(&path.to_string_lossy()) == Role::Rules && fs::is_file(path) {
             let place = Place::whole_file(&path.display().to_string());
             let error = Diagnostic::error("no-pack", place, "this is one rule file, not a pack");
             return Err(vec![error.with_help(format!("name the folder that has the {MANIFEST}"))]);
-        } else if !path.is_dir() {
+        } else if !fs::is_dir(path) {
             Listing::of_zip(path)
-        } else if path.join(MANIFEST).exists() {
+        } else if fs::exists(path.join(MANIFEST)) {
             Listing::of_folder(path)
         } else {
             Ok(Listing::default())

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bartizan_platform::{fs, now};
 use bartizan_runtime::{Label, LoadError};
 use bartizan_sim::View;
 use egui::{Align2, Color32, Rect, vec2};
@@ -44,14 +45,10 @@ fn file_name(typed: &str) -> String {
 
 impl Files {
     fn read(folder: &Path, ending: &str, name: String) -> Self {
-        let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
         let all =
             paths.filter(|path| path.extension().is_some_and(|it| it == ending)).map(|path| {
-                let age = path
-                    .metadata()
-                    .and_then(|it| it.modified())
-                    .ok()
-                    .and_then(|it| it.elapsed().ok());
+                let age = fs::modified(&path).and_then(|it| now().duration_since(it).ok());
                 let name = path.file_stem().unwrap_or_default().display().to_string();
                 Stored { path, name, age: age.unwrap_or_default(), label: None }
             });
@@ -126,7 +123,7 @@ impl Client {
                 )
                 .clicked;
             if deletes && std::mem::replace(&mut files.doomed, true) {
-                std::fs::remove_file(&path).unwrap_or_else(|cause| self.warn(cause));
+                fs::remove_file(&path).unwrap_or_else(|cause| self.warn(cause));
                 *files = Files::read(&folder, ending, String::new());
             }
             let hosts = topic == Topic::Load && self.text_button(pen, button(1.0), "Host it");

@@ -3,8 +3,9 @@
 //! Rules do not list this, so it is found by researching everything, age by age.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use bartizan_platform::Task;
 use bartizan_rules::api::{Condition, Selector};
 use bartizan_rules::{CivId, KindId, Progress, Rules};
 use bartizan_sim::Product;
@@ -23,25 +24,21 @@ pub(super) struct Lesson {
 /// Each maker with what it offers. Builders come first, and then makers by their own age.
 pub(super) type Syllabus = Vec<(KindId, Vec<Lesson>)>;
 
-/// A syllabus that is being worked out on another thread.
-pub(crate) struct Pending(Arc<OnceLock<Syllabus>>);
+/// A syllabus that is being worked out in the background.
+pub(crate) struct Pending(Task<Syllabus>, Option<Syllabus>);
 
 impl Pending {
     pub(super) fn start(rules: Arc<Rules>, civ: Option<CivId>) -> Self {
-        let result = Arc::new(OnceLock::new());
-        let (theirs, own) = (result.clone(), result.clone());
-        if std::thread::Builder::new().spawn(move || theirs.set(syllabus(&rules, civ))).is_err() {
-            own.set(Vec::new()).ok();
-        }
-        Self(result)
+        Self(Task::start(move || syllabus(&rules, civ)), None)
     }
 
-    pub(super) fn get(&self) -> Option<&Syllabus> {
-        self.0.get()
+    pub(super) fn get(&mut self) -> Option<&Syllabus> {
+        self.1 = self.1.take().or_else(|| self.0.poll());
+        self.1.as_ref()
     }
 
     pub(crate) fn is_ready(&self) -> bool {
-        self.get().is_some()
+        !self.0.is_pending()
     }
 }
 

@@ -2,17 +2,21 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
 use bartizan_rules::{Digest, Rules};
 use bartizan_sim::{MAX_PLAYERS, PlayerId};
 
-use super::dial::Address;
+use super::address::Address;
+#[cfg(not(target_family = "wasm"))]
+use super::dial::{Call, Link};
 use super::outfit::{Download, Outfit, gather};
+#[cfg(target_family = "wasm")]
+use super::page_dial::{Call, Link};
 use super::ticket::Ticket;
 use crate::Archive;
-use crate::net::link::{Fault, Link};
+use crate::net::link::Fault;
 use crate::net::protocol::{Hello, Offer, PROTOCOL, RELEASE, ToGuest, ToHost};
 use crate::net::{Choice, Ending, News, Party, Remark, Roll};
 
@@ -46,7 +50,7 @@ pub struct Joining {
 }
 
 enum Line {
-    Dialling(Receiver<Result<Link, String>>, Instant),
+    Dialling(Call, Instant),
     Open(Box<Link>),
     Dead,
 }
@@ -81,8 +85,9 @@ impl Joiner {
             folder.and_then(|it| Ticket::reclaim(&it.join("seats"), &joining.code)).unzip();
         joining.token = joining.token.or(token);
         let address = Address::parse(&joining.address);
-        let line =
-            address.as_ref().map(|it| Line::Dialling(it.dial(Duration::ZERO), Instant::now()));
+        let line = address
+            .as_ref()
+            .map(|it| Line::Dialling(Call::new(it, Duration::ZERO), Instant::now()));
         Self {
             joining,
             line: line.unwrap_or(Line::Dead),
@@ -159,20 +164,19 @@ impl Joiner {
     /// Drops the connection and makes another, which brings the rules and the state afresh.
     pub(super) fn redial(&mut self) {
         if let Some(address) = &self.address {
-            self.line = Line::Dialling(address.dial(BETWEEN_TRIES), Instant::now());
+            self.line = Line::Dialling(Call::new(address, BETWEEN_TRIES), Instant::now());
             self.news.push(News::Redialling);
         }
     }
 
     fn await_connection(&mut self) {
-        let (Line::Dialling(outcome, since), Some(address)) = (&mut self.line, &self.address)
-        else {
+        let (Line::Dialling(call, since), Some(address)) = (&mut self.line, &self.address) else {
             return;
         };
         let patience = if self.roll.begun { LATER_TRIES } else { FIRST_TRIES };
-        match outcome.try_recv() {
-            Err(TryRecvError::Empty) => {}
-            Ok(Ok(link)) => {
+        match call.poll() {
+            None => {}
+            Some(Ok(link)) => {
                 let Joining { code, name, token, spectator, unattended, .. } = self.joining.clone();
                 let (protocol, release) = (PROTOCOL, RELEASE.to_owned());
                 self.line = Line::Open(link.into());
@@ -186,11 +190,8 @@ impl Joiner {
                     unattended,
                 }));
             }
-            _ if since.elapsed() < patience => *outcome = address.dial(BETWEEN_TRIES),
-            Ok(Err(cause)) => self.end(Ending::Lost(cause)),
-            Err(TryRecvError::Disconnected) => {
-                self.end(Ending::Lost("cannot start a thread".into()))
-            }
+            _ if since.elapsed() < patience => *call = Call::new(address, BETWEEN_TRIES),
+            Some(Err(cause)) => self.end(Ending::Lost(cause)),
         }
     }
 

@@ -1,15 +1,20 @@
 //! A machine that follows a host's match.
 
+mod address;
+#[cfg(not(target_family = "wasm"))]
 mod dial;
 mod joiner;
 mod outfit;
+#[cfg(target_family = "wasm")]
+mod page_dial;
 mod ticket;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bartizan_ai::Computer;
+use bartizan_platform::Instant;
 use bartizan_rules::Rules;
 use bartizan_sim::{Command, Event, PlayerId, Refusal, Snapshot};
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bartizan_platform::fs;
 use bartizan_rules::{Digest, Pack, Rules, is_valid_pack_name};
 
 use crate::archive::check;
@@ -48,9 +49,9 @@ fn find(Offer { id, parcel }: &Offer, archive: &Archive) -> Result<Result<Pack, 
     let download = parcel.map(|(digest, bytes)| Download { name: id.name.clone(), bytes, digest });
     match (local, download.filter(|_| !id.converted)) {
         (Some(pack), download) if download.is_none() || is_same(&pack) => Ok(Ok(pack)),
-        (_, Some(download)) => match download.path(archive).filter(|path| path.exists()) {
+        (_, Some(download)) => match download.path(archive).filter(|path| fs::exists(path)) {
             Some(path) => Pack::open(&path).ok().filter(is_same).map(Ok).ok_or_else(|| {
-                let _ = std::fs::remove_file(path);
+                let _ = fs::remove_file(path);
                 format!("the pack `{name}` that the host sent is not the one that it plays with")
             }),
             None => Ok(Err(download)),

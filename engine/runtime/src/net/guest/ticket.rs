@@ -3,9 +3,10 @@
 //! A running guest keeps its file locked. So one that is not locked was left by a guest that has
 //! gone, and several guests can share a data folder.
 
-use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
+
+use bartizan_platform::fs::{self, File};
 
 use crate::net::secret;
 
@@ -23,14 +24,11 @@ impl Ticket {
     pub(super) fn reclaim(folder: &Path, code: &str) -> Option<(Self, String)> {
         let entries = fs::read_dir(folder).ok()?.flatten();
         let own = entries.filter(|it| it.file_name().to_string_lossy().starts_with(&prefix(code)));
-        let mut own: Vec<_> =
-            own.map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path())).collect();
+        let mut own: Vec<_> = own.map(|it| (fs::modified(it.path()), it.path())).collect();
         own.sort();
         own.into_iter().rev().find_map(|(_, path)| {
-            let (file, mut token) =
-                (File::options().read(true).write(true).open(&path).ok()?, String::new());
-            file.try_lock().ok()?;
-            (&file).take(100).read_to_string(&mut token).ok().filter(|&length| length > 0)?;
+            let (mut file, mut token) = (fs::claim(&path).ok()?, String::new());
+            (&mut file).take(100).read_to_string(&mut token).ok().filter(|&length| length > 0)?;
             Some((Self { file, path }, token))
         })
     }
@@ -38,9 +36,7 @@ impl Ticket {
     /// A blank one, which only its owner can read.
     pub(super) fn new(folder: &Path, code: &str) -> Option<Self> {
         fs::create_dir_all(folder).ok()?;
-        let (file, path) =
-            tempfile::Builder::new().prefix(&prefix(code)).tempfile_in(folder).ok()?.keep().ok()?;
-        file.lock().ok().map(|()| Self { file, path })
+        fs::claim_new(folder, &prefix(code)).ok().map(|(file, path)| Self { file, path })
     }
 
     pub(super) fn write(&mut self, token: &str) -> std::io::Result<()> {

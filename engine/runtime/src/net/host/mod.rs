@@ -9,8 +9,9 @@ mod seating;
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
 use bartizan_rules::Rules;
 use bartizan_sim::{PlayerId, Snapshot};
 

@@ -1,7 +1,8 @@
 //! One guest, as its host sees it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
 use bartizan_rules::Digest;
 use bartizan_sim::PlayerId;
 

@@ -1,8 +1,9 @@
 //! The running match: when orders are carried out, how fast ticks come, and what a desync leads to.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
 use bartizan_rules::Rules;
 use bartizan_sim::{Command, Event, PlayerId, Refusal};
 

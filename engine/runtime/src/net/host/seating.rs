@@ -1,7 +1,8 @@
 //! Who sits where: joining, the lobby's choices, dropping out and coming back.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bartizan_platform::Instant;
 use bartizan_rules::CivId;
 use bartizan_sim::PlayerId;
 

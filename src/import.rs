@@ -1,0 +1,21 @@
+//! Makes whatever the user brings to the game ready to play.
+
+use std::path::{Path, PathBuf};
+
+use bartizan_rules::Pack;
+
+/// Converts a dat or a game's folder, and leaves a pack where it is. Gives the packs.
+pub fn import(path: &Path) -> Result<Vec<PathBuf>, String> {
+    if bartizan_converter::is_source(path) {
+        let home = crate::home().ok_or("there is no data folder to convert into")?;
+        let folder = bartizan_converter::convert_into(path, &home.join("packs"));
+        return folder.map(|folder| vec![folder]).map_err(|error| error.to_string());
+    }
+    match Pack::open(path) {
+        Ok(_) => Ok(vec![path.to_owned()]),
+        Err(errors) => {
+            let lines = errors.iter().map(|it| format!("{}: {}", it.place.file, it.message));
+            Err(lines.collect::<Vec<_>>().join("\n"))
+        }
+    }
+}
