@@ -9,9 +9,9 @@ set -eu
 root=$(dirname "$0")
 manifest="--manifest-path=$root/Cargo.toml"
 
-# Building needs a linker and ALSA's headers; drawing needs a Vulkan driver and X's keyboard
+# Building needs a linker and the headers of ALSA and udev; drawing needs a Vulkan driver and X's keyboard
 # library; the tests also drive a real window and a real editor.
-build="build-essential pkg-config libasound2-dev"
+build="build-essential pkg-config libasound2-dev libudev-dev"
 draw="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
 drive="xvfb xdotool imagemagick neovim"
 

@@ -13,8 +13,8 @@ use crate::circumstances::Circumstances;
 use crate::control::Control;
 use crate::convert::loose;
 use crate::gallery::Gallery;
-use crate::hud::{Hud, Layout, order_in};
-use crate::input::{Gestures, Selection, Viewpoint};
+use crate::hud::{Hud, order_in};
+use crate::input::{Devices, Gestures, Selection, Viewpoint};
 use crate::job::Job;
 use crate::settings::Settings;
 use crate::sound::Noises;
@@ -61,6 +61,7 @@ pub(crate) struct Client {
     pub(crate) words: Rc<Words>,
     pub(crate) clock: Clock,
     pub(crate) viewpoint: Viewpoint,
+    pub(crate) devices: Devices,
     pub(crate) gestures: Gestures,
     pub(crate) selection: Selection<EntityId>,
     pub(crate) aim: Option<Aim>,
@@ -98,6 +99,7 @@ impl Client {
             settings,
             clock: Clock::default(),
             viewpoint: Viewpoint::new(view.ground()),
+            devices: Devices::default(),
             gestures: Gestures::default(),
             selection: Selection::default(),
             aim: None,
@@ -129,7 +131,7 @@ impl Client {
         (self.now, self.gestures, self.words) = (old.now, old.gestures, old.words);
         (self.gallery.library, self.gallery.album) = (old.gallery.library, old.gallery.album);
         self.words = Rc::new(self.words.under(&self.rules));
-        self.circumstances.home = old.circumstances.home;
+        (self.circumstances.home, self.devices) = (old.circumstances.home, old.devices);
         self.hud.succeed(old.hud, old.part == Part::Backdrop && part == Part::Backdrop);
     }
 
@@ -244,9 +246,9 @@ impl Client {
 
     /// Reads one frame's input and lays out its interface.
     pub(crate) fn frame(&mut self, ui: &mut egui::Ui, view: &View<'_>) {
-        let (elapsed, layout) =
-            (self.begin_frame(ui), Layout::new(ui.ctx().content_rect(), self.panels));
+        let (elapsed, layout) = (self.begin_frame(ui), self.layout(ui.ctx().content_rect()));
         self.viewpoint.fit(layout.window, layout.field);
+        self.viewpoint.cover(if layout.is_snug { layout.panel.height() } else { 0.0 });
         self.follow_outcome(view);
 
         let eyes = self.eyes();

@@ -10,6 +10,7 @@ use bartizan_runtime::write_whole;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Table, Value};
 
+use crate::input::PadMap;
 use crate::palette::Palette;
 
 const VERSION: u32 = 1;
@@ -48,6 +49,8 @@ pub(crate) struct Settings {
     /// By full name, in place of the rules' keys and finds.
     pub(crate) keys: BTreeMap<String, Keys>,
     pub(crate) finds: BTreeMap<String, Keys>,
+    #[serde(default, skip_serializing_if = "PadMap::is_usual")]
+    pub(crate) controller: PadMap,
     /// What a later release wrote, which is kept for it.
     #[serde(flatten)]
     others: Others,
@@ -131,6 +134,7 @@ impl Default for Settings {
             joined: String::new(),
             keys: BTreeMap::new(),
             finds: BTreeMap::new(),
+            controller: PadMap::default(),
             others: Others::default(),
         }
     }

@@ -112,6 +112,9 @@ impl Front {
         let mut client = Client::new(&session, PlayerId(1), settings);
         (client.part, client.fogged) = (Part::Backdrop, false);
         client.circumstances.home.clone_from(&options.home);
+        if cfg!(any(target_os = "android", target_os = "ios")) {
+            client.devices.expect_fingers();
+        }
         let mut front = Self {
             stage: Stage::Alone(session.into()),
             client,
@@ -276,6 +279,11 @@ impl Front {
         }
     }
 
+    /// Rewrites what fingers and controllers have done, in the input of the frame to come.
+    pub(crate) fn translate(&mut self, input: &mut egui::RawInput) {
+        self.client.translate(input, &self.stage.session().view());
+    }
+
     /// Reads one frame's input and lays out its interface.
     pub(crate) fn frame(&mut self, ui: &mut egui::Ui) {
         let view = self.stage.session().view();
@@ -284,6 +292,8 @@ impl Front {
         } else {
             self.client.frame(ui, &view);
         }
+        self.client.show_keyboard(ui);
+        self.client.show_pointer(ui);
     }
 
     fn grant(&mut self, wish: Wish) {

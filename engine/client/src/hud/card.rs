@@ -10,11 +10,12 @@ use super::{Tip, theme};
 use crate::client::{Aim, Client};
 use crate::control::Control;
 
-const PITCH: f32 = 51.0;
-const SIDE: f32 = 48.0;
+const GAP: f32 = 3.0;
 
 impl Client {
-    pub(super) fn show_card(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect) {
+    pub(super) fn show_card(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect, rim: f32) {
+        let pitch = (rect.width() - 2.0 * rim + GAP) / COLUMNS as f32;
+        let side = pitch - GAP;
         let (lead, card) = (self.commanded(view).next(), self.card(view));
         let mut keys = card
             .keys
@@ -23,9 +24,9 @@ impl Client {
         let taught = self.taught_buttons(view);
         for (slot, button) in card.slots.into_iter().enumerate() {
             let corner = rect.min
-                + vec2(13.0, 13.0)
-                + vec2((slot % COLUMNS) as f32, (slot / COLUMNS) as f32) * PITCH;
-            let place = Rect::from_min_size(corner, vec2(SIDE, SIDE));
+                + vec2(rim, rim)
+                + vec2((slot % COLUMNS) as f32, (slot / COLUMNS) as f32) * pitch;
+            let place = Rect::from_min_size(corner, vec2(side, side));
             let Some((button, lead)) = button.zip(lead) else {
                 pen.well(place);
                 continue;
@@ -41,8 +42,8 @@ impl Client {
             {
                 pen.fill(place, Color32::from_rgba_unmultiplied(110, 12, 6, 95));
             }
-            if !key.is_empty() {
-                let text = pen.lay_out(key.replace("Delete", "Del"), theme::plain(10.0), SIDE, 1);
+            if !key.is_empty() && !self.devices.lacks_keys {
+                let text = pen.lay_out(key.replace("Delete", "Del"), theme::plain(10.0), side, 1);
                 pen.fill(
                     Rect::from_min_size(place.min + vec2(1.0, 1.0), text.size() + vec2(5.0, 0.0)),
                     Color32::from_black_alpha(170),

@@ -1,9 +1,8 @@
 //! Working a board by keyboard: the arrows and Tab move among its buttons, and Enter presses one.
 
-use egui::{Modifiers, Rect, Shape, Stroke, StrokeKind, Vec2};
+use egui::{Modifiers, Rect, Vec2};
 
 use super::pen::Pen;
-use super::theme;
 
 #[derive(Default)]
 pub(crate) struct Focus {
@@ -14,11 +13,17 @@ pub(crate) struct Focus {
     /// Where the keys have taken it.
     pub(crate) at: Option<String>,
     pressed: Option<String>,
+    /// Where the keys have taken it in this frame, which a board that scrolls must show.
+    pub(super) arrived: Option<Rect>,
+    /// The stops that are sliders, and how far the keys have pushed one in this frame.
+    sliders: Vec<String>,
+    slid: isize,
 }
 
 impl Focus {
     pub(super) fn clear(&mut self) {
         self.stops = None;
+        self.sliders.clear();
     }
 
     /// The buttons that follow lie over those before, which keys no longer reach.
@@ -30,6 +35,18 @@ impl Focus {
     pub(crate) fn offer(&mut self, name: &str, place: Rect) -> bool {
         self.stops.iter_mut().for_each(|stops| stops.push((name.to_owned(), place)));
         self.pressed.take_if(|pressed| pressed == name).is_some()
+    }
+
+    /// The same for a slider. Gives the steps by which the left and right arrows have moved it.
+    pub(super) fn offer_slider(&mut self, name: &str, place: Rect) -> isize {
+        self.offer(name, place);
+        self.sliders.push(name.to_owned());
+        if self.is_on(name) { std::mem::take(&mut self.slid) } else { 0 }
+    }
+
+    /// Whether there is a board with buttons to move among.
+    pub(crate) fn has_board(&self) -> bool {
+        self.current().is_some()
     }
 
     pub(super) fn is_on(&self, name: &str) -> bool {
@@ -52,6 +69,10 @@ impl Focus {
                 self.pressed = Some(stops[index].0.clone());
                 return true;
             }
+            "Left" | "Right" if self.sliders.contains(&stops[index].0) => {
+                self.slid += if key == "Left" { -1 } else { 1 };
+                return true;
+            }
             "Tab" => Some((index + if held.shift { stops.len() - 1 } else { 1 }) % stops.len()),
             "Left" => nearest(stops, index, Vec2::LEFT),
             "Right" => nearest(stops, index, Vec2::RIGHT),
@@ -59,25 +80,25 @@ impl Focus {
             "Down" => nearest(stops, index, Vec2::DOWN),
             _ => return false,
         };
-        self.at = Some(stops[next.unwrap_or(index)].0.clone());
+        let (name, place) = stops[next.unwrap_or(index)].clone();
+        (self.at, self.arrived) = (Some(name), Some(place));
         true
     }
 
     /// Marks the button that Enter would press, once every board is drawn.
     pub(crate) fn finish(&mut self, pen: &Pen<'_>) {
-        self.pressed = None;
+        (self.pressed, self.arrived, self.slid) = (None, None, 0);
         let current = self.current().map(|(index, stops)| stops[index].clone());
         if let Some((_, place)) = &current {
-            let stroke = Stroke::new(1.5, theme::BRASS);
-            pen.over(Shape::rect_stroke(place.expand(1.0), 1.0, stroke, StrokeKind::Outside));
+            pen.ring(*place);
         }
         self.at.take_if(|at| current.is_none_or(|(name, _)| name != *at));
     }
 }
 
 /// The next stop from one in some `way`. Those in line with it come first.
-fn nearest(stops: &[(String, Rect)], from: usize, way: Vec2) -> Option<usize> {
-    let own = stops[from].1;
+pub(super) fn nearest<T>(stops: &[(T, Rect)], from: usize, way: Vec2) -> Option<usize> {
+    let own = stops.get(from)?.1;
     let costs = stops.iter().enumerate().filter_map(|(index, (_, other))| {
         let offset = other.center() - own.center();
         let apart = (offset.abs() - (own.size() + other.size()) / 2.0).max(Vec2::ZERO);

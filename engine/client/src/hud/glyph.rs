@@ -39,6 +39,11 @@ pub(super) enum Glyph {
     Lines,
     Eye,
     Person,
+    House,
+    Bars,
+    Turn,
+    Less,
+    Dots,
 }
 
 /// Points from -10 to 10, y downwards.
@@ -66,6 +71,13 @@ impl Glyph {
             Control::OpenChat => Self::Speech,
             Control::ShowMenu => Self::Lines,
             Control::NextMinimap => Self::Eye,
+            Control::GoHome => Self::House,
+            Control::NextIdleSoldier => Self::Swords,
+            Control::GoToSelection => Self::Sights,
+            Control::PauseGame => Self::Bars,
+            Control::SpeedUp => Self::More,
+            Control::SlowDown => Self::Less,
+            Control::TurnBuilding => Self::Turn,
             _ => Self::Spark,
         }
     }
@@ -172,7 +184,23 @@ impl Glyph {
                 &[],
                 theme::INK,
             ),
-            Self::Rows | Self::Scatter | Self::Square | Self::Wings => (&[], &[], theme::INK),
+            Self::House => (
+                &[&[[0, -10], [11, 0], [-11, 0]], &[[-7, 0], [7, 0], [7, 9], [-7, 9]]],
+                &[],
+                theme::BRASS,
+            ),
+            Self::Bars => (&[], &[&[[-4, -8], [-4, 8]], &[[4, -8], [4, 8]]], theme::BRASS),
+            Self::Less => {
+                (&[], &[&[[7, -7], [0, 0], [7, 7]], &[[-1, -7], [-8, 0], [-1, 7]]], theme::BRASS)
+            }
+            Self::Turn => (
+                &[&[[2, -11], [10, -6], [2, -1]]],
+                &[&[[2, -6], [-4, -6], [-8, -1], [-6, 6], [0, 9], [7, 5]]],
+                theme::BRASS,
+            ),
+            Self::Rows | Self::Scatter | Self::Square | Self::Wings | Self::Dots => {
+                (&[], &[], theme::INK)
+            }
             Self::Scroll => (
                 &[
                     &[[-7, -7], [7, -7], [7, 7], [-7, 7]],
@@ -191,6 +219,7 @@ impl Glyph {
     fn dots(self) -> Path {
         match self {
             Self::Rows => &[[-9, -3], [-3, -3], [3, -3], [9, -3], [-9, 3], [-3, 3], [3, 3], [9, 3]],
+            Self::Dots => &[[-8, 0], [0, 0], [8, 0]],
             Self::Scatter => &[[-10, -6], [0, -6], [10, -6], [-5, 5], [5, 5]],
             Self::Square => &[[-7, -7], [0, -7], [7, -7], [-7, 0], [7, 0], [-7, 7], [0, 7], [7, 7]],
             Self::Wings => &[[-12, -3], [-7, -3], [7, -3], [12, -3], [-12, 3], [-7, 3], [7, 3], [12, 3]],

@@ -15,7 +15,7 @@ use crate::client::{Aim, Client};
 use crate::control::Control;
 use crate::convert::loose;
 
-const BUTTON: egui::Vec2 = vec2(28.0, 28.0);
+const BUTTON: f32 = 28.0;
 
 /// Between the map and the diamond.
 #[derive(Clone, Copy)]
@@ -63,11 +63,14 @@ impl Client {
     pub(super) fn show_minimap(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect) {
         let projection = Projection::new(rect, view.ground().side() as f32);
         self.use_minimap(pen, view, rect, projection);
+        // Full-sized buttons would lie over a small map's diamond.
+        let button =
+            egui::Vec2::splat(self.devices.side(BUTTON).min(rect.height() / 3.0).max(BUTTON));
         let flaring = self.aim == Some(Aim::Order(Control::SendFlare));
         self.control_button(
             pen,
             view,
-            Align2::LEFT_TOP.align_size_within_rect(BUTTON, rect),
+            Align2::LEFT_TOP.align_size_within_rect(button, rect),
             Control::SendFlare,
             flaring,
         );
@@ -79,7 +82,7 @@ impl Client {
         self.control_button(
             pen,
             view,
-            Align2::RIGHT_TOP.align_size_within_rect(BUTTON, rect),
+            Align2::RIGHT_TOP.align_size_within_rect(button, rect),
             Control::NextMinimap,
             !mode.is_empty(),
         );

@@ -6,10 +6,13 @@ mod chat;
 mod company;
 mod dialogs;
 mod faces;
+mod finger_bar;
 mod focus;
 mod glyph;
 mod guide;
 mod help;
+mod keyboard;
+mod layout;
 mod minimap;
 mod news;
 mod notices;
@@ -17,6 +20,7 @@ mod outcome;
 mod overlay;
 mod panel;
 pub(crate) mod pen;
+mod pointer;
 mod replay_bar;
 mod standings;
 mod stats;
@@ -36,13 +40,16 @@ use self::chat::Chat;
 pub(crate) use self::dialogs::{Dialog, Topic, rows};
 use self::focus::Focus;
 pub(crate) use self::guide::{Act, Tutor, order_in};
+use self::keyboard::Keyboard;
+pub(crate) use self::keyboard::stroke;
+pub(crate) use self::layout::Layout;
 pub(crate) use self::minimap::Projection;
 use self::notices::Notices;
 use self::outcome::Outcome;
 use self::pen::Pen;
 use self::survey::Survey;
 pub(crate) use self::tip::Tip;
-use crate::client::Client;
+use crate::client::{Client, Part};
 use crate::control::Control;
 use crate::input::Press;
 
@@ -52,6 +59,10 @@ pub(crate) struct Hud {
     pub(crate) chat: Chat,
     pub(crate) dialog: Option<Dialog>,
     pub(crate) focus: Focus,
+    pub(crate) keyboard: Keyboard,
+    pointer: pointer::Pointer,
+    /// Whether the last button of the bar for fingers is open.
+    shows_more: bool,
     pub(crate) outcome: Outcome,
     /// How far the guide has come, if this is its match and it has not ended.
     pub(crate) tutor: Option<Tutor>,
@@ -71,33 +82,6 @@ pub(crate) struct Hud {
     pub(crate) widgets: std::collections::BTreeMap<String, Rect>,
 }
 
-/// Where the interface's parts are, in points.
-pub(crate) struct Layout {
-    pub(crate) window: Rect,
-    pub(crate) field: Rect,
-    top_bar: Rect,
-    pub(crate) card: Rect,
-    pub(crate) panel: Rect,
-    pub(crate) minimap: Rect,
-}
-
-impl Layout {
-    /// With no `panels`, the map fills the window and the minimap lies in its corner.
-    pub(crate) fn new(window: Rect, panels: bool) -> Self {
-        if !panels {
-            let minimap = Rect::from_min_max(window.max - egui::vec2(244.0, 134.0), window.max);
-            let (top_bar, card, panel) = (Rect::NOTHING, Rect::NOTHING, Rect::NOTHING);
-            return Self { window, field: window, top_bar, card, panel, minimap };
-        }
-        let (top_bar, rest) = window.split_top_bottom_at_y(40.0);
-        let (field, bottom) =
-            rest.split_top_bottom_at_y((window.bottom() - 176.0).max(rest.top() + 1.0));
-        let (card, rest) = bottom.split_left_right_at_x(278.0);
-        let (panel, minimap) = rest.split_left_right_at_x((rest.right() - 330.0).max(rest.left()));
-        Self { window, field, top_bar, card, panel, minimap }
-    }
-}
-
 impl Hud {
     pub(crate) fn take_up(&mut self, rules: &Rules) {
         self.damage_types = stats::common_damage_types(rules);
@@ -112,6 +96,7 @@ impl Hud {
         self.font = old.font;
         if behind_menu {
             (self.dialog, self.focus, self.notices) = (old.dialog, old.focus, old.notices);
+            self.keyboard = old.keyboard;
             #[cfg(test)]
             self.widgets.extend(old.widgets);
         }
@@ -122,6 +107,7 @@ impl Hud {
         self.tip = None;
         self.covers.clear();
         self.focus.clear();
+        self.keyboard.clear();
         #[cfg(test)]
         self.widgets.clear();
     }
@@ -176,12 +162,12 @@ impl Client {
         self.sweep(ui.ctx(), view, elapsed);
         self.hud.clear();
         self.follow_guide(view);
-        Pen::with(ui, layout.field, |pen| self.show_overlay(pen, view, layout.field));
+        Pen::with(ui, layout.field, |pen| self.show_overlay(pen, view, layout.clear));
         Pen::with(ui, layout.field, |pen| {
             self.show_outcome(pen, view, layout.field);
-            let below = self.show_terms(pen, view, layout.field);
-            self.show_guide(pen, view, layout.field.with_min_y(below));
-            self.show_replay_bar(pen, view, layout.field);
+            let below = self.show_terms(pen, view, layout.clear);
+            self.show_guide(pen, view, layout.clear.with_min_y(below));
+            self.show_replay_bar(pen, view, layout.clear);
             self.show_company(pen, layout.field);
         });
         Pen::with(ui, layout.field, |pen| {
@@ -194,14 +180,33 @@ impl Client {
                 pen.plate(layout.minimap);
                 return self.show_minimap(pen, view, layout.minimap.shrink(12.0));
             }
-            [layout.top_bar, layout.panel, layout.card, layout.minimap]
-                .into_iter()
-                .for_each(|it| pen.plate(it));
-            self.show_top_bar(pen, view, layout.top_bar);
-            self.show_panel(pen, view, layout.panel.shrink(12.0));
-            self.show_minimap(pen, view, layout.minimap.shrink(12.0));
-            self.show_card(pen, view, layout.card);
+            // On a phone the panels lie over the map, so those with nothing to show are left out.
+            let teaches = self.part == Part::Player && !self.devices.knows_holding;
+            let has_panel = !layout.is_snug || teaches || self.selected(view).next().is_some();
+            let has_card = !layout.is_snug || self.commanded(view).next().is_some();
+            let plates = [
+                (layout.top_bar, true),
+                (layout.panel, has_panel),
+                (layout.card, has_card),
+                (layout.minimap, true),
+            ];
+            for (plate, _) in plates.into_iter().filter(|(_, is_shown)| *is_shown) {
+                pen.plate(plate);
+                self.hud.covers.extend(layout.is_snug.then_some(plate));
+            }
+            let rim = if layout.is_snug { 6.0 } else { 12.0 };
+            self.show_top_bar(pen, view, layout);
+            if has_panel {
+                self.show_panel(pen, view, layout.panel.shrink(rim));
+            }
+            self.show_minimap(pen, view, layout.minimap.shrink(rim));
+            if has_card {
+                self.show_card(pen, view, layout.card, rim + 1.0);
+            }
         });
+        if self.devices.large {
+            Pen::with(ui, layout.window, |pen| self.show_finger_bar(pen, view, layout));
+        }
         self.show_dialog(ui, view, layout.window);
         Pen::with(ui, layout.window, |pen| {
             self.hud.focus.finish(pen);

@@ -9,6 +9,7 @@ use super::pen::{Layer, Pen};
 use super::theme;
 use crate::client::{Aim, Client, believed};
 use crate::control::Control;
+use crate::input::Device;
 
 /// More errors than this are only counted; standard error has them all.
 const ERRORS_SHOWN: usize = 3;
@@ -83,6 +84,14 @@ impl Client {
             return Some(words.refusal(refusal, view.rules()));
         }
         Some(match self.aim {
+            Some(Aim::Build(kind))
+                if self.devices.device == Device::Finger && self.is_dragged(view, kind) =>
+            {
+                words.fill("Drag out a line.", &[])
+            }
+            Some(_) if self.devices.device == Device::Finger => {
+                words.fill("Slide a finger to the place, and lift it there.", &[])
+            }
             Some(Aim::Build(kind)) if self.is_dragged(view, kind) => {
                 words.fill("Drag out a line. Shift lays several; a right-click cancels.", &[])
             }

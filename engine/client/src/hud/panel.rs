@@ -5,14 +5,15 @@ use egui::{Align2, Color32, Rect, Sense, vec2};
 
 use super::glyph::{self, Glyph};
 use super::pen::{Glow, Pen};
-use super::{stats, theme};
+use super::{Tip, stats, theme};
 use crate::client::{Client, Part, is_in_sight};
 use crate::control::Control;
+use crate::input::{Device, Role};
 use crate::world::health_share;
 
 const PORTRAIT: f32 = 100.0;
-/// The width of a column of figures, and how many fit in one.
-const COLUMN: (f32, usize) = (150.0, 5);
+/// The width of a column of figures, and the height of each.
+const FIGURE: egui::Vec2 = vec2(150.0, 19.0);
 /// The most portraits of a crowd.
 const MOST_SHOWN: usize = 90;
 
@@ -29,8 +30,10 @@ fn grid(area: Rect, side: f32) -> impl ExactSizeIterator<Item = Rect> {
 impl Client {
     pub(super) fn show_panel(&mut self, pen: &Pen<'_>, view: &View<'_>, rect: Rect) {
         pen.well(rect);
-        let (inner, selected) =
-            (rect.shrink(8.0), Vec::from_iter(self.selected(view).take(MOST_SHOWN)));
+        let (inner, selected) = (
+            rect.shrink(if rect.height() < PORTRAIT { 5.0 } else { 8.0 }),
+            Vec::from_iter(self.selected(view).take(MOST_SHOWN)),
+        );
         match &selected[..] {
             [] => self.show_hints(pen, inner.shrink2(vec2(10.0, 6.0))),
             [entity] => {
@@ -49,16 +52,26 @@ impl Client {
     }
 
     fn show_hints(&self, pen: &Pen<'_>, room: Rect) {
-        let clicks = [("Click or drag", "Select"), ("Right-click", "Move, gather, build, attack")];
-        let clicks = clicks
+        let button = |role| self.settings.controller.button_for(role).unwrap_or_default();
+        let (select, order) = match self.devices.device {
+            Device::Mouse => ("Click or drag", "Right-click"),
+            Device::Finger => ("Tap or drag", "Hold"),
+            Device::Pad => (button(Role::Click), button(Role::RightClick)),
+        };
+        let clicks = [(select, "Select"), (order, "Move, gather, build, attack")]
             .into_iter()
             .filter(|_| !self.settings.one_button && self.part == Part::Player)
             .map(|(how, what)| (self.words.of(how).to_owned(), what));
         let controls =
             [Control::GoHome, Control::NextIdleWorker, Control::ShowTechTree, Control::ShowMenu];
-        for (row, (how, what)) in
-            (0_u8..).zip(clicks.chain(controls.map(|it| (self.key_label(it), it.title()))))
-        {
+        let others = match self.devices.device {
+            Device::Finger => {
+                vec![(self.words.of("Two fingers").to_owned(), "Move the map, and zoom")]
+            }
+            _ => controls.map(|it| (self.key_label(it), it.title())).to_vec(),
+        };
+        let fitting = ((room.height() + 4.0) / 21.0) as u8;
+        for (row, (how, what)) in (0..fitting).zip(clicks.chain(others)) {
             let (left, right) = room
                 .with_min_y(room.top() + f32::from(row) * 21.0)
                 .split_left_right_at_x(room.left() + 125.0);
@@ -81,20 +94,20 @@ impl Client {
         rect: Rect,
         entity: &Entity<'a>,
     ) -> f32 {
-        let (place, words) =
-            (Rect::from_min_size(rect.min, vec2(PORTRAIT, PORTRAIT)), self.words.clone());
+        let side = PORTRAIT.min(rect.height() - 33.0);
+        let (place, words) = (Rect::from_min_size(rect.min, vec2(side, side)), self.words.clone());
         let (palette, in_sight) =
             (self.settings.palette(), is_in_sight(view, self.eyes(), entity.id));
         pen.tile(place, Glow::Plain);
         self.show_portrait(pen, view, place, entity.kind, entity.owner);
-        if self.sense(pen, place, "portrait", Sense::CLICK).clicked() {
+        let response = self.sense(pen, place, "portrait", Sense::CLICK);
+        if response.clicked() {
             self.look_at_selection(view);
         }
         if let Some((share, health)) =
             health_share(view, entity).zip(entity.kind.health.as_ref()).filter(|_| in_sight)
         {
-            let gauge =
-                Rect::from_min_size(place.left_bottom() + vec2(0.0, 5.0), vec2(PORTRAIT, 9.0));
+            let gauge = Rect::from_min_size(place.left_bottom() + vec2(0.0, 5.0), vec2(side, 9.0));
             pen.gauge(gauge, share, palette.health(share));
             let points =
                 format!("{} / {}", view.hit_points(entity).unwrap_or_default().ceil(), health.max);
@@ -102,15 +115,30 @@ impl Client {
                 gauge.center_bottom() + vec2(0.0, 4.0),
                 Align2::CENTER_TOP,
                 points,
-                14.0,
+                if side < PORTRAIT { 11.0 } else { 14.0 },
                 theme::INK,
             );
             self.offer_reasons(pen, view, entity, gauge.union(text), ("Hit points", "hit_points"));
         }
 
-        let rows =
+        let mut rows =
             stats::of(view, entity, &self.hud.damage_types, self.commands(view, entity), in_sight);
-        let width = COLUMN.0 * rows.len().div_ceil(COLUMN.1).max(1) as f32 + 30.0;
+        // A small panel has no room for all the figures, so its portrait lists them.
+        if side < PORTRAIT {
+            if response.hovered() {
+                let line = |row: &stats::Row| {
+                    (format!("{}: {}", words.of(&row.caption), row.value), theme::INK)
+                };
+                let lines = rows.iter().map(line).collect();
+                self.hud.tip = Some(Tip { lines, ..self.tip(place, &entity.kind.name, "") });
+            }
+            let is_busy = view.site(entity).is_some()
+                || view.occupants(entity).next().is_some()
+                || view.queue(entity).is_some_and(|it| !it.items.is_empty());
+            rows.retain(|_| !is_busy);
+        }
+        let per_column = (((rect.height() - 40.0) / FIGURE.y) as usize).max(1);
+        let width = (FIGURE.x * rows.len().div_ceil(per_column) as f32 + 30.0).max(side + 80.0);
         let room = rect.with_min_x(place.right() + 14.0);
         let room = room.with_max_x(room.right().min(room.left() + width));
         pen.text_in(
@@ -134,10 +162,10 @@ impl Client {
         for (index, row) in rows.iter().enumerate() {
             let corner = room.min
                 + vec2(
-                    (index / COLUMN.1) as f32 * COLUMN.0,
-                    43.0 + (index % COLUMN.1) as f32 * 19.0,
+                    (index / per_column) as f32 * FIGURE.x,
+                    43.0 + (index % per_column) as f32 * FIGURE.y,
                 );
-            let line = Rect::from_min_size(corner, vec2(COLUMN.0, 19.0));
+            let line = Rect::from_min_size(corner, FIGURE);
             if line.right() <= rect.right() {
                 let (caption, value) = line.split_left_right_at_x(line.left() + 72.0);
                 pen.text_in(
@@ -177,7 +205,7 @@ impl Client {
                 entity,
                 caption,
                 key,
-                place.with_min_y(self.viewpoint.field.bottom()),
+                place.with_min_y(self.layout(pen.clip).panel.top()),
             );
         }
     }
@@ -275,9 +303,10 @@ impl Client {
                     theme::BRASS,
                 );
             }
-            // A click picks one out. Ctrl removes it, Shift keeps its kind, and both remove its kind.
-            if response.clicked() {
-                let held = pen.ui.input(|input| input.modifiers);
+            // A click picks one out. Ctrl or a right-click removes it; with Shift, either means its kind.
+            if response.clicked() || response.secondary_clicked() {
+                let mut held = pen.ui.input(|input| input.modifiers);
+                held.command |= response.secondary_clicked();
                 let meant = |other: &Entity<'_>| {
                     if held.shift {
                         other.kind.forms.entity == entity.kind.forms.entity

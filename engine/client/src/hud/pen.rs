@@ -37,6 +37,16 @@ pub(crate) enum Glow {
     Lit,
 }
 
+impl Glow {
+    pub(crate) fn of(lit: bool, hovered: bool) -> Self {
+        match (lit, hovered) {
+            (true, _) => Self::Lit,
+            (_, true) => Self::Hovered,
+            _ => Self::Plain,
+        }
+    }
+}
+
 fn quad(texture: TextureId, rect: Rect, uv: Rect, [top, bottom]: [Color32; 2]) -> Shape {
     let corners =
         |rect: Rect| [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()];
@@ -139,6 +149,12 @@ impl<'a> Pen<'a> {
         };
         self.gradient(Layer::Under, rect, [top, top.lerp_to_gamma(NIGHT, 0.66)]);
         self.edge(Layer::Over, rect, rim);
+    }
+
+    /// Marks the button that Enter would press.
+    pub(crate) fn ring(&self, rect: Rect) {
+        let stroke = Stroke::new(1.5, BRASS);
+        self.over(Shape::rect_stroke(rect.expand(1.0), 1.0, stroke, StrokeKind::Outside));
     }
 
     pub(crate) fn diamond(&self, centre: Pos2, radius: f32, colour: Color32) {

@@ -13,7 +13,8 @@ use crate::words::clock_time;
 impl Client {
     pub(super) fn show_replay_bar(&mut self, pen: &Pen<'_>, view: &View<'_>, field: Rect) {
         let Some(reel) = self.circumstances.reel else { return };
-        let size = vec2(field.width().min(900.0), if reel.differs { 104.0 } else { 84.0 });
+        let height = self.devices.side(30.0);
+        let size = vec2(field.width().min(900.0), height + if reel.differs { 74.0 } else { 54.0 });
         let plate = Align2::CENTER_BOTTOM.align_size_within_rect(size, field);
         self.hud.covers.push(plate);
         pen.plate(plate);
@@ -47,11 +48,11 @@ impl Client {
                 .push(Errand::Seek(first.saturating_add((share * span) as u64)));
         }
 
-        let mut left = row.left();
+        let (mut left, squeeze) = (row.left(), (row.width() / 864.0).min(1.0));
         let mut next = |width: f32| {
             let corner = egui::pos2(left, row.top());
-            left += width + 6.0;
-            Rect::from_min_size(corner, vec2(width, 30.0))
+            left += (width + 6.0) * squeeze;
+            Rect::from_min_size(corner, vec2(width * squeeze, height))
         };
         let pause = if self.clock.paused { "Play" } else { "Pause" };
         for (control, caption) in [
@@ -79,7 +80,7 @@ impl Client {
                 (seat > 0, if seat > 0 { PlayerId(seat) } else { self.seat });
             self.hud.survey.start_afresh();
         }
-        let place = Align2::RIGHT_TOP.align_size_within_rect(vec2(200.0, 30.0), row);
+        let place = Align2::RIGHT_TOP.align_size_within_rect(vec2(200.0 * squeeze, height), row);
         let caption = self.words.fill("Play on as {1}", &[&self.words.player(self.seat)]);
         if self.tab(pen, place, "Take over", &caption, false).clicked {
             self.circumstances.errands.push(Errand::TakeOver);

@@ -7,6 +7,7 @@ use egui::{Align2, Color32, Rect, pos2, vec2};
 use super::pen::Pen;
 use super::theme;
 use crate::client::Client;
+use crate::input::Device;
 
 const WIDTHS: std::ops::RangeInclusive<f32> = 230.0..=440.0;
 const PADDING: f32 = 14.0;
@@ -40,7 +41,7 @@ impl Client {
     }
 
     pub(super) fn show_tip(&mut self, pen: &Pen<'_>, view: &View<'_>, window: Rect) {
-        let Some(tip) = self.hud.tip.take() else { return };
+        let Some(tip) = self.hud.tip.take().filter(|_| self.devices.shows_tips()) else { return };
         let wrapped = |(text, colour): &(String, Color32)| {
             (pen.lay_out(text, theme::plain(14.0), *WIDTHS.end(), MOST_ROWS), *colour)
         };
@@ -57,11 +58,16 @@ impl Client {
         let size =
             vec2(widths.fold(*WIDTHS.start(), f32::max), height) + egui::Vec2::splat(2.0 * PADDING);
         let above = tip.about.top() - size.y - 8.0;
-        let top = if above > window.top() { above } else { tip.about.bottom() + 12.0 };
-        let rect = Rect::from_min_size(
-            pos2(tip.about.left().min(window.right() - size.x - 6.0).max(6.0), top),
-            size,
-        );
+        let (below, lowest) = (tip.about.bottom() + 12.0, window.bottom() - size.y);
+        let corner = if above > window.top() || below <= lowest {
+            pos2(tip.about.left(), if above > window.top() { above } else { below })
+        } else if tip.about.center().x < window.center().x {
+            pos2(tip.about.right() + 8.0, window.top())
+        } else {
+            pos2(tip.about.left() - size.x - 8.0, window.top())
+        };
+        let left = corner.x.min(window.right() - size.x - 6.0).max(6.0);
+        let rect = Rect::from_min_size(pos2(left, corner.y), size);
         pen.plate(rect);
         pen.well(rect.shrink(5.0));
 
@@ -70,7 +76,7 @@ impl Client {
         pen.text(
             room.right_top() + vec2(0.0, 3.0),
             Align2::RIGHT_TOP,
-            &tip.key,
+            if self.devices.device == Device::Finger { "" } else { &tip.key },
             13.0,
             theme::FADED,
         );

@@ -5,11 +5,11 @@ use egui::{Align2, Color32, Rect, Sense, vec2};
 
 use super::glyph::{self, Glyph};
 use super::pen::{Layer, Pen};
-use super::{Tip, theme};
+use super::{Layout, Tip, theme};
 use crate::client::Client;
 use crate::control::Control;
 
-const MENUS: [Control; 5] = [
+pub(super) const MENUS: [Control; 5] = [
     Control::ShowMenu,
     Control::OpenChat,
     Control::ShowDiplomacy,
@@ -17,8 +17,13 @@ const MENUS: [Control; 5] = [
     Control::ShowTechTree,
 ];
 const BUTTON: f32 = 28.0;
-/// Room at the right for the age, the speed, the clock and the menus.
-const RIGHT_WIDTH: f32 = 390.0;
+/// Room at the right for the age, the speed and the clock.
+const RIGHT_WIDTH: f32 = 230.0;
+
+/// How many of [`MENUS`] the bar has. On a phone the rest are with the buttons for fingers.
+pub(super) fn menus_on(layout: &Layout) -> usize {
+    if layout.is_snug { 1 } else { MENUS.len() }
+}
 
 /// A well with a figure at the right. Gives the place for its sign.
 fn counter(pen: &Pen<'_>, rect: Rect, figure: String, colour: Color32) -> Rect {
@@ -30,18 +35,21 @@ fn counter(pen: &Pen<'_>, rect: Rect, figure: String, colour: Color32) -> Rect {
         theme::heading(15.0),
         colour,
     );
-    Rect::from_min_size(rect.min + vec2(2.0, -1.0), vec2(BUTTON, BUTTON))
+    Rect::from_center_size(rect.left_center() + vec2(16.0, 0.0), vec2(BUTTON, BUTTON))
 }
 
 impl Client {
-    pub(super) fn show_top_bar(&mut self, pen: &Pen<'_>, view: &View<'_>, bar: Rect) {
+    pub(super) fn show_top_bar(&mut self, pen: &Pen<'_>, view: &View<'_>, layout: &Layout) {
+        let (bar, menus) = (layout.top_bar, &MENUS[..menus_on(layout)]);
+        let (button, rim) = (self.devices.side(BUTTON), if layout.is_snug { 4.0 } else { 6.0 });
+        let right = RIGHT_WIDTH + menus.len() as f32 * (button + 4.0);
         let (rules, words) = (view.rules(), self.words.clone());
         let count = rules.resources.iter().count() + 2;
-        let pitch = ((bar.width() - RIGHT_WIDTH) / count as f32).min(116.0);
+        let pitch = ((bar.width() - right) / count as f32).min(116.0);
         let cell = |index: usize| {
             Rect::from_min_size(
-                bar.min + vec2(13.0 + index as f32 * pitch, 7.0),
-                vec2(pitch - 6.0, bar.height() - 14.0),
+                bar.min + vec2(13.0 + index as f32 * pitch, rim + 1.0),
+                vec2(pitch - 6.0, bar.height() - 2.0 * (rim + 1.0)),
             )
         };
         for (index, (id, resource)) in rules.resources.iter().enumerate() {
@@ -69,9 +77,9 @@ impl Client {
         self.show_population(pen, view, cell(count - 2));
         self.show_idlers(pen, view, cell(count - 1));
 
-        let mut room = bar.shrink2(vec2(13.0, 6.0)).with_min_x(cell(count - 1).right() + 10.0);
-        for control in MENUS {
-            let place = room.with_min_x(room.right() - BUTTON);
+        let mut room = bar.shrink2(vec2(13.0, rim)).with_min_x(cell(count - 1).right() + 10.0);
+        for &control in menus {
+            let place = room.with_min_x(room.right() - button);
             self.control_button(
                 pen,
                 view,
@@ -79,7 +87,7 @@ impl Client {
                 control,
                 control == Control::ShowScores && self.settings.scores,
             );
-            room.max.x -= BUTTON + 4.0;
+            room.max.x -= button + 4.0;
         }
         room.max.x -= 8.0;
         if self.settings.clock {

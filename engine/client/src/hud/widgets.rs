@@ -14,14 +14,6 @@ pub(crate) struct Touch {
     pub(crate) hovered: bool,
 }
 
-fn glow(lit: bool, hovered: bool) -> Glow {
-    match (lit, hovered) {
-        (true, _) => Glow::Lit,
-        (_, true) => Glow::Hovered,
-        _ => Glow::Plain,
-    }
-}
-
 /// Does to a line of at most `longest` letters what a key asks.
 pub(super) fn type_into(line: &mut String, event: &Event, longest: usize) {
     match event {
@@ -37,6 +29,22 @@ pub(super) fn type_into(line: &mut String, event: &Event, longest: usize) {
     }
 }
 
+/// A line of text in a well, with a caret if it `is_active`.
+pub(super) fn show_line(pen: &Pen<'_>, place: Rect, text: &str, is_active: bool) {
+    pen.well(place);
+    pen.edge(Layer::Over, place, theme::OLD_BRASS);
+    // Its end is what matters while it is being typed.
+    let hidden = text.chars().count().saturating_sub((place.width() / 8.5) as usize);
+    let shown: String = text.chars().skip(hidden).chain(is_active.then_some('▏')).collect();
+    pen.text_in(
+        place.shrink2(vec2(8.0, 0.0)),
+        Align2::LEFT_CENTER,
+        shown,
+        theme::plain(15.0),
+        theme::INK,
+    );
+}
+
 impl Client {
     /// A line that takes what is typed while the focus is on it. Returns whether Enter was pressed.
     pub(crate) fn text_field(
@@ -46,7 +54,9 @@ impl Client {
         text: &mut String,
         longest: usize,
     ) -> bool {
-        if self.sense(pen, place, name, Sense::CLICK).clicked() {
+        let clicked = self.sense(pen, place, name, Sense::CLICK).clicked();
+        self.hud.keyboard.offer(name);
+        if clicked {
             self.hud.focus.at = Some(name.to_owned());
         }
         let (entered, is_active) = (self.hud.focus.offer(name, place), self.hud.focus.is_on(name));
@@ -54,19 +64,9 @@ impl Client {
             pen.ui.input(|input| {
                 input.events.iter().for_each(|event| type_into(text, event, longest))
             });
+            self.take_typing(text, clicked);
         }
-        pen.well(place);
-        pen.edge(Layer::Over, place, theme::OLD_BRASS);
-        // Its end is what matters while it is being typed.
-        let hidden = text.chars().count().saturating_sub((place.width() / 8.5) as usize);
-        let shown: String = text.chars().skip(hidden).chain(is_active.then_some('▏')).collect();
-        pen.text_in(
-            place.shrink2(vec2(8.0, 0.0)),
-            Align2::LEFT_CENTER,
-            shown,
-            theme::plain(15.0),
-            theme::INK,
-        );
+        show_line(pen, place, text, is_active);
         entered
     }
 
@@ -109,7 +109,7 @@ impl Client {
         lit: bool,
     ) -> Response {
         let response = self.sense(pen, place, name, Sense::CLICK);
-        pen.tile(place, glow(lit, response.hovered()));
+        pen.tile(place, Glow::of(lit, response.hovered()));
         response
     }
 
@@ -122,7 +122,7 @@ impl Client {
         lit: bool,
     ) -> Touch {
         let touch = self.touch(pen, place, name);
-        pen.tile(place, glow(lit, touch.hovered));
+        pen.tile(place, Glow::of(lit, touch.hovered));
         touch
     }
 
@@ -157,7 +157,7 @@ impl Client {
     ) -> Touch {
         let touch = self.touch(pen, place, name);
         let (square, rest) = place.split_left_right_at_x(place.left() + place.height());
-        pen.tile(square, glow(on, touch.hovered));
+        pen.tile(square, Glow::of(on, touch.hovered));
         pen.text(
             square.center(),
             Align2::CENTER_CENTER,

@@ -6,6 +6,7 @@ use bartizan_rules::api::interface::{Chord, Keys};
 use bartizan_rules::{Id, SubjectId};
 use egui::Modifiers;
 
+use super::{Device, Role};
 use crate::client::Client;
 use crate::control::Control;
 
@@ -48,9 +49,15 @@ impl Client {
         chords(own.or_else(|| self.rules.media.interface.finds.get(&subject)))
     }
 
-    /// A control's first key, as a player would read it.
+    /// A control's first key, as a player would read it; or its button, for one who has no keys.
     pub(crate) fn key_label(&self, control: Control) -> String {
-        self.keys_of(control.name()).first().map(Chord::to_string).unwrap_or_default()
+        let button = match self.devices.device {
+            Device::Mouse => None,
+            Device::Finger => return format!("“{}”", self.words.of(control.title())),
+            Device::Pad => self.settings.controller.button_for(Role::Work(control)),
+        };
+        let key = || self.keys_of(control.name()).first().map(Chord::to_string);
+        button.map(|it| self.words.of(it).to_owned()).or_else(key).unwrap_or_default()
     }
 
     pub(crate) fn control_for(&self, key: &str, held: Modifiers) -> Option<Control> {

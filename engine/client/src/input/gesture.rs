@@ -11,6 +11,8 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Vec
 const SLACK: f32 = 6.0;
 /// The most seconds between the two halves of a double click or double press.
 const DOUBLE: f64 = 0.4;
+/// Two taps on one thing land further apart than two clicks do.
+const DOUBLE_TAP_RADIUS: f32 = 64.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Gesture {
@@ -47,6 +49,7 @@ impl Press {
 
 #[derive(Default)]
 pub(crate) struct Gestures {
+    pub(super) by_finger: bool,
     pointer: Option<Pos2>,
     pressed_at: Option<Pos2>,
     /// Where the middle button went down.
@@ -76,6 +79,11 @@ impl Gestures {
     /// Whether a button that went down on the map is still down.
     pub(crate) fn is_held(&self) -> bool {
         self.pulled_from.is_some() || self.pressed_at.is_some()
+    }
+
+    /// Ends the drag under way as if it had never begun.
+    pub(super) fn abandon(&mut self) {
+        self.pressed_at = None;
     }
 
     pub(crate) fn keys_down(&self) -> impl Iterator<Item = &'static str> {
@@ -151,7 +159,8 @@ impl Gestures {
             return Some(Gesture::Drag { from, to });
         }
         let last = self.last_click.replace((to, now));
-        let twice = last.is_some_and(|(at, then)| at.distance(to) < SLACK && now - then < DOUBLE);
+        let radius = if self.by_finger { DOUBLE_TAP_RADIUS } else { SLACK };
+        let twice = last.is_some_and(|(at, then)| at.distance(to) < radius && now - then < DOUBLE);
         Some(Gesture::Click { at: to, twice })
     }
 }

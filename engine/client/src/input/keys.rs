@@ -68,7 +68,7 @@ impl Client {
     }
 
     /// Leaves whatever was entered last.
-    fn back_out(&mut self, view: &View<'_>) {
+    pub(crate) fn back_out(&mut self, view: &View<'_>) {
         if self.aim.take().is_none() && !self.hud.close_page() {
             self.select(view, Vec::new(), false);
         }
@@ -99,7 +99,13 @@ impl Client {
         }
     }
 
-    fn press_digit(&mut self, view: &View<'_>, group: usize, twice: bool, modifiers: Modifiers) {
+    pub(crate) fn press_digit(
+        &mut self,
+        view: &View<'_>,
+        group: usize,
+        twice: bool,
+        modifiers: Modifiers,
+    ) {
         if modifiers.command {
             if self.commanded(view).next().is_some() {
                 self.selection.make_group(group);

@@ -1,18 +1,26 @@
 //! From the player's gestures to the camera, the selection and commands.
 
 pub(crate) mod bindings;
+mod cue;
+mod devices;
 mod gesture;
 mod keys;
 mod orders;
+mod pad;
+mod pad_map;
 mod picking;
 mod selection;
+mod touch;
 mod viewpoint;
 
 use bartizan_sim::View;
 use egui::{Event, Modifiers, Pos2, Rect, Vec2};
 
+pub(crate) use self::devices::{Device, Devices};
 pub(crate) use self::gesture::{Gesture, Gestures, Press};
 pub(crate) use self::keys::Idler;
+pub(crate) use self::pad::{PadEvent, Stick};
+pub(crate) use self::pad_map::{BUTTONS, PadButton, PadMap, Role};
 pub(crate) use self::selection::Selection;
 pub(crate) use self::viewpoint::Viewpoint;
 use crate::client::Client;
@@ -34,21 +42,34 @@ impl Client {
                 None => {}
             }
         }
-        let at_rest = self.settings.edge_scroll && !context.input(|input| input.pointer.any_down());
+        for control in std::mem::take(&mut self.devices.asked) {
+            self.work(view, control);
+        }
+        // A finger may well rest on an edge, and means nothing by it.
+        let at_rest = self.settings.edge_scroll
+            && self.devices.device != Device::Finger
+            && !context.input(|input| input.pointer.any_down());
         let pointer = self.gestures.pointer().filter(|_| at_rest && !self.hud.takes_keys());
         let push = self.key_push(context.input(|input| input.modifiers))
             + pointer.map_or(Vec2::ZERO, |at| self.viewpoint.edge_push(at));
-        let way = push.clamp(Vec2::splat(-1.0), Vec2::splat(1.0))
-            * SCROLL_SPEED
-            * self.settings.scroll_speed.factor()
-            * elapsed;
+        self.scroll(
+            push.clamp(Vec2::splat(-1.0), Vec2::splat(1.0)) * self.scroll_speed() * elapsed,
+        );
+        self.viewpoint.ease(elapsed);
+    }
+
+    fn scroll_speed(&self) -> f32 {
+        SCROLL_SPEED * self.settings.scroll_speed.factor()
+    }
+
+    /// Scrolls the open board, or else the map.
+    fn scroll(&mut self, way: Vec2) {
         let typing = self.hud.takes_keys();
         match &mut self.hud.dialog {
             Some(dialog) => dialog.scroll += way.x + way.y,
             None if way != Vec2::ZERO && !typing => self.viewpoint.scroll(way),
             None => {}
         }
-        self.viewpoint.ease(elapsed);
     }
 
     /// The part of the window in which the pointer reaches the map; none, if it is `at` something

@@ -15,6 +15,7 @@ use crate::world::Figure;
 
 /// Units can be clicked this many points beside their picture.
 const MARGIN: f32 = 3.0;
+const FINGER_MARGIN: f32 = 8.0;
 
 /// Something under the pointer.
 struct Hit<'a> {
@@ -28,13 +29,14 @@ impl Client {
     fn hits<'a>(&self, view: &View<'a>, at: Pos2) -> Vec<Hit<'a>> {
         let (camera, ground, eyes) =
             (self.viewpoint.camera, self.viewpoint.ground(at), self.eyes());
+        let margin = if self.gestures.by_finger { FINGER_MARGIN } else { MARGIN };
         let within = |figure: &&Figure| {
-            figure.bounds.expand(MARGIN).contains(at)
+            figure.bounds.expand(margin).contains(at)
                 || ground.distance_squared(figure.position.truncate()) < 16.0
         };
         let hits = self.world.figures.iter().filter(within).filter_map(|figure| {
             let entity = inspectable(view, eyes, figure.id)?;
-            let near = figure.bounds.expand(MARGIN).contains(at);
+            let near = figure.bounds.expand(margin).contains(at);
             let on_picture = near && figure.covers(camera, point(at));
             let whole = view.kind(entity.owner, entity.kind.forms.plain).filter(|_| !entity.alive);
             let claim = match half_footprint(whole.unwrap_or(entity.kind)) {

@@ -12,6 +12,8 @@ const ZOOMS: std::ops::RangeInclusive<f32> = 0.35..=2.0;
 const EASING: f32 = 0.07;
 /// The pointer scrolls within this many points of the window's edge.
 const EDGE: f32 = 5.0;
+/// The zoom that a phone begins at.
+const FAR: f32 = 0.6;
 
 /// The camera, measured in the interface's points.
 #[derive(Clone)]
@@ -19,6 +21,8 @@ pub(crate) struct Viewpoint {
     pub(crate) camera: Camera,
     /// The part of the window that the interface leaves to the map.
     pub(crate) field: Rect,
+    /// How much of the bottom of that has panels over it.
+    covered: f32,
     pub(crate) relief: Relief,
     map: Vec2,
     /// The zoom that it is easing to, and the point that stays still.
@@ -33,6 +37,7 @@ impl Viewpoint {
         Self {
             camera,
             field: Rect::ZERO,
+            covered: 0.0,
             relief: Relief::new(side, side, level),
             map,
             goal: (1.0, Pos2::ZERO),
@@ -51,6 +56,16 @@ impl Viewpoint {
             let middle = self.flat(self.field.center());
             (self.camera.viewport, self.field) = (point(window.max), field);
             self.centre_on(middle);
+        }
+    }
+
+    /// Follows the height of the panels that a phone lays over the field. So little of the map is
+    /// left in view that it draws back when they first appear.
+    pub(crate) fn cover(&mut self, height: f32) {
+        let before = std::mem::replace(&mut self.covered, height);
+        if before == 0.0 && height > 0.0 {
+            self.set_zoom(self.camera.zoom.min(FAR));
+            self.scroll(egui::vec2(0.0, height / 2.0));
         }
     }
 
@@ -73,7 +88,7 @@ impl Viewpoint {
 
     /// Puts the nearest place on the map in the middle of the field.
     pub(crate) fn look_at(&mut self, place: Vec2) {
-        self.centre_on(self.flat(self.screen(place)));
+        self.centre_on(self.flat(self.screen(place) + egui::vec2(0.0, self.covered / 2.0)));
     }
 
     pub(crate) fn scroll(&mut self, by: egui::Vec2) {

@@ -29,8 +29,61 @@ pub(super) enum Exit {
     Redraw,
 }
 
+/// The parts of the board. A phone shows one at a time.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Players,
+    Map,
+    Rules,
+}
+
+/// Where each part of the board is, if it is on show.
+#[derive(Default)]
+struct Plan {
+    seats: Option<Rect>,
+    /// The map's picture, and its settings.
+    land: Option<(Rect, Rect)>,
+    /// The settings of the rules, and a place for each switch.
+    terms: Option<(Rect, [Rect; 3])>,
+}
+
+impl Plan {
+    fn whole(body: Rect, line: f32) -> Self {
+        let (seats, right) = body.split_left_right_at_fraction(0.45);
+        let right = right.with_min_x(right.left().round() + 14.0);
+        let (map, settings) =
+            right.split_top_bottom_at_y(right.bottom() - 6.0 * (line + LINE.1) - 2.0);
+        let (left, right) = halves(settings.with_min_y(settings.top() + 7.0));
+        let row = settings.with_min_y(settings.bottom() - line + 3.0);
+        let switches = [0.0, 1.0, 2.0].map(|index| part(row, index / 3.0, (index + 1.0) / 3.0));
+        Self {
+            seats: Some(seats),
+            land: Some((map.with_max_y(map.bottom() - 2.0), left)),
+            terms: Some((right, switches)),
+        }
+    }
+
+    fn page(body: Rect, line: f32, page: Page) -> Self {
+        let (left, right) = halves(body);
+        let mut lines = rows(right.with_min_x(right.left() + 20.0), line, LINE.1);
+        let switches = [(); 3].map(|()| lines.next().unwrap_or(right));
+        match page {
+            Page::Players => Self { seats: Some(body), ..Self::default() },
+            Page::Map => Self { land: Some((left, right)), ..Self::default() },
+            Page::Rules => Self { terms: Some((left, switches)), ..Self::default() },
+        }
+    }
+}
+
+fn halves(room: Rect) -> (Rect, Rect) {
+    let middle = room.center().x.round();
+    (room.with_max_x(middle - 6.0), room.with_min_x(middle + 6.0))
+}
+
 #[derive(Default)]
 pub(crate) struct Lobby {
+    page: Page,
     pickers: Pickers,
     preview: Preview,
     /// Whether digits go to the seed.
@@ -88,8 +141,11 @@ impl Lobby {
                     }
                 }
             }
-            Event::Key { key: Key::Backspace, pressed: true, .. } => {
-                choices.seed = choices.seed.filter(|&seed| seed >= 10).map(|seed| seed / 10);
+            Event::Key { key: Key::Backspace, pressed: true, modifiers, .. } => {
+                choices.seed = choices
+                    .seed
+                    .filter(|&seed| seed >= 10 && !modifiers.command)
+                    .map(|seed| seed / 10);
             }
             Event::PointerButton { pressed: true, .. } => self.typing = false,
             _ => {}
@@ -107,14 +163,12 @@ impl Lobby {
         let (window, words) = (ui.ctx().content_rect(), client.words.clone());
         let board = board_in(window);
         let room = board.shrink(20.0).with_min_y(board.top() + 52.0);
-        let (body, foot) = room.split_top_bottom_at_y(room.bottom() - 38.0);
-        let (seats, right) =
-            body.with_max_y(body.bottom() - 12.0).split_left_right_at_fraction(0.45);
-        let right = right.with_min_x(right.left().round() + 14.0);
-        let (map, settings) =
-            right.split_top_bottom_at_y(right.bottom() - 6.0 * (LINE.0 + LINE.1) - 2.0);
-        let (buttons, map) =
-            (foot.with_min_x(foot.right() - 310.0), map.with_max_y(map.bottom() - 2.0));
+        let (body, foot) = room.split_top_bottom_at_y(room.bottom() - client.devices.side(38.0));
+        let (body, buttons) =
+            (body.with_max_y(body.bottom() - 12.0), foot.with_min_x(foot.right() - 310.0));
+        let (line, is_snug) = (client.devices.side(LINE.0), client.devices.is_snug(window));
+        let plan =
+            if is_snug { Plan::page(body, line, self.page) } else { Plan::whole(body, line) };
         let (help, mut exit) = (std::mem::take(&mut self.pickers.help), None);
         choices.fit(rules);
         self.preview.follow(ui.ctx(), rules, choices.skirmish(rules, luck));
@@ -125,31 +179,55 @@ impl Lobby {
                 if self.hosting { "Network game: {1}" } else { "Skirmish: {1}" },
                 &[&words.of(&rules.game.name)],
             );
+            let head = board.shrink2(vec2(20.0, 7.0)).with_max_y(room.top() - 3.0);
             pen.text_in(
-                board.shrink(16.0),
-                Align2::CENTER_TOP,
+                if is_snug { part(head, 0.0, 0.45) } else { board.shrink(16.0) },
+                if is_snug { Align2::LEFT_CENTER } else { Align2::CENTER_TOP },
                 title,
                 theme::heading(22.0),
                 theme::BRASS,
             );
+            // The map's picture says why a match cannot begin, but it may be on another page.
+            let help = self.preview.error().filter(|_| plan.land.is_none()).unwrap_or(help);
             let help =
                 pen.lay_out(help, theme::plain(15.0), foot.width() - buttons.width() - 12.0, 2);
             pen.write(foot.left_center(), Align2::LEFT_CENTER, help, theme::INK);
-            self.preview.show(client, pen, map);
 
             client.hud.focus.begin_board("Start");
+            let pages = [
+                (Page::Players, "Players", 0.46),
+                (Page::Map, "Map", 0.64),
+                (Page::Rules, "Rules", 0.82),
+            ];
+            for (page, caption, from) in pages.into_iter().filter(|_| is_snug) {
+                let (place, name) = (part(head, from, from + 0.18), format!("page {caption}"));
+                if client.tab(pen, place, &name, caption, page == self.page).clicked {
+                    self.page = page;
+                }
+            }
             let offers = Offers { rules, words: &words };
             let mut form = Form { client, pen, pickers: &mut self.pickers, offers };
-            form.show_seats(seats, &mut choices.seats, self.hosting);
-            let redraw =
-                Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(110.0, 26.0), map.shrink(6.0));
-            let redrawn = form.client.text_button(pen, redraw, "New map");
-            let (left, right) =
-                settings.with_min_y(settings.top() + 7.0).split_left_right_at_fraction(0.5);
-            let seed = form.show_land(left.with_max_x(left.right().round() - 6.0), choices);
-            form.show_terms(right.with_min_x(right.left().round() + 6.0), choices);
-            self.typing ^= form.show_seed(seed, choices.seed, luck, self.typing);
-            form.show_switches(settings.with_min_y(settings.bottom() - 24.0), choices);
+            let mut redrawn = false;
+            if let Some(seats) = plan.seats {
+                form.show_seats(seats, &mut choices.seats, self.hosting);
+            }
+            if let Some((map, settings)) = plan.land {
+                self.preview.show(form.client, pen, map);
+                let redraw = Align2::RIGHT_BOTTOM
+                    .align_size_within_rect(vec2(110.0, line - 1.0), map.shrink(6.0));
+                redrawn = form.client.text_button(pen, redraw, "New map");
+                let seed = form.show_land(settings, choices);
+                self.typing ^= form.show_seed(seed, choices.seed, luck, self.typing);
+            }
+            if let Some((terms, switches)) = plan.terms {
+                form.show_terms(terms, choices);
+                form.show_switches(switches, choices);
+            }
+            if self.typing {
+                client.take_fleeting_typing(
+                    &choices.seed.map(|it| it.to_string()).unwrap_or_default(),
+                );
+            }
 
             let back = client.text_button(pen, part(buttons, 0.0, 0.45), "Back");
             let (place, error) = (buttons.with_min_x(buttons.left() + 145.0), self.preview.error());
@@ -200,21 +278,29 @@ impl Form<'_> {
         let (pen, offers, rules) = (self.pen, self.offers, self.offers.rules);
         pen.well(room);
         let (head, list) = room.shrink2(vec2(10.0, 6.0)).split_top_bottom_at_y(room.top() + 28.0);
+        let (count, tallest) =
+            ((seats.len() + 1).min(MAX_PLAYERS), self.client.devices.side(30.0) + 4.0);
+        // A wide and low page takes two columns before it squeezes its lines.
+        let is_split = list.width() > 2.0 * list.height() && count as f32 * tallest > list.height();
+        let sides =
+            |all: Rect| if is_split { <[Rect; 2]>::from(halves(all)).to_vec() } else { vec![all] };
+        let per_side = if is_split { count.div_ceil(2) } else { count };
         let columns = |row: Rect| {
             [(0.0, 0.1), (0.1, 0.47), (0.47, 0.8), (0.8, 0.93)]
                 .map(|(from, to)| part(row, from, to))
         };
         let has_civs = rules.civs.first().is_some();
-        for (place, caption) in columns(head).into_iter().zip([
-            "",
-            "Player",
-            if has_civs { "People" } else { "" },
-            "Team",
-        ]) {
+        let captions = ["", "Player", if has_civs { "People" } else { "" }, "Team"];
+        for (place, caption) in
+            sides(head).into_iter().flat_map(|it| columns(it).into_iter().zip(captions))
+        {
             self.caption(place, caption);
         }
-        let pitch = (list.height() / (seats.len() + 1).min(MAX_PLAYERS) as f32).min(34.0).floor();
-        let (mut lines, mut removed) = (rows(list, pitch - 4.0, 4.0), None);
+        let pitch = (list.height() / per_side as f32).min(tallest).floor();
+        let side_by_side = sides(list)
+            .into_iter()
+            .flat_map(|it| rows(it, pitch - 4.0, 4.0).take(per_side + usize::from(!is_split)));
+        let (mut lines, mut removed) = (side_by_side, None);
         for (index, line) in (0..seats.len()).zip(&mut lines) {
             let ([badge, player, civ, team], number) = (columns(line), index + 1);
             let colour = self.client.settings.palette().player(PlayerId(number as u8));
@@ -305,8 +391,11 @@ impl Form<'_> {
 
     /// Gives the place that is left for the seed.
     fn show_land(&mut self, room: Rect, choices: &mut Choices) -> Rect {
-        let (offers, rules, lines) =
-            (self.offers, self.offers.rules, &mut rows(room, LINE.0, LINE.1));
+        let (offers, rules, lines) = (
+            self.offers,
+            self.offers.rules,
+            &mut rows(room, self.client.devices.side(LINE.0), LINE.1),
+        );
         let usual = rules.game.map.and_then(|map| offers.name(map));
         let mut map = choices.map.clone().or(usual.clone());
         self.setting(
@@ -328,8 +417,11 @@ impl Form<'_> {
     }
 
     fn show_terms(&mut self, room: Rect, choices: &mut Choices) {
-        let (offers, rules, lines) =
-            (self.offers, self.offers.rules, &mut rows(room, LINE.0, LINE.1));
+        let (offers, rules, lines) = (
+            self.offers,
+            self.offers.rules,
+            &mut rows(room, self.client.devices.side(LINE.0), LINE.1),
+        );
         let modes = offers.all(&rules.modes, |it| (&it.name, &it.description));
         self.setting(lines, ("Mode", None), modes, &mut choices.mode);
         let (mode, victory) =
@@ -381,7 +473,7 @@ impl Form<'_> {
         touch.clicked
     }
 
-    fn show_switches(&mut self, row: Rect, choices: &mut Choices) {
+    fn show_switches(&mut self, places: [Rect; 3], choices: &mut Choices) {
         let rules = self.offers.rules;
         let switches = [
             (
@@ -403,9 +495,9 @@ impl Form<'_> {
                 rules.cheats.first().is_some(),
             ),
         ];
-        for (index, (caption, help, on, _)) in (0_u8..).zip(switches.into_iter().filter(|it| it.3))
+        for (place, (caption, help, on, _)) in
+            places.into_iter().zip(switches.into_iter().filter(|it| it.3))
         {
-            let place = part(row, f32::from(index) / 3.0, f32::from(index + 1) / 3.0);
             let touch =
                 self.client.tick_box(self.pen, place, caption, self.offers.words.of(caption), *on);
             *on ^= touch.clicked;

@@ -118,11 +118,13 @@ impl Pickers {
             list.lines.iter().map(|line| pen.lay_out(&line.title, theme::plain(14.0), 300.0, 1));
         let widest = titles.map(|title| title.size().x + 24.0).fold(0.0, f32::max);
         let most_columns = (room.width() / 110.0) as usize;
-        let columns = list.lines.len().div_ceil(MOST_ROWS).min(most_columns).max(1);
+        let row = client.devices.side(ROW);
+        let most_rows = (((room.height() - 2.0 * PADDING) / row) as usize).clamp(1, MOST_ROWS);
+        let columns = list.lines.len().div_ceil(most_rows).min(most_columns).max(1);
         let rows = list.lines.len().div_ceil(columns);
         let least = (list.button.width() - 2.0 * PADDING) / columns as f32;
         let counts = vec2(columns as f32, rows as f32);
-        let cell = vec2(widest.max(least), ROW)
+        let cell = vec2(widest.max(least), row)
             .min((room.size() - vec2(2.0, 2.0) * PADDING) / counts)
             .floor();
         let size = cell * counts + vec2(2.0, 2.0) * PADDING;

@@ -75,8 +75,9 @@ impl Room {
         let (body, foot) = room.split_top_bottom_at_y(room.bottom() - 38.0);
         let (seats, right) =
             body.with_max_y(body.bottom() - 12.0).split_left_right_at_fraction(0.58);
-        let (terms, talk) =
-            right.with_min_x(right.left().round() + 14.0).split_top_bottom_at_y(body.top() + 150.0);
+        let (terms, talk) = right
+            .with_min_x(right.left().round() + 14.0)
+            .split_top_bottom_at_y(body.top() + (body.height() * 0.45).min(150.0));
         Pen::with(ui, window, |pen| {
             pen.gradient(Layer::Shadows, window, [Color32::from_black_alpha(110); 2]);
             pen.plate(board);
@@ -143,7 +144,9 @@ impl Room {
 
     fn show_seats(&mut self, client: &mut Client, pen: &Pen<'_>, room: Rect, offers: Offers<'_>) {
         let (roll, own) = (self.door.party().roll().clone(), self.door.party().seat());
-        let pitch = (room.height() / roll.places.len().max(1) as f32).min(34.0).floor();
+        let pitch = (room.height() / roll.places.len().max(1) as f32)
+            .min(client.devices.side(30.0) + 4.0)
+            .floor();
         for (Place { seat, occupant, choice, ping, .. }, row) in
             roll.places.iter().zip(rows(room, pitch - 4.0, 4.0))
         {
@@ -240,7 +243,7 @@ impl Room {
     }
 
     fn show_talk(&mut self, client: &mut Client, pen: &Pen<'_>, room: Rect) {
-        let (log, line) = room.split_top_bottom_at_y(room.bottom() - 30.0);
+        let (log, line) = room.split_top_bottom_at_y(room.bottom() - client.devices.side(30.0));
         pen.well(log.with_max_y(log.bottom() - 6.0));
         let mut at = log.left_bottom() + vec2(8.0, -12.0);
         for (text, ink) in self.log.iter().rev() {

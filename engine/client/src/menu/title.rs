@@ -9,6 +9,8 @@ use crate::hud::pen::Pen;
 use crate::hud::{Dialog, Topic, rows, theme};
 
 const WIDTH: f32 = 340.0;
+/// Its size on a phone.
+const SNUG: egui::Vec2 = vec2(400.0, 378.0);
 /// The width of the list of packs, and the pitch of its lines.
 const LIST: egui::Vec2 = vec2(290.0, 34.0);
 
@@ -31,15 +33,22 @@ impl Menu {
         let shown = self.shelf.rules.as_ref().or(self.shelf.is_loading().then_some(&client.rules));
         let guide = shown.and_then(|rules| rules.media.guide.as_ref());
         let guide = guide.map(|guide| (guide.name.clone(), guide.description.clone()));
-        let size = vec2(WIDTH, if guide.is_some() { 556.0 } else { 506.0 });
+        let is_snug = client.devices.is_snug(window);
+        let size =
+            if is_snug { SNUG } else { vec2(WIDTH, if guide.is_some() { 556.0 } else { 506.0 }) };
         let corner =
             pos2((window.width() * 0.05).round(), (window.center().y - size.y / 2.0).round());
         let plate = Rect::from_min_size(corner, size);
-        let room = plate.shrink(26.0);
+        // The room inside its rim, and the heights of the name and of the help.
+        let (room, head, foot) = if is_snug {
+            (plate.shrink(16.0), 72.0, 54.0)
+        } else {
+            (plate.shrink(26.0), 108.0, 66.0)
+        };
         pen.plate(plate);
         let game = self.shelf.catalogue.as_ref().and_then(|it| it.game(&self.shelf.stack.game));
         let name = rules.as_ref().map(|it| &it.game.name).or(game.map(|it| &it.title));
-        show_name(pen, room, name.map_or("", |name| words.of(name)));
+        show_name(pen, room.with_max_y(room.top() + head), name.map_or("", |name| words.of(name)));
 
         let mut help = game.map_or("", |game| &game.description).to_owned();
         let entry = |name, text| (name, name, text);
@@ -65,7 +74,13 @@ impl Menu {
             );
         }
         lines.splice(..0, guide.iter().map(|(name, text)| vec![("Guide", &name[..], &text[..])]));
-        let (list, mut wish) = (room.with_min_y(room.top() + 140.0), None);
+        if is_snug {
+            let quit = lines.pop().unwrap_or_default();
+            lines.last_mut().into_iter().for_each(|line| line.extend(&quit));
+            let first = lines.drain(..=usize::from(guide.is_some())).flatten().collect();
+            lines.insert(0, first);
+        }
+        let (list, mut wish) = (room.with_min_y(room.top() + (head * 1.3).round()), None);
         let entries = lines.into_iter().zip(rows(list, 42.0, 8.0)).flat_map(|(line, row)| {
             let pitch = (row.width() + 8.0) / line.len() as f32;
             let place = move |index: u8| {
@@ -111,7 +126,7 @@ impl Menu {
         let heading = "This game cannot be played until its rules are mended.";
         client.show_errors(pen, above, heading, &self.shelf.errors);
         pen.text_amid(
-            room.with_min_y(room.bottom() - 66.0),
+            room.with_min_y(room.bottom() - foot),
             words.of(&help),
             theme::plain(15.0),
             3,
@@ -136,14 +151,18 @@ impl Menu {
         let heading = (!mods.is_empty()).then_some(Line::Heading("Mods"));
         let lines: Vec<_> = games.chain(heading).chain(mods).collect();
         // The upper part is left for the diagnostics.
-        let most = ((room.height() * 0.6 / LIST.y) as usize).max(3);
+        let (pitch, share) = (
+            client.devices.side(LIST.y - 4.0) + 4.0,
+            if self.shelf.errors.is_empty() && client.devices.large { 0.9 } else { 0.6 },
+        );
+        let most = ((room.height() * share / pitch) as usize).max(3);
         let (paged, length) =
             if lines.len() > most { (true, most - 1) } else { (false, lines.len()) };
         let pages = lines.len().div_ceil(length);
-        let size = vec2(LIST.x, LIST.y * (length + usize::from(paged)) as f32 + 26.0);
+        let size = vec2(LIST.x, pitch * (length + usize::from(paged)) as f32 + 26.0);
         let plate = Align2::RIGHT_BOTTOM.align_size_within_rect(size, room);
         pen.plate(plate);
-        let (places, mut chosen) = (rows(plate.shrink2(vec2(18.0, 14.0)), LIST.y - 4.0, 4.0), None);
+        let (places, mut chosen) = (rows(plate.shrink2(vec2(18.0, 14.0)), pitch - 4.0, 4.0), None);
         for (line, place) in
             lines.into_iter().skip(self.page % pages * length).take(length).zip(places)
         {
@@ -188,7 +207,7 @@ impl Menu {
                 help.clone_from(&entry.description);
             }
         }
-        let more = plate.shrink2(vec2(70.0, 14.0)).with_min_y(plate.bottom() - 42.0);
+        let more = plate.shrink2(vec2(70.0, 14.0)).with_min_y(plate.bottom() - pitch - 8.0);
         self.page += usize::from(paged && client.text_button(pen, more, "More"));
         if let Some(stack) = chosen {
             self.memory.remember(&stack);
@@ -211,7 +230,7 @@ fn show_name(pen: &Pen<'_>, room: Rect, game: &str) {
         pen.lay_out(game, theme::heading(*size), f32::INFINITY, 1).size().x <= room.width()
     };
     let size = [50.0, 42.0, 34.0].into_iter().find(fits).unwrap_or(28.0);
-    let place = room.with_min_y(engine.bottom()).with_max_y(room.top() + 108.0);
+    let place = room.with_min_y(engine.bottom());
     pen.text_amid(place, game, theme::heading(size), 2, theme::BRASS);
     let ends = [place.left_bottom(), place.right_bottom()].map(|end| end + vec2(0.0, 8.5));
     pen.over(Shape::line_segment(ends, Stroke::new(1.0, theme::OLD_BRASS)));

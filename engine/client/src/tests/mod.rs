@@ -1,5 +1,6 @@
 //! Plays the built-in game by pointer and keys, with no window.
 
+mod devices;
 mod guide;
 mod interface;
 mod keeping;
@@ -20,7 +21,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
 
 use crate::client::{Aim, Client};
 use crate::convert::{exact, loose};
-use crate::hud::{Layout, Topic};
+use crate::hud::Topic;
 use crate::settings::Settings;
 
 const SEAT: PlayerId = PlayerId(1);

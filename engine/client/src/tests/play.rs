@@ -61,7 +61,7 @@ fn a_right_click_on_a_tree_s_crown_sends_a_worker_to_it() {
 #[test]
 fn the_card_trains_and_the_queue_cancels() {
     let mut player = Player::new();
-    let (hall, layout) = (player.hall(), Layout::new(WINDOW, true));
+    let (hall, layout) = (player.hall(), player.client.layout(WINDOW));
     player.key(Key::H, Modifiers::NONE);
     player.click(layout.card.min + vec2(30.0, 30.0), Modifiers::NONE);
     assert_eq!(player.queued(hall), 1);

@@ -1,5 +1,6 @@
 //! The window's event loop.
 
+mod pads;
 mod shell;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use self::pads::Pads;
 use self::shell::Shell;
 use crate::ClientError;
 use crate::front::{Entrance, Fixture, Front};
@@ -95,6 +97,7 @@ fn open(
     }
     let mut app = App {
         speaker: Speaker::start(&client.rules),
+        pads: Pads::open(),
         front,
         options,
         file,
@@ -117,6 +120,7 @@ struct App {
     front: Front,
     options: Options,
     speaker: Speaker,
+    pads: Pads,
     file: Option<SettingsFile>,
     /// The settings as they were at the start, without the options.
     stored: Settings,
@@ -131,7 +135,11 @@ impl App {
         let Self { front, shell: Some(shell), .. } = self else { return Ok(()) };
         let started = Instant::now();
         front.advance(started - std::mem::replace(&mut self.last_frame, started));
+        self.pads.poll(&mut front.client.devices);
         let (shown, client) = (shell.frame(events, front)?, &mut front.client);
+        if client.devices.take_buzz() {
+            self.pads.rumble();
+        }
 
         let Settings { effects, voices, music, .. } = client.settings;
         self.speaker.play(

@@ -16,9 +16,6 @@ use crate::convert::{point, pos};
 use crate::front::Front;
 use crate::{ClientError, hud};
 
-/// In a frame of fewer points than this, everything is drawn smaller so that the interface fits.
-const ROOMY: Vec2 = Vec2::new(1024.0, 600.0);
-
 const TITLE: &str = "Bartizan";
 
 pub(super) struct Shell {
@@ -140,8 +137,10 @@ impl Shell {
         self.fit = Some(fit);
         let wanted =
             client.settings.scale.factor() * if framing == Framing::Native { native } else { 1.0 };
-        let scale = wanted.min((fit.frame.as_vec2() / ROOMY).min_element()).max(0.3);
-        let input = in_frame(self.input.take_egui_input(&self.window), fit, native, scale);
+        let room = point(client.devices.least_room().to_pos2());
+        let scale = wanted.min((fit.frame.as_vec2() / room).min_element()).max(0.3);
+        let mut input = in_frame(self.input.take_egui_input(&self.window), fit, native, scale);
+        front.translate(&mut input);
 
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(input, |ui| front.frame(ui));

@@ -18,11 +18,6 @@ fn regard(view: &View<'_>, by: PlayerId, other: PlayerId) -> usize {
     1 + usize::from(view.hostile(by, other)) - usize::from(view.allied(by, other))
 }
 
-/// The part of a row from `from` points along it.
-fn cell(row: Rect, from: f32, width: f32) -> Rect {
-    Rect::from_min_size(row.min + vec2(from, 0.0), vec2(width, row.height()))
-}
-
 impl Client {
     /// The switch for winning together, or why there is none.
     fn show_pact(&mut self, pen: &Pen<'_>, view: &View<'_>, line: Rect) {
@@ -51,7 +46,17 @@ impl Client {
         let (playing, locked) = (self.part == Part::Player, view.contest().locked_teams);
         self.show_pact(pen, view, foot.with_min_y(foot.bottom() - 26.0));
         pen.well(room);
-        let pitch = ((room.height() - 12.0) / view.seats().count() as f32).min(34.0);
+        let pitch =
+            ((room.height() - 12.0) / view.seats().count() as f32).min(self.devices.side(34.0));
+        // The part of a row from so many points along it. A narrow board keeps room for tribute.
+        let tributes = pitch * view.rules().resources.iter().count() as f32;
+        let squeeze = ((room.width() - 24.0 - tributes) / 650.0).clamp(0.7, 1.0);
+        let cell = |row: Rect, from: f32, width: f32| {
+            Rect::from_min_size(
+                row.min + vec2(from * squeeze, 0.0),
+                vec2(width * squeeze, row.height()),
+            )
+        };
         let (mut lines, words, seat) =
             (rows(room.shrink2(vec2(12.0, 8.0)), pitch - 4.0, 4.0), self.words.clone(), self.seat);
         let head = lines.next().unwrap_or(room);
@@ -108,7 +113,8 @@ impl Client {
             for (index, (id, resource)) in
                 view.rules().resources.iter().enumerate().filter(|_| playing && !defeated)
             {
-                let place = cell(line, 650.0 + pitch * index as f32, line.height());
+                let place =
+                    cell(line, 650.0 + pitch * index as f32 / squeeze, line.height() / squeeze);
                 let response =
                     self.blank_button(pen, place, &format!("tribute {} {index}", other.0), false);
                 self.show_resource(pen, view, place, id);

@@ -87,11 +87,11 @@ impl Client {
                 format!("{} {}", self.words.of(&view.rules().game.name), clock_time(view.clock()));
             Files::read(&folder, ending, file_name(&name))
         });
-        let (list, foot) = room.split_top_bottom_at_y(room.bottom() - 36.0);
+        let (list, foot) = room.split_top_bottom_at_y(room.bottom() - self.devices.side(36.0));
         let button = |index: f32| {
             Rect::from_min_size(
                 foot.right_top() - vec2(index * 140.0 + 130.0, 0.0),
-                vec2(130.0, 36.0),
+                vec2(130.0, foot.height()),
             )
         };
         let verb = if topic == Topic::Replays { "Watch" } else { "Load" };
@@ -160,12 +160,13 @@ impl Client {
                 theme::FADED,
             );
         }
-        let fitting = (((room.height() - 30.0) / ROW) as usize).max(1);
+        let pitch = self.devices.side(ROW);
+        let fitting = (((room.height() - 30.0) / pitch) as usize).max(1);
         let hidden = files.all.len().saturating_sub(fitting);
-        self.scroll_bar(pen, room, room.width() + hidden as f32 * ROW, scroll);
+        self.scroll_bar(pen, room, room.width() + hidden as f32 * pitch, scroll);
         let shown =
-            files.all.iter_mut().enumerate().skip((*scroll / ROW).round() as usize).take(fitting);
-        for ((index, stored), row) in shown.zip(rows(room.shrink(8.0), ROW, 0.0)) {
+            files.all.iter_mut().enumerate().skip((*scroll / pitch).round() as usize).take(fitting);
+        for ((index, stored), row) in shown.zip(rows(room.shrink(8.0), pitch, 0.0)) {
             let touch = self.touch(pen, row, &format!("file {}", stored.name));
             let light = if files.chosen == Some(index) { 34 } else { 14 * u8::from(touch.hovered) };
             pen.gradient(Layer::Under, row, [Color32::from_white_alpha(light); 2]);

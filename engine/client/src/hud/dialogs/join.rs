@@ -28,7 +28,7 @@ impl Client {
         } else {
             "Game's code"
         });
-        let (mut lines, mut entered) = (rows(room, 32.0, 10.0), false);
+        let (mut lines, mut entered) = (rows(room, self.devices.side(32.0), 10.0), false);
         let fields = [
             ("Host's address", &mut joining.address, 250),
             ("Game's code", &mut joining.code, 200),
@@ -45,7 +45,9 @@ impl Client {
             );
             entered |= self.text_field(pen, (caption, right), text, longest);
         }
-        let (left, right) = room.with_min_y(room.bottom() - 36.0).split_left_right_at_fraction(0.6);
+        let (left, right) = room
+            .with_min_y(room.bottom() - self.devices.side(36.0))
+            .split_left_right_at_fraction(0.6);
         let caption = self.words.of("Only watch").to_owned();
         joining.spectator ^= self
             .tick_box(pen, left.shrink2(vec2(0.0, 5.0)), "Only watch", &caption, joining.spectator)

@@ -1,12 +1,15 @@
 //! The menu of a match, and its questions.
 
 use bartizan_sim::{Action, Command, View};
-use egui::{Align2, Rect};
+use egui::{Align2, Rect, Vec2, vec2};
 
 use super::{Topic, rows};
 use crate::client::{Client, Part, Parting};
 use crate::hud::pen::Pen;
 use crate::hud::theme;
+
+/// The room for one entry.
+const PITCH: Vec2 = vec2(272.0, 48.0);
 
 /// Something that cannot be undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,15 @@ impl Client {
         entries
     }
 
+    /// It takes two columns if one would not fit in the window.
+    pub(super) fn menu_size(&self, view: &View<'_>, window: Rect) -> Vec2 {
+        let count = self.menu_entries(view).len();
+        let size = |columns: usize| {
+            vec2(28.0, 66.0) + PITCH * vec2(columns as f32, count.div_ceil(columns) as f32)
+        };
+        if size(1).y + 20.0 <= window.height() { size(1) } else { size(2) }
+    }
+
     /// Gives what was chosen, if anything was: another dialog, or none.
     pub(super) fn show_menu(
         &mut self,
@@ -67,10 +79,14 @@ impl Client {
         view: &View<'_>,
         room: Rect,
     ) -> Option<Option<Topic>> {
-        let mut chosen = None;
-        for ((caption, topic), place) in
-            self.menu_entries(view).into_iter().zip(rows(room, 38.0, 10.0))
-        {
+        let (mut chosen, height) = (None, self.devices.side(38.0));
+        let first =
+            room.with_max_x(room.left() + PITCH.x - 12.0).translate(vec2(0.0, 38.0 - height));
+        let places = rows(first, height, PITCH.y - height).flat_map(|row| {
+            let both = [row, row.translate(vec2(PITCH.x, 0.0))];
+            both.into_iter().filter(move |it| it.left() < room.right())
+        });
+        for ((caption, topic), place) in self.menu_entries(view).into_iter().zip(places) {
             chosen = chosen.or(self.text_button(pen, place, caption).then_some(topic));
         }
         match chosen? {
@@ -95,12 +111,7 @@ impl Client {
         let (above, answers) = room.split_top_bottom_at_y(room.bottom() - 38.0);
         let question =
             pen.lay_out(self.words.of(step.question()), theme::plain(16.0), room.width(), 3);
-        pen.write(
-            above.center() - egui::vec2(0.0, 6.0),
-            Align2::CENTER_CENTER,
-            question,
-            theme::INK,
-        );
+        pen.write(above.center() - vec2(0.0, 6.0), Align2::CENTER_CENTER, question, theme::INK);
         self.hud.focus.begin_board("No");
         let (yes, no) = answers.split_left_right_at_fraction(0.5);
         let meant = self.text_button(pen, yes.with_max_x(yes.right() - 6.0), "Yes");

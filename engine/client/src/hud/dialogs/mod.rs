@@ -1,9 +1,11 @@
 //! The boards that open over the match, one at a time.
 
+mod controller;
 mod diplomacy;
 mod files;
 mod join;
 mod keys;
+mod lines;
 mod menu;
 mod results;
 mod settings;
@@ -35,6 +37,7 @@ pub(crate) enum Topic {
     Menu,
     Settings,
     Keys,
+    Controller,
     TechTree,
     Diplomacy,
     /// Whether a step that cannot be undone is meant.
@@ -76,7 +79,10 @@ impl Dialog {
 
     /// What is on show once this is closed.
     fn closed(&self) -> Option<Self> {
-        self.in_menu.then(|| Self::new(Topic::Menu))
+        match self.topic {
+            Topic::Controller => Some(Self { in_menu: self.in_menu, ..Self::new(Topic::Settings) }),
+            _ => self.in_menu.then(|| Self::new(Topic::Menu)),
+        }
     }
 }
 
@@ -94,23 +100,23 @@ impl Client {
     pub(crate) fn show_dialog(&mut self, ui: &Ui, view: &View<'_>, window: Rect) {
         let Some(mut dialog) = self.hud.dialog.take() else { return };
         let (title, size) = match dialog.topic {
-            Topic::Menu => {
-                ("Menu", vec2(300.0, 66.0 + 48.0 * self.menu_entries(view).len() as f32))
-            }
+            Topic::Menu => ("Menu", self.menu_size(view, window)),
             Topic::Question(step) => (step.title(), vec2(440.0, 190.0)),
             Topic::Results => {
                 ("", vec2(1200.0, (300.0 + 40.0 * view.seats().count() as f32).max(560.0)))
             }
-            Topic::Settings => ("Settings", vec2(580.0, 670.0)),
+            Topic::Settings => ("Settings", lines::board_for(&self.devices, settings::LINES)),
+            Topic::Controller => ("Controller", lines::board_for(&self.devices, controller::LINES)),
             Topic::Save => ("Save", vec2(820.0, 520.0)),
             Topic::Load => ("Saved games", vec2(820.0, 520.0)),
             Topic::Replays => ("Replays", vec2(820.0, 520.0)),
-            Topic::Join => ("Join a game", vec2(520.0, 250.0)),
+            Topic::Join => ("Join a game", vec2(520.0, 122.0 + 4.0 * self.devices.side(32.0))),
             Topic::Keys => ("Keys", vec2(1100.0, 760.0)),
             Topic::TechTree => ("Tech tree", window.size()),
-            Topic::Diplomacy => {
-                ("Diplomacy", vec2(900.0, 130.0 + 34.0 * view.seats().count() as f32))
-            }
+            Topic::Diplomacy => (
+                "Diplomacy",
+                vec2(900.0, 130.0 + self.devices.side(34.0) * view.seats().count() as f32),
+            ),
         };
         let board = Rect::from_center_size(
             window.center().round(),
@@ -121,7 +127,8 @@ impl Client {
         self.hud.focus.begin_board(if dialog.topic == Topic::Menu { "Play on" } else { "close" });
         Pen::with(ui, window, |pen| {
             // It takes the clicks that would reach the interface beneath.
-            ui.interact(window, egui::Id::unique("veil"), Sense::CLICK | Sense::DRAG);
+            let veil = ui.interact(window, egui::Id::unique("veil"), Sense::CLICK | Sense::DRAG);
+            dialog.scroll -= veil.drag_delta().x + veil.drag_delta().y;
             pen.gradient(super::pen::Layer::Shadows, window, [Color32::from_black_alpha(120); 2]);
             pen.plate(board);
             pen.text_in(
@@ -131,11 +138,16 @@ impl Client {
                 theme::heading(22.0),
                 theme::BRASS,
             );
+            let side = egui::Vec2::splat(self.devices.side(26.0));
             let cross =
-                Align2::RIGHT_TOP.align_size_within_rect(vec2(26.0, 26.0), board.shrink(14.0));
+                Rect::from_center_size(board.right_top() + vec2(-14.0 - side.x / 2.0, 27.0), side);
             closing = self.board_button(pen, cross, "close", false).clicked;
             glyph::paint(pen, cross, Glyph::Cross);
         });
+        if dialog.topic == Topic::Save && dialog.files.is_none() && self.devices.lacks_keys {
+            self.hud.focus.at = None;
+            self.hud.type_on_board();
+        }
         let mut next = None;
         let clip = if dialog.topic == Topic::Results { board } else { room.expand(2.0) };
         Pen::with(ui, clip, |pen| match dialog.topic {
@@ -146,7 +158,12 @@ impl Client {
                 next = self.show_files(pen, view, room, &mut dialog).then_some(None);
             }
             Topic::Join => next = self.show_join(pen, room, &mut dialog.joining).then_some(None),
-            Topic::Settings => self.show_settings(pen, room),
+            Topic::Settings => {
+                if self.show_settings(pen, room, &mut dialog.scroll) {
+                    (dialog.topic, dialog.scroll) = (Topic::Controller, 0.0);
+                }
+            }
+            Topic::Controller => self.show_controller(pen, room, &mut dialog.scroll),
             Topic::Keys => self.show_keys(pen, view, room, &mut dialog),
             Topic::TechTree => self.show_tech_tree(pen, view, room, &mut dialog),
             Topic::Diplomacy => self.show_diplomacy(pen, view, room),

@@ -3,7 +3,7 @@
 use bartizan_render::Framing;
 use egui::{Align2, Rect, Sense, vec2};
 
-use super::rows;
+use super::lines::Lines;
 use crate::client::Client;
 use crate::hud::pen::Pen;
 use crate::hud::theme;
@@ -18,33 +18,23 @@ const FRAMES: [Framing; 7] = [
     Framing::Wide(768),
     Framing::Wide(1024),
 ];
+pub(super) const LINES: usize = 18;
 const SCALES: [u32; 7] = [75, 100, 125, 150, 200, 250, 300];
 
 type Field<T> = fn(&mut Settings) -> &mut T;
 
 /// The one `by` places on from `current`, round and round.
-fn step<T: PartialEq + Clone>(choices: &[T], current: &T, by: isize) -> T {
+pub(super) fn step<T: PartialEq + Clone>(choices: &[T], current: &T, by: isize) -> T {
     let place = choices.iter().position(|choice| choice == current).unwrap_or(0);
     choices[(place as isize + by).rem_euclid(choices.len() as isize) as usize].clone()
 }
 
 impl Client {
-    pub(super) fn show_settings(&mut self, pen: &Pen<'_>, room: Rect) {
-        pen.well(room);
-        let mut lines =
-            rows(room.shrink(12.0), 26.0, ((room.height() - 50.0) / 16.0 - 26.0).min(7.5));
-        let words = self.words.clone();
-        let mut line = |caption: &'static str| {
-            let (left, right) = lines.next().unwrap_or(room).split_left_right_at_fraction(0.56);
-            pen.text_in(
-                left,
-                Align2::LEFT_CENTER,
-                words.of(caption),
-                theme::plain(15.0),
-                theme::INK,
-            );
-            (caption, right)
-        };
+    /// Returns whether the controller's board is asked for.
+    pub(super) fn show_settings(&mut self, pen: &Pen<'_>, room: Rect, scroll: &mut f32) -> bool {
+        let (mut lines, words) = (Lines::new(self, pen, room, LINES, scroll), self.words.clone());
+        let share = if self.devices.large { 0.38 } else { 0.56 };
+        let mut line = |caption| lines.next(caption, share);
         self.slider(pen, line("Sounds"), |it| &mut it.effects);
         self.slider(pen, line("Voices"), |it| &mut it.voices);
         self.slider(pen, line("Music"), |it| &mut it.music);
@@ -93,6 +83,7 @@ impl Client {
         let mut name = self.settings.name.clone();
         self.text_field(pen, line("Your name in network games"), &mut name, 32);
         self.settings.name = name;
+        self.text_button(pen, line("Controller").1, "Buttons")
     }
 
     fn slider<const LEAST: u32, const MOST: u32>(
@@ -101,10 +92,14 @@ impl Client {
         (name, place): (&str, Rect),
         field: Field<Percent<LEAST, MOST>>,
     ) {
-        let (track, span) =
-            (place.with_max_x(place.right() - 54.0).shrink2(vec2(6.0, 9.0)), (MOST - LEAST) as f32);
+        let (track, span) = (
+            place.with_max_x(place.right() - 54.0).shrink2(vec2(6.0, place.height() / 2.0 - 4.0)),
+            (MOST - LEAST) as f32,
+        );
         let response = self.sense(pen, place, name, Sense::CLICK | Sense::DRAG);
+        let steps = self.hud.focus.offer_slider(name, place) as i32;
         let Percent(value) = field(&mut self.settings);
+        *value = value.saturating_add_signed(5 * steps).clamp(LEAST, MOST);
         if let Some(at) = response.interact_pointer_pos() {
             *value = LEAST
                 + (((at.x - track.left()) / track.width()).clamp(0.0, 1.0) * span / 5.0).round()
@@ -134,16 +129,17 @@ impl Client {
         (name, place): (&str, Rect),
         shown: &str,
     ) -> Option<isize> {
+        let side = self.devices.side(26.0);
         pen.text_in(
-            place.shrink2(vec2(30.0, 0.0)),
+            place.shrink2(vec2(side + 4.0, 0.0)),
             Align2::CENTER_CENTER,
             shown,
             theme::plain(15.0),
             theme::BRASS,
         );
         let arrows = [(Align2::LEFT_CENTER, "◀", -1), (Align2::RIGHT_CENTER, "▶", 1)].map(
-            |(side, arrow, by)| {
-                let button = side.align_size_within_rect(vec2(26.0, 26.0), place);
+            |(end, arrow, by)| {
+                let button = end.align_size_within_rect(vec2(side, side), place);
                 pen.text(button.center(), Align2::CENTER_CENTER, arrow, 13.0, theme::INK);
                 self.board_button(pen, button, &format!("{name} {by:+}"), false)
                     .clicked

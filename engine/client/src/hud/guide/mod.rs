@@ -133,6 +133,11 @@ impl Client {
         makers.sort_by_key(|it| it.kind.id);
         makers.dedup_by_key(|it| it.kind.id);
         let keys = lesson.keys.iter().map(|name| {
+            if let Some(control) = Control::global().find(|it| it.name() == name.as_str())
+                && self.devices.lacks_keys
+            {
+                return self.key_label(control);
+            }
             let way = makers.iter().find_map(|&maker| self.way_to(view, maker, name.as_str()));
             let keys: Option<Vec<_>> = match way {
                 Some(way) => way.into_iter().map(|(_, key)| key).collect(),

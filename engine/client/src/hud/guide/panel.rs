@@ -11,7 +11,9 @@ use crate::hud::buttons::Button;
 use crate::hud::pen::Pen;
 use crate::hud::theme;
 
-const WIDTH: f32 = 380.0;
+/// Its width and the size of its text: as usual, and on a phone.
+const USUAL: (f32, f32) = (380.0, 15.0);
+const SNUG: (f32, f32) = (340.0, 13.0);
 const PADDING: f32 = 16.0;
 /// A longer lesson is cut short.
 const MOST_ROWS: usize = 12;
@@ -57,9 +59,14 @@ impl Client {
     pub(in crate::hud) fn show_guide(&mut self, pen: &Pen<'_>, view: &View<'_>, field: Rect) {
         let (Some(lesson), Some(tutor)) = (self.lesson(view), &self.hud.tutor) else { return };
         let (words, (met, all)) = (self.words.clone(), self.headway(view, lesson, tutor));
-        let text = pen.lay_out(&tutor.text, theme::plain(15.0), WIDTH - 2.0 * PADDING, MOST_ROWS);
-        let size = vec2(WIDTH, text.size().y + 72.0 + 2.0 * PADDING);
-        let plate = Align2::RIGHT_TOP.align_size_within_rect(size, field.shrink(12.0));
+        let is_snug = self.devices.is_snug(pen.ui.ctx().content_rect());
+        let ((width, letters), button) =
+            (if is_snug { SNUG } else { USUAL }, self.devices.side(28.0));
+        let text =
+            pen.lay_out(&tutor.text, theme::plain(letters), width - 2.0 * PADDING, MOST_ROWS);
+        let (gap, margin) = if is_snug { (4.0, 4.0) } else { (14.0, 12.0) };
+        let size = vec2(width, 30.0 + text.size().y + gap + button + 2.0 * PADDING);
+        let plate = Align2::RIGHT_TOP.align_size_within_rect(size, field.shrink(margin));
         let (room, is_done, is_last) =
             (plate.shrink(PADDING), tutor.done.is_some(), tutor.lesson + 1 == lessons(view).len());
         self.show_arrow(pen, view, plate);
@@ -83,7 +90,7 @@ impl Client {
         );
         pen.write(room.min + vec2(0.0, 30.0), Align2::LEFT_TOP, text, theme::INK);
 
-        let foot = room.with_min_y(room.bottom() - 28.0);
+        let foot = room.with_min_y(room.bottom() - button);
         let (rest, next) = foot.split_left_right_at_x(foot.right() - 90.0);
         let (state, end) =
             rest.with_max_x(rest.right() - 8.0).split_left_right_at_x(rest.right() - 148.0);
