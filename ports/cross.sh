@@ -40,8 +40,9 @@ build_site() {
     [ "$size" -le 15000000 ] || fail "that is over 15 MB"
 }
 
-# The native command, for what other builds are played against.
+# The native command, which other builds are played against, unless BARTIZAN names one.
 build_native() {
+    [ -z "${BARTIZAN:-}" ] || return 0
     need $build $draw
     cargo build --manifest-path="$root/Cargo.toml" --locked --profile $profile
     export BARTIZAN="$root/target/$folder/bartizan"

@@ -12,6 +12,7 @@ const INBOX: &str = "Bartizan-data";
 pub fn open(folders: Folders, mut options: Options) {
     (options.home, options.cache) = (Some(folders.home.clone()), Some(folders.cache.clone()));
     (options.inbox, options.import) = (Some(folders.home.join(INBOX)), Some(bartizan::import));
+    options.touch = true;
     folders.assign();
     let games = Games::new(bartizan::library(), bartizan::USUAL_GAME);
     bartizan_client::menu(games, options).unwrap_or_else(|error| log!("error: {error}"));

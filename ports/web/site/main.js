@@ -47,11 +47,10 @@ function start() {
   const query = new URLSearchParams(location.search);
   const seed = Number.parseInt(query.get("seed") ?? "");
   door.hidden = true;
-  if (matchMedia("(pointer: coarse)").matches) {
-    document.documentElement.requestFullscreen?.().catch(() => {});
-  }
+  const touch = matchMedia("(pointer: coarse)").matches;
+  if (touch) document.documentElement.requestFullscreen?.().catch(() => {});
   try {
-    game.start(query.getAll("play"), Number.isNaN(seed) ? undefined : seed, query.get("join"), query.get("code"));
+    game.start(query.getAll("play"), seed >= 0 ? seed : undefined, query.get("join"), query.get("code"), touch);
     openPane();
   } catch (cause) {
     fail(cause);

@@ -3,19 +3,22 @@
 use wasm_bindgen::prelude::*;
 
 /// Opens the game on a new canvas: at the menu, in a skirmish of the `packs` on the map of a `seed`,
-/// or on the way into the game with this `code` at the address `join`.
+/// or on the way into the game with this `code` at the address `join`. With `touch`, it is laid
+/// out for fingers.
 #[wasm_bindgen]
 pub fn start(
     packs: Vec<String>,
     seed: Option<u32>,
     join: Option<String>,
     code: Option<String>,
+    touch: bool,
 ) -> Result<(), JsError> {
     #[cfg(feature = "gui")]
-    return gui::start(packs, seed, join.zip(code)).map_err(|it| JsError::new(&it.to_string()));
+    return gui::start(packs, seed, join.zip(code), touch)
+        .map_err(|it| JsError::new(&it.to_string()));
     #[cfg(not(feature = "gui"))]
     {
-        drop((packs, seed, join, code));
+        drop((packs, seed, join, code, touch));
         Err(JsError::new("this build has no window"))
     }
 }
@@ -47,12 +50,13 @@ mod gui {
         packs: Vec<String>,
         seed: Option<u32>,
         invitation: Option<(String, String)>,
+        touch: bool,
     ) -> Result<(), Box<dyn Error>> {
         let mut games =
             Games::new(Library::new(Some(PACKS.into()), Vec::new()), bartizan::USUAL_GAME);
         let mut options = Options::default();
         (options.home, options.cache) = Folders::find().map(|it| (it.home, it.cache)).unzip();
-        options.import = Some(import);
+        (options.import, options.touch) = (Some(import), touch);
         if let Some((address, code)) = invitation {
             let mut joining = Joining::default();
             (joining.address, joining.code) = (address, code);

@@ -1,5 +1,6 @@
 //! The window's event loop.
 
+mod pads;
 mod shell;
 pub(crate) mod system;
 
@@ -9,7 +10,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use bartizan_art::Library;
-use bartizan_platform::{Instant, deliver, fs, log};
+use bartizan_platform::{Instant, buzz, deliver, fs, log};
 use bartizan_render::Framing;
 use bartizan_rules::Rules;
 use bartizan_runtime::write_whole;
@@ -18,6 +19,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
+use self::pads::Pads;
 use self::shell::{Opening, Shell};
 use crate::ClientError;
 use crate::front::{Entrance, Fixture, Front};
@@ -59,6 +61,8 @@ pub struct Options {
     pub fullscreen: bool,
     /// Whether frames are shown as soon as they are drawn, without waiting for the display.
     pub no_vsync: bool,
+    /// Whether to lay the interface out for fingers before any is seen.
+    pub touch: bool,
 }
 
 /// Opens a window at the main menu, until that is closed.
@@ -100,6 +104,9 @@ fn open(
     let client = &mut front.client;
     client.settings.frame = options.frame.unwrap_or(stored.frame);
     client.settings.fullscreen |= options.fullscreen;
+    if options.touch {
+        client.devices.expect_fingers();
+    }
     warnings.into_iter().chain(forgotten).for_each(|warning| client.warn(warning));
     if let Some(cache) = &options.cache {
         client.gallery.library = Library::cached_in(cache.join("art"));
@@ -107,6 +114,7 @@ fn open(
     let events = system::events(&options).map_err(refused)?;
     let app = App {
         speaker: Speaker::start(&client.rules),
+        pads: Pads::open(),
         front,
         options,
         file,
@@ -131,6 +139,7 @@ struct App {
     front: Front,
     options: Options,
     speaker: Speaker,
+    pads: Pads,
     file: Option<SettingsFile>,
     /// The settings as they were at the start, without the options.
     stored: Settings,
@@ -156,7 +165,12 @@ impl App {
         }
         let Self { front, shell: Some(shell), .. } = self else { return Ok(()) };
         front.advance(started - std::mem::replace(&mut self.last_frame, started));
+        self.pads.poll(&mut front.client.devices);
         let (shown, client) = (!self.asleep && shell.frame(events, front)?, &mut front.client);
+        if client.devices.take_buzz() {
+            self.pads.rumble();
+            buzz();
+        }
 
         let Settings { effects, voices, music, .. } = client.settings;
         self.speaker.play(
