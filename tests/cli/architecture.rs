@@ -142,3 +142,30 @@ fn rule_work_never_builds_the_gpu() {
         assert!(!reaches(name, "wgpu"), "{name}");
     }
 }
+
+#[test]
+fn what_runs_in_a_browser_leaves_files_clocks_and_threads_to_the_platform_layer() {
+    // These do not run there.
+    let native = ["watcher/", "offstage.rs", "screenshot.rs", "speaker.rs", "/dial.rs", "tests"];
+    let banned = [
+        "std::fs",
+        "time::Instant",
+        "Instant}",
+        "SystemTime::now",
+        "thread::spawn",
+        "thread::Builder",
+        "process::",
+        ".exists()",
+        ".canonicalize()",
+    ];
+    let folders = ["schema/rules/src", "converter/src"]
+        .into_iter()
+        .chain(["engine/art/src", "engine/client/src", "engine/runtime/src"]);
+    for (place, code) in code_in(&Vec::from_iter(folders)) {
+        // Only a test unwraps.
+        let is_allowed = code.contains("bartizan_platform") || code.contains(".unwrap()");
+        if !is_allowed && native.iter().all(|it| !place.contains(it)) {
+            assert_eq!(banned.iter().find(|it| code.contains(**it)), None, "{place}");
+        }
+    }
+}

@@ -169,3 +169,20 @@ fn the_population_limit_is_held_to_the_games_range() {
     scratch.run(&["run", "--seconds", "1", "--population", "1000"]).succeeds();
     scratch.run(&["run", "--population", "24"]).fails_saying(&["from 25 to 1000, not 24"]);
 }
+
+/// `./x cross` holds the other platforms to the same hash.
+#[test]
+fn the_reference_match_is_busy_and_ends_on_its_pinned_hash() {
+    let summary = Scratch::new().run(&["reference-match"]).json();
+    assert_eq!(summary["seconds"], 600.0);
+    for player in summary["players"].as_array().unwrap() {
+        assert!(player["techs"].as_u64() >= Some(2), "{summary}");
+    }
+    let kills = summary["players"].as_array().unwrap().iter().map(|it| it["kills"].as_u64());
+    assert!(kills.sum::<Option<u64>>() >= Some(40), "{summary}");
+    assert_eq!(
+        summary["hash"],
+        include_str!("../samples/reference.hash").trim(),
+        "if Marches or the simulation was meant to change, put the new hash in that file"
+    );
+}

@@ -15,67 +15,13 @@ const SCREEN: &str = "1280x720x24";
 const MAP_ROWS: std::ops::Range<usize> = 40..540;
 const PATIENCE: Duration = Duration::from_secs(180);
 
-const MANIFEST: &str = "name = \"balls\"\nversion = \"1.0.0\"\napi = \"1\"\n";
+const MANIFEST: &str = include_str!("../balls/pack.toml");
 
 /// A game of one ball a side, in a colour that nothing else has.
-const RULES: &str = r##"!version 1
-Grass(Terrain):
-    name = "Grass"
-Ball(Model):
-    Skin(Sphere):
-        at = "0 0 0.25"
-        size = "0.5"
-        colour = "#ff00ff"
-Roller(GameEntity):
-    name = "Roller"
-    sprite = Ball
-    Body(Health):
-        max = 10
-    Legs(Move):
-        speed = 3
-    Eyes(Sight):
-        range = 8
-Lawn(Map):
-    name = "Lawn"
-    Start(Group):
-        what = Roller
-        per_player = True
-        owned = True
-"##;
+const RULES: &str = include_str!("../balls/rules.nyan");
 
 /// What lets the ball build a yellow house, which makes a cyan ball.
-const TOWN: &str = r##"
-Hands<Roller>():
-    abilities += o{Hammer}
-Hammer(Build):
-    pass
-Block(Model):
-    facings = 1
-    Walls(Cuboid):
-        size = "1.2 1.2 0.5"
-        colour = "#ffff00"
-House(GameEntity):
-    name = "House"
-    sprite = Block
-    Body(Health):
-        max = 10
-    Ground(Footprint):
-        width = 2
-        depth = 2
-    Raising(Constructable):
-        time = 1
-        at = {Roller}
-    Queue(Create):
-        pass
-Marble(Ball):
-    Skin(Ball.Skin):
-        colour = "#00ffff"
-Recruit(Roller):
-    name = "Recruit"
-    sprite = Marble
-    Training(Creatable):
-        at = {House}
-"##;
+const TOWN: &str = include_str!("../balls/town.txt");
 const MAGENTA: [bool; 3] = [true, false, true];
 const CYAN: [bool; 3] = [false, true, true];
 const YELLOW: [bool; 3] = [true, true, false];

@@ -11,7 +11,8 @@ const INBOX: &str = "Bartizan-data";
 /// Opens the main menu, until the system ends the app.
 pub fn open(folders: Folders, mut options: Options) {
     (options.home, options.cache) = (Some(folders.home.clone()), Some(folders.cache.clone()));
-    (options.inbox, options.import) = (Some(folders.home.join(INBOX)), Some(bartizan::import));
+    options.inbox = Some(folders.home.join(INBOX));
+    options.import = Some(bartizan::import);
     options.touch = true;
     folders.assign();
     let games = Games::new(bartizan::library(), bartizan::USUAL_GAME);

@@ -56,7 +56,8 @@ mod gui {
             Games::new(Library::new(Some(PACKS.into()), Vec::new()), bartizan::USUAL_GAME);
         let mut options = Options::default();
         (options.home, options.cache) = Folders::find().map(|it| (it.home, it.cache)).unzip();
-        (options.import, options.touch) = (Some(import), touch);
+        options.import = Some(import);
+        options.touch = touch;
         if let Some((address, code)) = invitation {
             let mut joining = Joining::default();
             (joining.address, joining.code) = (address, code);

@@ -115,7 +115,7 @@ impl Front {
         let mut client = Client::new(&session, PlayerId(1), settings);
         (client.part, client.fogged) = (Part::Backdrop, false);
         client.circumstances.home.clone_from(&options.home);
-        if cfg!(any(target_os = "android", target_os = "ios")) {
+        if options.touch {
             client.devices.expect_fingers();
         }
         let mut front = Self {

@@ -193,7 +193,7 @@ fn a_player_who_is_out_watches_on_in_silence_and_shares_an_allys_victory() {
 
 #[test]
 fn a_line_that_is_only_a_number_is_a_taunt_and_a_mod_s_comes_first() {
-    let mut player = Player::with_mod("Boo(Taunt):\n    number = 2\n    words = \"Boo!\"\n");
+    let mut player = Player::with_mod("Boo(Sound, Taunt):\n    number = 2\n    words = \"Boo!\"\n");
     player.heard();
     for (line, sound, ending) in [
         (" 01", "Aye", "1  Aye."),

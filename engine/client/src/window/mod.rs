@@ -104,9 +104,6 @@ fn open(
     let client = &mut front.client;
     client.settings.frame = options.frame.unwrap_or(stored.frame);
     client.settings.fullscreen |= options.fullscreen;
-    if options.touch {
-        client.devices.expect_fingers();
-    }
     warnings.into_iter().chain(forgotten).for_each(|warning| client.warn(warning));
     if let Some(cache) = &options.cache {
         client.gallery.library = Library::cached_in(cache.join("art"));
