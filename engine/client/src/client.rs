@@ -264,7 +264,12 @@ impl Client {
         }
         self.look(view, elapsed);
         self.point(ui.ctx(), view);
+        let camera = self.viewpoint.camera;
         self.show_hud(ui, view, &layout, elapsed);
+        // The minimap and some buttons move the view, and the new place needs its fog.
+        if self.viewpoint.camera != camera {
+            self.look(view, 0.0);
+        }
     }
 
     /// Whose knowledge limits the picture.

@@ -11,6 +11,8 @@ use crate::hud::{Dialog, Topic, rows, theme};
 use crate::window::system::IS_FRAMED;
 
 const WIDTH: f32 = 340.0;
+/// Its height with a guide. The list of packs keeps to that, so that it stays under the pointer.
+const TALL: f32 = 556.0;
 /// Its size on a phone.
 const SNUG: egui::Vec2 = vec2(400.0, 378.0);
 /// The width of the list of packs, and the pitch of its lines.
@@ -37,7 +39,7 @@ impl Menu {
         let guide = guide.map(|guide| (guide.name.clone(), guide.description.clone()));
         let is_snug = client.devices.is_snug(window);
         let size =
-            if is_snug { SNUG } else { vec2(WIDTH, if guide.is_some() { 556.0 } else { 506.0 }) };
+            if is_snug { SNUG } else { vec2(WIDTH, if guide.is_some() { TALL } else { TALL - 50.0 }) };
         let corner =
             pos2((window.width() * 0.05).round(), (window.center().y - size.y / 2.0).round());
         let plate = Rect::from_min_size(corner, size);
@@ -124,7 +126,7 @@ impl Menu {
         let beside = window
             .shrink2(vec2(plate.left(), 0.0))
             .with_min_x(plate.right())
-            .with_max_y(plate.bottom());
+            .with_max_y(if is_snug { plate.bottom() } else { window.center().y + TALL / 2.0 });
         let below = self.show_packs(client, pen, beside, &mut help);
         let above = beside.with_max_x(beside.right() + 12.0).with_max_y(below);
         let heading = "This game cannot be played until its rules are mended.";

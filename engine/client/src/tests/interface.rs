@@ -322,3 +322,15 @@ fn a_raid_on_a_town_and_on_an_army_each_sound_their_own_alarm_once() {
         assert_eq!(Vec::from_iter(heard.filter(|it| it.ends_with('2'))), [alarm]);
     }
 }
+
+#[test]
+fn the_frame_in_which_the_minimap_moves_the_view_is_of_the_new_place() {
+    let mut player = Player::new();
+    assert!(!player.client.world.figures.is_empty());
+    let (pos, button) = (player.widget("minimap"), egui::PointerButton::Primary);
+    let (before, modifiers) = (player.client.viewpoint.camera, Modifiers::NONE);
+    player.frame(vec![egui::Event::PointerMoved(pos)]);
+    player.frame(vec![egui::Event::PointerButton { pos, button, pressed: true, modifiers }]);
+    assert_ne!(player.client.viewpoint.camera, before);
+    assert!(player.client.world.figures.is_empty(), "the middle of the map is unexplored");
+}
