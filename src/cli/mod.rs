@@ -18,10 +18,12 @@ mod eval;
 mod finale;
 mod fmt;
 mod host;
+mod import;
 mod join;
 mod lsp;
 mod map;
 mod new;
+mod pack;
 mod packs;
 mod party;
 mod play;
@@ -32,6 +34,7 @@ mod show;
 mod skirmish;
 mod summary;
 mod test;
+mod verify;
 mod window;
 
 use anyhow::Result;
@@ -68,6 +71,9 @@ enum Command {
     Doc(doc::Doc),
     Duel(duel::Duel),
     Map(map::Map),
+    Pack(pack::Pack),
+    Verify(verify::Verify),
+    Import(import::Import),
     Bench(bench::Bench),
     #[command(hide = true)]
     ReferenceMatch(reference::ReferenceMatch),
@@ -94,6 +100,9 @@ impl Cli {
             Command::Doc(command) => command.run(),
             Command::Duel(command) => command.run(),
             Command::Map(command) => command.run(),
+            Command::Pack(command) => command.run(),
+            Command::Verify(command) => command.run(),
+            Command::Import(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::ReferenceMatch(command) => command.run(),
         }

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod civilisations;
 mod convert;
+mod data_folder;
 mod doc;
 mod duel;
 mod eval;

@@ -5,6 +5,8 @@ mod amendment;
 mod archive;
 mod clock;
 mod codec;
+#[cfg(not(target_family = "wasm"))]
+pub mod data_folder;
 mod driver;
 mod duel;
 mod files;

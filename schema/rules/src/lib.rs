@@ -38,7 +38,9 @@ pub use kind::{Forms, Kind, Perspective};
 pub use load::{Checked, Checker, check};
 pub use lookup::LookupError;
 pub use objects::Objects;
-pub use pack::{Asset, Library, MANIFEST, Pack, PackText, TextFile, is_litter, is_valid_pack_name};
+pub use pack::{
+    Asset, Library, MANIFEST, Pack, PackReader, PackText, TextFile, is_litter, is_valid_pack_name,
+};
 pub use progress::{Grants, Progress};
 pub use reference::reference;
 pub use roster::Roster;

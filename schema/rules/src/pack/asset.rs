@@ -1,8 +1,9 @@
 //! Reads a pack's pictures and sounds, which loading the pack only lists.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufReader, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bartizan_platform::fs::{self, File};
 
@@ -28,19 +29,41 @@ impl Asset {
 
     /// Its contents.
     pub fn read(&self) -> io::Result<Vec<u8>> {
-        let root = self.root.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        Store::open(self.root.as_ref().ok_or(io::ErrorKind::NotFound)?)?.read(&self.path)
+    }
+}
+
+/// Where a pack's files are.
+pub(super) enum Store {
+    Folder(PathBuf),
+    /// With the index of each entry, by its path inside the pack.
+    Zip(Box<zip::ZipArchive<BufReader<File>>>, BTreeMap<String, usize>),
+}
+
+impl Store {
+    pub(super) fn open(root: &Path) -> io::Result<Self> {
         if fs::is_dir(root) {
-            return take_limited(File::open(root.join(&self.path))?);
+            return Ok(Self::Folder(root.to_owned()));
         }
-        let mut zip = zip::ZipArchive::new(BufReader::new(File::open(root)?))?;
+        let zip = zip::ZipArchive::new(BufReader::new(File::open(root)?))?;
         let names = zip.file_names().map(|name| name.unwrap_or_default().replace('\\', "/"));
         let names: Vec<String> = names.collect();
         let names = || names.iter().map(|name| name.trim_start_matches("./"));
         let folders = names().filter_map(|name| name.strip_suffix(MANIFEST));
         let top = (folders.filter(|folder| folder.is_empty() || folder.ends_with('/')))
             .min_by_key(|folder| folder.len());
-        let index = names().position(|name| name.strip_suffix(&self.path) == top);
-        take_limited(zip.by_index(index.ok_or(io::ErrorKind::NotFound)?)?)
+        let inside =
+            |(index, name): (usize, &str)| Some((name.strip_prefix(top?)?.to_owned(), index));
+        Ok(Self::Zip(zip.into(), names().enumerate().filter_map(inside).collect()))
+    }
+
+    pub(super) fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Folder(root) => take_limited(File::open(root.join(path))?),
+            Self::Zip(zip, indexes) => {
+                take_limited(zip.by_index(*indexes.get(path).ok_or(io::ErrorKind::NotFound)?)?)
+            }
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use bartizan_nyan::Diagnostic;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 
-use super::{Asset, MANIFEST, Pack};
+use super::{MANIFEST, Pack};
 use crate::digest::{Digest, Digester};
 
 /// All of a pack that checking it takes.
@@ -67,12 +67,12 @@ impl Pack {
     ) -> io::Result<Vec<u8>> {
         let texts =
             self.text().files.into_iter().map(|(path, text)| (path, Ok(text.as_bytes().to_vec())));
-        let assets = assets
-            .into_iter()
-            .map(|it| (it.to_owned(), Asset::new(Some(self), it.to_owned()).read()));
+        let mut reader = self.reader();
+        let assets = assets.into_iter().map(|it| (it.to_owned(), reader.read(it)));
         let (mut zip, mut size) = (zip::ZipWriter::new(Cursor::new(Vec::new())), 0);
         for (path, bytes) in texts.chain(assets) {
-            let bytes = bytes?;
+            let bytes = bytes
+                .map_err(|it: io::Error| io::Error::new(it.kind(), format!("{path}: {it}")))?;
             size += bytes.len() + 2 * path.len() + 100;
             if size > limit {
                 return Err(io::ErrorKind::FileTooLarge.into());

@@ -5,6 +5,7 @@ mod copy;
 mod files;
 mod library;
 mod manifest;
+mod reader;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,7 @@ use files::{Contents, Listing, Role, Stamp};
 pub use library::Library;
 use manifest::Manifest;
 pub use manifest::is_valid_pack_name;
+pub use reader::PackReader;
 pub(crate) use text::ENCODING;
 pub use text::TextFile;
 
@@ -39,6 +41,8 @@ pub struct Pack {
     /// By path inside the pack.
     rules: BTreeMap<String, TextFile>,
     tests: Vec<TextFile>,
+    /// The path inside the pack of each of those.
+    test_paths: Vec<String>,
     /// One with no stamp is known only by name, and cannot be read.
     assets: BTreeMap<String, Option<Stamp>>,
 }
@@ -79,6 +83,7 @@ impl Pack {
         let Listing { files, mut problems, .. } = listing;
         let (mut manifest, mut rules, mut tests, mut assets) =
             (None, BTreeMap::new(), Vec::new(), BTreeMap::new());
+        let mut test_paths = Vec::new();
         for (path, contents) in files {
             let (role, bytes) = match contents {
                 Contents::Read(bytes) => (files::role(&path), bytes),
@@ -99,7 +104,10 @@ impl Pack {
                     problems.push(error.with_help("write `_` for the others"));
                 }
                 Role::Rules => drop(rules.insert(path, file)),
-                _ => tests.push(file),
+                _ => {
+                    tests.push(file);
+                    test_paths.push(path);
+                }
             }
         }
         let Some(manifest) = manifest else {
@@ -114,9 +122,16 @@ impl Pack {
         };
         let manifest_text = manifest.text.clone();
         match Manifest::parse(&manifest) {
-            Ok(manifest) => {
-                Ok(Self { manifest, manifest_text, problems, path: None, rules, tests, assets })
-            }
+            Ok(manifest) => Ok(Self {
+                manifest,
+                manifest_text,
+                problems,
+                path: None,
+                rules,
+                tests,
+                test_paths,
+                assets,
+            }),
             Err(errors) => Err([problems, errors].concat()),
         }
     }
@@ -183,7 +198,7 @@ impl Pack {
     }
 
     /// Itself, then those of `packs` that it depends on, from nearest to farthest.
-    pub(crate) fn with_dependencies<'a>(&'a self, packs: &'a [Pack]) -> Vec<&'a Pack> {
+    pub fn with_dependencies<'a>(&'a self, packs: &'a [Pack]) -> Vec<&'a Pack> {
         let (mut reached, mut seen) = (vec![self], BTreeSet::from([self.name()]));
         let mut next = 0;
         while let Some(&from) = reached.get(next) {
