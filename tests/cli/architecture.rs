@@ -158,9 +158,11 @@ fn what_runs_in_a_browser_leaves_files_clocks_and_threads_to_the_platform_layer(
         ".exists()",
         ".canonicalize()",
     ];
-    let folders = ["schema/rules/src", "converter/src"]
-        .into_iter()
-        .chain(["engine/art/src", "engine/client/src", "engine/runtime/src"]);
+    let folders = ["schema/rules/src", "converter/src"].into_iter().chain([
+        "engine/art/src",
+        "engine/client/src",
+        "engine/runtime/src",
+    ]);
     for (place, code) in code_in(&Vec::from_iter(folders)) {
         // Only a test unwraps.
         let is_allowed = code.contains("bartizan_platform") || code.contains(".unwrap()");

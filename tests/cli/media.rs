@@ -129,7 +129,9 @@ fn an_install_converts_to_the_same_bytes_every_time() {
     converts_in_full(&scratch);
     assert_eq!(picture(&scratch, "aok/art/terrain/15001.png").0, 128);
     assert_eq!(scratch.read("aok/art/sounds/taunt-07_ahh.mp3"), "speech");
-    assert!(scratch.read("aok/art/sounds.nyan").contains("Taunt7(Sound, Taunt):\n    number = 7\n"));
+    assert!(
+        scratch.read("aok/art/sounds.nyan").contains("Taunt7(Sound, Taunt):\n    number = 7\n")
+    );
 
     scratch.run(&["convert", "game/DATA/Empires2.dat", "-o", "again"]).succeeds();
     assert_eq!(scratch.read("aok/converted.txt"), scratch.read("again/converted.txt"));

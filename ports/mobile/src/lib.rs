@@ -5,7 +5,7 @@ use bartizan_client::{Games, Options};
 use bartizan_platform::folders::Folders;
 use bartizan_platform::log;
 
-/// The folder, among the app's files, that the user puts a data folder or a game's folder in as.
+/// The folder, among the app's files, under whose name the user brings a data folder.
 const INBOX: &str = "Bartizan-data";
 
 /// Opens the main menu, until the system ends the app.

@@ -54,7 +54,8 @@ impl Declarer<'_> {
         }
         for (number, name) in BTreeMap::from_iter(self.media.taunts()) {
             let audio = self.path(SOUNDS, Export::Taunt { name: name.to_owned() });
-            let mut taunt = Object::new(format!("Taunt{number}"), "Sound, Taunt").with("number", number);
+            let mut taunt =
+                Object::new(format!("Taunt{number}"), "Sound, Taunt").with("number", number);
             taunt.nest(Object::new("Speech", "Recording").with("audio", audio));
             self.add(SOUNDS, taunt);
         }

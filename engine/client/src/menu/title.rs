@@ -38,8 +38,11 @@ impl Menu {
         let guide = shown.and_then(|rules| rules.media.guide.as_ref());
         let guide = guide.map(|guide| (guide.name.clone(), guide.description.clone()));
         let is_snug = client.devices.is_snug(window);
-        let size =
-            if is_snug { SNUG } else { vec2(WIDTH, if guide.is_some() { TALL } else { TALL - 50.0 }) };
+        let size = if is_snug {
+            SNUG
+        } else {
+            vec2(WIDTH, if guide.is_some() { TALL } else { TALL - 50.0 })
+        };
         let corner =
             pos2((window.width() * 0.05).round(), (window.center().y - size.y / 2.0).round());
         let plate = Rect::from_min_size(corner, size);
