@@ -4,8 +4,8 @@
 
 web=$root/ports/web
 wasm=wasm32-unknown-unknown
-# The builds that are only run here are debug ones, unless `--release` is given.
-profile=dev folder=debug
+# The builds that are only tried here are barely optimised, unless `--release` is given.
+profile=cross
 
 fail() {
     echo "x: $*" >&2
@@ -44,8 +44,8 @@ build_site() {
 build_native() {
     [ -z "${BARTIZAN:-}" ] || return 0
     need $build $draw
-    cargo build --manifest-path="$root/Cargo.toml" --locked --profile $profile
-    export BARTIZAN="$root/target/$folder/bartizan"
+    cargo build --manifest-path="$root/Cargo.toml" --locked --release
+    export BARTIZAN="$root/target/release/bartizan"
 }
 
 check_native() {
@@ -55,9 +55,9 @@ check_native() {
 
 check_wasm() {
     need_node
-    cargo_for $wasm clippy -p bartizan-web -- -D warnings
+    cargo_for $wasm clippy --profile cross -p bartizan-web -- -D warnings
     cargo_for $wasm build --profile $profile -p bartizan-web --no-default-features
-    bind $folder "$web/generated"
+    bind $profile "$web/generated"
     (cd "$web" && npm run --silent lint)
     compare WebAssembly "$(node "$web/test/reference.js")"
 }
@@ -90,7 +90,7 @@ check_windows() {
     need gcc-mingw-w64-x86-64-win32 wine wine64
     build_native
     cargo_for x86_64-pc-windows-gnu build --profile $profile -p bartizan
-    cp "$built/x86_64-pc-windows-gnu/$folder/bartizan.exe" "$scratch"
+    cp "$built/x86_64-pc-windows-gnu/$profile/bartizan.exe" "$scratch"
     x86_64-w64-mingw32-objdump -p "$scratch/bartizan.exe" >"$scratch/headers"
     ! grep -i 'DLL Name: lib' "$scratch/headers" || fail "the Windows build is not self-contained"
     for name in NvOptimusEnablement AmdPowerXpressRequestHighPerformance; do
@@ -145,22 +145,22 @@ check_arm() (
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUSTFLAGS="-L $libraries"
     cargo_for aarch64-unknown-linux-gnu build --profile $profile -p bartizan
     compare ARM64 "$(qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH="$libraries" \
-        "$built/aarch64-unknown-linux-gnu/$folder/bartizan" reference-match | hash_in)"
+        "$built/aarch64-unknown-linux-gnu/$profile/bartizan" reference-match | hash_in)"
 )
 
 # These need their makers' kits to link, so they are only compiled.
 check_macos() {
-    cargo_for aarch64-apple-darwin clippy -p bartizan -- -D warnings
+    cargo_for aarch64-apple-darwin clippy --profile cross -p bartizan -- -D warnings
     echo "macOS        compiles"
 }
 
 check_ios() {
-    cargo_for aarch64-apple-ios clippy -p bartizan-mobile -- -D warnings
+    cargo_for aarch64-apple-ios clippy --profile cross -p bartizan-mobile -- -D warnings
     echo "iOS          compiles"
 }
 
 check_android() {
-    cargo_for aarch64-linux-android clippy -p bartizan-mobile -- -D warnings
+    cargo_for aarch64-linux-android clippy --profile cross -p bartizan-mobile -- -D warnings
     echo "Android      compiles"
 }
 
@@ -182,7 +182,7 @@ stop_started() {
 
 cross() {
     if [ "${1:-}" = --release ]; then
-        profile=release folder=release
+        profile=release
         shift
     fi
     parts="native wasm windows arm wayland browser macos ios android"

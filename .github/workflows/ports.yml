@@ -26,11 +26,11 @@ jobs:
             result: target/web
           - name: linux-x86-64
             os: ubuntu-latest
-            run: ./x cross --release native wayland
+            run: ./x cross native wayland
             result: target/release/bartizan
           - name: linux-arm64
             os: ubuntu-24.04-arm
-            run: ./x cross --release native wayland
+            run: ./x cross native wayland
             result: target/release/bartizan
           - name: windows
             os: ubuntu-latest
