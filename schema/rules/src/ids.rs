@@ -30,9 +30,11 @@ macro_rules! ids {
             const TABLE: &'static str = stringify!($name);
             const API: &'static str = $api;
             const NOUN: &'static str = $noun;
+            #[inline]
             fn from_index(index: usize) -> Self {
                 Self(index as u32)
             }
+            #[inline]
             fn index(self) -> usize {
                 self.0 as usize
             }
@@ -189,8 +191,8 @@ impl<I: Id, T> Table<I, T> {
         rows.filter_map(|(index, row)| Some((I::from_index(index), row?)))
     }
 
-    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.rows.iter_mut().flatten()
+    pub(crate) fn get_mut(&mut self, id: I) -> Option<&mut T> {
+        self.rows.get_mut(id.index())?.as_mut()
     }
 
     pub(crate) fn insert(&mut self, id: I, row: T) {

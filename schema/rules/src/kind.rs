@@ -63,21 +63,25 @@ impl Kind {
     }
 
     /// The same entity and variant in `state`.
+    #[inline]
     pub fn in_state(&self, state: SubjectId) -> Option<KindId> {
         self.forms.states.iter().find(|(name, _)| *name == state).map(|(_, kind)| *kind)
     }
 
     /// The form that it is left in when killed.
+    #[inline]
     pub fn dead(&self) -> Option<KindId> {
         self.in_state(self.health.as_ref()?.dead?)
     }
 
     /// Whether this is the entity itself, with no variant or state.
+    #[inline]
     pub fn is_entity(&self) -> bool {
         self.id == self.forms.entity
     }
 
     /// The radius of its round body; zero if it has none.
+    #[inline]
     pub fn radius(&self) -> Fixed {
         self.collision.as_ref().map_or(Fixed::ZERO, |collision| collision.radius)
     }
@@ -86,6 +90,7 @@ impl Kind {
 impl Deref for Kind {
     type Target = GameEntity;
 
+    #[inline]
     fn deref(&self) -> &GameEntity {
         &self.values
     }

@@ -24,6 +24,7 @@ mod reference;
 mod roster;
 mod rules;
 mod schema;
+mod sieve;
 mod tree;
 mod upgrade;
 mod why;

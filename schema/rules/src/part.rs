@@ -4,7 +4,7 @@ use bartizan_nyan::{Database, Key, Line, MemberId, ObjectId, Operator, Span, Val
 
 use crate::schema::{Schema, in_api};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Part {
     pub(crate) object: ObjectId,
     /// Every API member that the object has; `None` where nothing gives it a value.
@@ -13,7 +13,10 @@ pub(crate) struct Part {
     pub(crate) changes: Vec<Change>,
 }
 
-#[derive(Clone, Copy)]
+// No value is NaN. Saying so lets two `Arc`s of one part be found equal without a look at it.
+impl Eq for Part {}
+
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Change {
     pub(crate) member: MemberId,
     pub(crate) line: Span,

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Amounts, Condition};
+use crate::sieve::Sieve;
 use crate::{CivId, DifficultyId, Kind, KindId, ModeId, Roster, Rules, TechId, UpgradeId};
 
 /// A player's log of upgrades. The roster is derived from it and is not saved.
@@ -100,6 +101,7 @@ impl Progress {
     }
 
     /// Whether a tech is complete.
+    #[inline]
     pub fn has(&self, tech: TechId) -> bool {
         self.done.contains(&tech)
     }
@@ -159,6 +161,7 @@ impl Progress {
     }
 
     /// The player's kinds and techs.
+    #[inline]
     pub fn roster(&self) -> &Roster {
         &self.roster
     }
@@ -166,10 +169,17 @@ impl Progress {
     /// Derives each player's roster again under `rules`, after a load or a reload. Grants are not
     /// repeated; the result holds each player's from automatic techs that are new.
     pub fn rebuild_all(players: &mut [Self], rules: &Rules) -> Vec<Grants> {
-        players.par_iter_mut().map(|progress| progress.rebuild(rules)).collect()
+        let sieve = Sieve::of(rules.roster());
+        let replayed = players.par_iter_mut().with_max_len(1).map(|it| it.replay(rules, &sieve));
+        let grants = replayed.collect();
+        let mut rosters: Vec<_> = players.iter_mut().map(|it| &mut it.roster).collect();
+        Roster::settle_all(&mut rosters, rules);
+        players.par_iter_mut().for_each(|progress| progress.freeze_again(rules));
+        grants
     }
 
-    fn rebuild(&mut self, rules: &Rules) -> Grants {
+    /// Applies the whole log to a new roster, which is left unsettled.
+    fn replay(&mut self, rules: &Rules, sieve: &Sieve) -> Grants {
         let old = std::mem::replace(&mut self.roster, rules.roster().clone());
         if old.kinds().next().is_some() {
             let gone = old.kinds().filter(|kind| self.roster.kind(kind.id).is_none());
@@ -177,6 +187,7 @@ impl Progress {
         }
         self.kept.retain(|kind| self.roster.kind(kind.id).is_none());
         self.kept.iter().for_each(|kind| self.roster.keep(kind.clone()));
+        self.roster.sieve = Some(sieve.clone());
         self.done.clear();
         self.spawns.clear();
         let mut grants = Grants::new();
@@ -186,7 +197,10 @@ impl Progress {
         if let Some(Step::Start { .. }) = self.log.first() {
             self.sweep(rules, &mut grants);
         }
-        self.roster.settle(rules);
+        grants
+    }
+
+    fn freeze_again(&mut self, rules: &Rules) {
         let mut former = Self::new(rules);
         for (kind, log) in &self.captives {
             // Captives mostly come from one log at later and later points.
@@ -199,7 +213,6 @@ impl Progress {
             former.roster.settle(rules);
             self.roster.add_copy(rules, &former.roster, *kind);
         }
-        grants
     }
 
     fn advance(&mut self, rules: &Rules, step: Step) -> Grants {

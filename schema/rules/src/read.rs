@@ -26,7 +26,7 @@ use serde::forward_to_deserialize_any;
 use crate::api::{Fixed, GameEntity, Refresh};
 use crate::part::Part;
 use crate::schema::{Schema, in_api};
-use crate::tree::{Tree, current};
+use crate::tree::{AVAILABLE, Tree, current};
 
 /// How deep objects may contain one another, by nesting or by naming.
 const MAX_DEPTH: u32 = 16;
@@ -89,7 +89,7 @@ impl Reader<'_> {
     }
 
     /// `entity`, which was read from `old`, as `new` has it. Only the abilities that differ are read.
-    /// `None` if more has changed than the values of some.
+    /// `None` if more has changed than the values of some, and whether it is available.
     pub(crate) fn refreshed(
         self,
         entity: &GameEntity,
@@ -97,16 +97,22 @@ impl Reader<'_> {
         new: &Tree,
     ) -> Option<GameEntity> {
         let (db, pairs) = (&self.schema.db, old.parts.iter().zip(&new.parts));
-        let alike = Arc::ptr_eq(&old.own, &new.own)
-            && old.inner.iter().map(Arc::as_ptr).eq(new.inner.iter().map(Arc::as_ptr))
+        let availability = new.own.member(db, AVAILABLE)?;
+        let &Value::Bool(available) = new.own.get(availability)? else { return None };
+        let mut values = old.own.values.iter().zip(&new.own.values);
+        let alike = old.own.object == new.own.object
+            && values.all(|(old, new)| new.0 == availability || old == new)
+            && old.inner == new.inner
             && old.parts.iter().map(|it| it.object).eq(new.parts.iter().map(|it| it.object));
-        let changed = pairs.filter(|(old, new)| !Arc::ptr_eq(old, new));
+        let changed = pairs.filter(|(old, new)| old != new);
         let lineage = alike.then_some(changed)?.flat_map(|(_, part)| db.order(part.object));
         let stale =
             lineage.filter(|&&it| in_api(db.span(it))).map(|&it| (db.name(it), it)).collect();
-        self.walk(&new.own, Some(&new.parts), &new.inner, |object| {
+        let mut entity = self.walk(&new.own, Some(&new.parts), &new.inner, |object| {
             entity.refreshed(&Stale { object, stale })
-        })
+        })?;
+        entity.available = available;
+        Some(entity)
     }
 
     fn read<T: DeserializeOwned>(

@@ -9,8 +9,8 @@ use crate::forms::Origin;
 use crate::frozen::Frozen;
 use crate::kind::{Forms, Kind};
 use crate::read::Reader;
+use crate::sieve::Sieve;
 use crate::tree::Tree;
-use crate::upgrade::Sieve;
 use crate::{Id, KindId, SubjectId, Table, TechId};
 
 /// The kinds and techs of one player. Clones share every row that no upgrade has touched.
@@ -20,11 +20,17 @@ pub struct Roster {
     pub(crate) techs: Table<TechId, Arc<TechRow>>,
     pub(crate) player: Option<Arc<PlayerRow>>,
     pub(crate) copies: Vec<Frozen>,
-    /// The values and labels of the kinds that upgrades have changed since they were last read.
+    /// The kinds that upgrades have changed since they were last read.
     /// One tech may change a kind many times, and reading is the dear part.
-    pub(crate) drafts: Table<KindId, (Tree, Vec<SubjectId>)>,
+    pub(crate) drafts: Table<KindId, Draft>,
     /// Made for the first of those changes, and dropped when they are read.
     pub(crate) sieve: Option<Sieve>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub(crate) tree: Tree,
+    pub(crate) labels: Vec<SubjectId>,
 }
 
 pub(crate) struct KindRow {
@@ -99,20 +105,28 @@ impl KindRow {
         Ok(Self { kind: Kind { id, labels, forms, values }, source: Some((origin, tree)) })
     }
 
-    /// The same kind, now that upgrades have made `tree` of it and given it `labels`.
+    /// The same kind, now that upgrades have made a draft of it. What is as in another player's
+    /// version, among those `made` already, is not read again.
     pub(crate) fn upgraded(
         &self,
         reader: Reader<'_>,
-        tree: Tree,
-        labels: Vec<SubjectId>,
-    ) -> Option<Self> {
-        let (Kind { id, forms, values, .. }, (origin, old)) = (&self.kind, self.source.as_ref()?);
-        let values = reader.refreshed(values, old, &tree).or_else(|| reader.tree(&tree).ok())?;
+        Draft { tree, labels }: Draft,
+        made: &[Arc<Self>],
+    ) -> Option<Arc<Self>> {
+        let (Kind { id, forms, .. }, (origin, _)) = (&self.kind, self.source.as_ref()?);
+        let is_like = |row: &&Arc<Self>| row.source.as_ref().is_some_and(|it| it.1.is_like(&tree));
+        if let Some(twin) = made.iter().find(is_like) {
+            return Some(twin.clone());
+        }
+        let mut known = made.iter().rev().map(Arc::as_ref).chain([self]);
+        let values = known
+            .find_map(|row| reader.refreshed(&row.kind.values, &row.source.as_ref()?.1, &tree))
+            .or_else(|| reader.tree(&tree).ok())?;
         debug_assert_eq!(Some(&values), reader.tree(&tree).ok().as_ref());
-        Some(Self {
+        Some(Arc::new(Self {
             kind: Kind { id: *id, labels, forms: forms.clone(), values },
             source: Some((*origin, tree)),
-        })
+        }))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use bartizan_nyan::{ObjectId, Span, Value};
+use bartizan_nyan::{Line, ObjectId, Span, Value};
 
 use crate::part::{Change, Part};
 use crate::schema::Schema;
 
-const AVAILABLE: &str = "available";
+pub(crate) const AVAILABLE: &str = "available";
 
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -18,6 +18,41 @@ pub(crate) struct Tree {
     pub(crate) inner: Vec<Arc<Part>>,
     /// What its forms do without, which no upgrade may then add.
     barred: Vec<ObjectId>,
+}
+
+/// What a form or an upgrade does to any tree. It is worked out once, however many it acts on.
+pub(crate) struct Layer<'a> {
+    object: ObjectId,
+    without: Vec<ObjectId>,
+    abilities: Vec<ObjectId>,
+    patches: Vec<Patch<'a>>,
+}
+
+struct Patch<'a> {
+    target: ObjectId,
+    lines: Vec<&'a Line>,
+    /// Whether its target is an effect or a modifier, which may lie within a part.
+    goes_within: bool,
+}
+
+impl<'a> Layer<'a> {
+    pub(crate) fn of(schema: &'a Schema, object: ObjectId) -> Self {
+        let without = schema.without(schema.part(object));
+        let mut held = [schema.nested(object), schema.listed(schema.part(object))].concat();
+        held.retain(|object| !without.contains(object));
+        let patches = held.iter().filter_map(|&patch| {
+            let target = schema.db.target(patch)?;
+            let goes_within = schema.is(target, "Effect") || schema.is(target, "Modifier");
+            Some(Patch { target, lines: schema.db.patch_lines(patch), goes_within })
+        });
+        let patches = patches.collect();
+        held.retain(|&it| schema.is(it, "Ability"));
+        Self { object, without, abilities: held, patches }
+    }
+
+    pub(crate) fn patches(&self, schema: &Schema, part: &Part) -> bool {
+        self.patches.iter().any(|patch| schema.db.descends(part.object, patch.target))
+    }
 }
 
 impl Tree {
@@ -36,7 +71,7 @@ impl Tree {
     pub(crate) fn in_form(&self, schema: &Schema, form: ObjectId) -> Self {
         let mut tree = self.clone();
         tree.barred.clear();
-        tree.overlay(schema, form);
+        tree.overlay(schema, &Layer::of(schema, form));
         tree.barred = [self.barred.clone(), schema.without(schema.part(form))].concat();
         for name in ["name", "sprite", "types"] {
             tree.take_from(schema, form, name);
@@ -45,35 +80,30 @@ impl Tree {
     }
 
     /// Applies a form or an upgrade: abilities go, abilities come, then its patches act.
-    pub(crate) fn overlay(&mut self, schema: &Schema, layer: ObjectId) {
+    pub(crate) fn overlay(&mut self, schema: &Schema, layer: &Layer<'_>) {
         let db = &schema.db;
-        let without = schema.without(schema.part(layer));
-        self.remove(schema, &without);
-        let mut held = [schema.nested(layer), schema.listed(schema.part(layer))].concat();
-        held.retain(|object| !without.contains(object));
-        for &ability in &held {
-            if schema.is(ability, "Ability") && schema.is(self.own.object, "GameEntity") {
+        self.remove(schema, &layer.without);
+        for &ability in &layer.abilities {
+            if schema.is(self.own.object, "GameEntity") {
                 self.add(schema, ability);
             }
         }
-        for &patch in &held {
-            let Some(target) = db.target(patch) else { continue };
-            let before = self.own.clone();
-            let lines = db.patch_lines(patch);
-            for part in std::iter::once(&mut self.own).chain(&mut self.parts) {
-                if db.descends(part.object, target) {
-                    let part = Arc::make_mut(part);
-                    lines.iter().for_each(|line| part.act(schema, line, layer));
-                }
-            }
-            if schema.is(target, "Effect") || schema.is(target, "Modifier") {
+        for &Patch { target, ref lines, goes_within } in &layer.patches {
+            let act = |part: &mut Arc<Part>| {
+                let part = Arc::make_mut(part);
+                lines.iter().for_each(|line| part.act(schema, line, layer.object));
+            };
+            let before = db.descends(self.own.object, target).then(|| self.own.clone());
+            let all = std::iter::once(&mut self.own).chain(&mut self.parts);
+            all.filter(|part| db.descends(part.object, target)).for_each(act);
+            if goes_within {
                 for mut part in self.within(schema, target) {
-                    lines.iter().for_each(|line| Arc::make_mut(&mut part).act(schema, line, layer));
+                    act(&mut part);
                     self.inner.retain(|old| old.object != part.object);
                     self.inner.push(part);
                 }
             }
-            if !Arc::ptr_eq(&before, &self.own) {
+            if let Some(before) = before {
                 self.follow_lists(schema, &before);
             }
         }
@@ -90,14 +120,12 @@ impl Tree {
         objects.into_iter().map(|object| current(schema, &self.inner, object).clone()).collect()
     }
 
-    /// Whether nothing has acted on it since it was cloned from `other`.
-    pub(crate) fn is_still(&self, other: &Self) -> bool {
-        let same = |a: &[Arc<Part>], b: &[Arc<Part>]| {
-            a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr))
-        };
-        Arc::ptr_eq(&self.own, &other.own)
-            && same(&self.parts, &other.parts)
-            && same(&self.inner, &other.inner)
+    /// Whether it has the same values as `other`, for the same causes.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.own == other.own
+            && self.parts == other.parts
+            && self.inner == other.inner
+            && self.barred == other.barred
     }
 
     /// This entity with `other`'s current values and parts, bar its availability. The result

@@ -1,6 +1,6 @@
 //! What an upgrade does to a roster.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bartizan_nyan::{Diagnostic, ObjectId, Span};
@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use crate::api::Upgrade;
 use crate::forms::Origin;
-use crate::roster::{PlayerRow, TechRow, labels};
+use crate::roster::{Draft, PlayerRow, TechRow, labels};
 use crate::schema::Schema;
-use crate::tree::Tree;
-use crate::{Id, KindId, Roster, Rules, SubjectId, UpgradeId};
+use crate::sieve::Sieve;
+use crate::tree::{Layer, Tree};
+use crate::{KindId, Roster, Rules, SubjectId, UpgradeId};
 
 /// Fewer kinds than this are not worth another thread.
 const SHARE: usize = 32;
@@ -21,31 +22,10 @@ impl Upgrade {
     pub(crate) fn reaches(&self, labels: &[SubjectId]) -> bool {
         self.to.selects(labels) && !self.except.selects(labels)
     }
-}
 
-/// Rules out most rows for an upgrade without reading them. An age brings dozens of upgrades, and
-/// each concerns a few kinds in a thousand.
-#[derive(Clone)]
-pub(crate) struct Sieve {
-    /// Each with its entity, and the [`bits`] of all the labels that it has had.
-    kinds: Vec<(KindId, KindId, u128)>,
-    /// Those of all the techs.
-    techs: BTreeSet<SubjectId>,
-}
-
-/// Two lists of labels that share one share a bit.
-fn bits(labels: &[SubjectId]) -> u128 {
-    labels.iter().fold(0, |bits, label| bits | 1 << (label.index() % 128))
-}
-
-impl Sieve {
-    fn of(roster: &Roster) -> Self {
-        let kinds = roster
-            .kinds
-            .iter()
-            .map(|(id, row)| (id, row.kind.forms.entity, bits(&row.kind.labels)));
-        let techs = roster.techs.iter().flat_map(|(_, row)| &row.labels).copied().collect();
-        Self { kinds: kinds.collect(), techs }
+    /// Whether it does anything to something with these labels.
+    fn concerns(&self, labels: &[SubjectId]) -> bool {
+        self.reaches(labels) || self.enable.selects(labels) || self.disable.selects(labels)
     }
 }
 
@@ -54,6 +34,7 @@ pub(crate) struct Application<'a> {
     schema: &'a Schema,
     upgrade: &'a Upgrade,
     object: ObjectId,
+    layer: Layer<'a>,
     /// The forms of the entity that it has others take over, its plain self first.
     model: Vec<(Origin, Tree)>,
 }
@@ -61,16 +42,38 @@ pub(crate) struct Application<'a> {
 impl Roster {
     /// Reads the kinds that upgrades have changed.
     pub(crate) fn settle(&mut self, rules: &Rules) {
-        self.sieve = None;
-        let drafts: Vec<_> = std::mem::take(&mut self.drafts).into_rows().collect();
-        let changed: Vec<_> = drafts.iter().map(|(id, _)| *id).collect();
-        let rows = drafts.into_par_iter().with_min_len(SHARE).filter_map(|(id, (tree, labels))| {
-            self.kinds.get(id)?.upgraded(rules.reader(), tree, labels).map(Arc::new)
-        });
-        for row in rows.collect::<Vec<_>>() {
-            self.kinds.insert(row.kind.id, row);
+        Self::settle_all(&mut [self], rules);
+    }
+
+    /// The same for several players' rosters. Those with the same version of a kind share it.
+    pub(crate) fn settle_all(rosters: &mut [&mut Self], rules: &Rules) {
+        let mut by_kind: BTreeMap<KindId, Vec<_>> = BTreeMap::new();
+        for (owner, roster) in rosters.iter_mut().enumerate() {
+            roster.sieve = None;
+            for (id, draft) in std::mem::take(&mut roster.drafts).into_rows() {
+                by_kind.entry(id).or_default().push((owner, draft));
+            }
         }
-        self.refresh_copies(rules, &changed);
+        let by_kind = Vec::from_iter(by_kind).into_par_iter().with_min_len(SHARE);
+        let read = by_kind.map(|(id, drafts)| {
+            let (mut owners, mut made) = (Vec::new(), Vec::new());
+            for (owner, draft) in drafts {
+                let old = rosters[owner].kinds.get(id);
+                if let Some(row) = old.and_then(|old| old.upgraded(rules.reader(), draft, &made)) {
+                    owners.push(owner);
+                    made.push(row);
+                }
+            }
+            owners.into_iter().zip(made)
+        });
+        let mut changed = vec![Vec::new(); rosters.len()];
+        for (owner, row) in read.collect::<Vec<_>>().into_iter().flatten() {
+            changed[owner].push(row.kind.id);
+            rosters[owner].kinds.insert(row.kind.id, row);
+        }
+        for (roster, changed) in rosters.iter_mut().zip(changed) {
+            roster.refresh_copies(rules, &changed);
+        }
     }
 
     /// Applies an upgrade's changes; those to kinds show once the roster is settled. Its grant is the
@@ -96,32 +99,21 @@ impl Roster {
         };
         let (reader, Upgrade { to, enable, disable, .. }) = (rules.reader(), application.upgrade);
         let named = [&to.0[..], &enable.0, &disable.0].concat();
-        let wanted = bits(&named);
-        let rows = sieve.kinds.iter().filter(|it| it.2 & wanted != 0).filter_map(|&(id, ..)| {
-            let row = self.kinds.get(id)?;
-            let (origin, tree) = row.source.as_ref()?;
-            let draft = self.drafts.get(id).map(|(tree, labels)| (tree, labels));
-            let (tree, labels) = draft.unwrap_or((tree, &row.kind.labels));
-            named.iter().any(|it| labels.contains(it)).then_some((id, *origin, tree, labels))
-        });
-        let rows = rows.collect::<Vec<_>>().into_par_iter().with_min_len(SHARE);
-        let drafts = rows.filter_map(|(id, origin, old, old_labels)| {
-            let tree =
-                application.change(old, old_labels, Some(origin)).filter(|it| !it.is_still(old))?;
-            let labels = match Arc::ptr_eq(&tree.own, &old.own) {
-                true => old_labels.clone(),
-                false => labels(reader, &tree, origin.entity, [origin.variant, origin.state]),
-            };
-            Some((id, (tree, labels)))
-        });
-        for (id, draft) in drafts.collect::<Vec<_>>() {
-            if let Ok(place) = sieve.kinds.binary_search_by_key(&id, |it| it.0) {
-                sieve.kinds[place].2 |= bits(&draft.1);
+        for id in sieve.kinds.under(&named) {
+            let Some(row) = self.kinds.get(id) else { continue };
+            let Some((origin, tree)) = &row.source else { continue };
+            if self.drafts.get(id).is_none() && application.upgrade.concerns(&row.kind.labels) {
+                self.drafts
+                    .insert(id, Draft { tree: tree.clone(), labels: row.kind.labels.clone() });
             }
-            self.drafts.insert(id, draft);
+            let Some(Draft { tree, labels: held }) = self.drafts.get_mut(id) else { continue };
+            if application.act(tree, held, Some(*origin)) {
+                *held = labels(reader, tree, origin.entity, [origin.variant, origin.state]);
+                sieve.kinds.add(held, id);
+            }
         }
-        let for_techs = named.iter().any(|label| sieve.techs.contains(label));
-        for row in self.techs.rows_mut().take_while(|_| for_techs) {
+        for id in sieve.techs.under(&named) {
+            let Some(row) = self.techs.get_mut(id) else { continue };
             if let Some(mut tree) = application.change(&row.tree, &row.labels, None) {
                 if spared && row.tech.available {
                     tree.set_available(
@@ -132,7 +124,7 @@ impl Roster {
                     );
                 }
                 *row = Arc::new(TechRow::read(reader, tree)?);
-                sieve.techs.extend(&row.labels);
+                sieve.techs.add(&row.labels, id);
             }
         }
         if let Some(row) = &mut self.player
@@ -149,9 +141,7 @@ impl<'a> Application<'a> {
         let (upgrade, object) = (rules.upgrades.get(id)?, rules.object_of(id)?);
         let forms_of = |model| -> Vec<KindId> {
             match &roster.sieve {
-                Some(sieve) => {
-                    sieve.kinds.iter().filter(|it| it.1 == model).map(|it| it.0).collect()
-                }
+                Some(sieve) => sieve.forms.under(&[model]),
                 None => {
                     roster.kinds().filter(|it| it.forms.entity == model).map(|it| it.id).collect()
                 }
@@ -165,11 +155,12 @@ impl<'a> Application<'a> {
         let mut model: Vec<_> = model
             .filter_map(|(id, row)| {
                 let (origin, tree) = row.source.as_ref()?;
-                Some((*origin, roster.drafts.get(id).map_or(tree, |draft| &draft.0).clone()))
+                Some((*origin, roster.drafts.get(id).map_or(tree, |draft| &draft.tree).clone()))
             })
             .collect();
         model.sort_by_key(|(origin, _)| (origin.variant, origin.state));
-        Some(Self { schema: rules.schema(), upgrade, object, model })
+        let schema = rules.schema();
+        Some(Self { schema, upgrade, object, layer: Layer::of(schema, object), model })
     }
 
     /// What becomes of `tree`; `None` if the upgrade passes it by.
@@ -179,26 +170,30 @@ impl<'a> Application<'a> {
         labels: &[SubjectId],
         origin: Option<Origin>,
     ) -> Option<Tree> {
-        let mut changed = None;
+        let mut tree = self.upgrade.concerns(labels).then(|| tree.clone())?;
+        self.act(&mut tree, labels, origin);
+        Some(tree)
+    }
+
+    /// Says whether the tree's types may have changed.
+    fn act(&self, tree: &mut Tree, labels: &[SubjectId], origin: Option<Origin>) -> bool {
+        let mut retyped = false;
         if self.upgrade.reaches(labels) {
-            let mut tree = match origin.and_then(|origin| self.counterpart(origin)) {
-                Some(model) => {
-                    tree.taking_over(self.schema, &model, self.line("becomes"), self.object)
-                }
-                None => tree.clone(),
-            };
-            tree.overlay(self.schema, self.object);
-            changed = Some(tree);
+            if let Some(model) = origin.and_then(|origin| self.counterpart(origin)) {
+                *tree = tree.taking_over(self.schema, &model, self.line("becomes"), self.object);
+                retyped = true;
+            }
+            retyped |= self.layer.patches(self.schema, &tree.own);
+            tree.overlay(self.schema, &self.layer);
         }
         for (name, selector) in
             [("enable", &self.upgrade.enable), ("disable", &self.upgrade.disable)]
         {
             if selector.selects(labels) {
-                let tree = changed.get_or_insert_with(|| tree.clone());
                 tree.set_available(self.schema, name == "enable", self.line(name), self.object);
             }
         }
-        changed
+        retyped
     }
 
     /// The model's form with the same short names as `origin`; failing that, the model in

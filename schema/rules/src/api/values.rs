@@ -43,11 +43,13 @@ pub struct Selector(pub(crate) Vec<SubjectId>);
 
 impl Selector {
     /// Whether it names any of `labels`.
+    #[inline]
     pub fn selects(&self, labels: &[SubjectId]) -> bool {
         self.0.iter().any(|subject| labels.contains(subject))
     }
 
     /// The same, for members where naming nothing means everything.
+    #[inline]
     pub fn admits(&self, labels: &[SubjectId]) -> bool {
         self.is_empty() || self.selects(labels)
     }
