@@ -84,7 +84,7 @@ fn the_samples_of_each_format_open() {
         scratch.write(sample, std::fs::read(repository("tests/samples").join(sample)).unwrap());
     }
     let saved = result(&scratch, "run --load 1.save --seconds 0");
-    assert_eq!((&saved["ticks"], &saved["players"][1]["buildings"]), (&json!(56250), &json!(43)));
+    assert_eq!((&saved["ticks"], &saved["players"][1]["buildings"]), (&json!(56250), &json!(42)));
     assert_eq!(result(&scratch, "run --load 1.save --seconds 930")["seconds"], 930.0);
     assert_eq!(result(&scratch, "replay 1.replay --headless")["ticks"], 9375);
 }

@@ -26,8 +26,10 @@ pub(crate) enum Footing {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Atlas {
     side: i32,
+    #[serde(with = "as_bytes")]
     regions: Vec<Region>,
     /// How far each tile is from where its region was begun, in steps along the axes.
+    #[serde(with = "serde_bytes")]
     steps: Vec<u8>,
     /// By region: how many tiles it has.
     sizes: Vec<u32>,
@@ -35,12 +37,34 @@ pub(crate) struct Atlas {
     pub(crate) frontier: Vec<(Tile, Region)>,
 }
 
+/// One string of bytes is read many times faster than a number for each tile.
+mod as_bytes {
+    use serde::{Deserializer, Serializer};
+
+    use super::Region;
+
+    pub(super) fn serialize<S: Serializer>(regions: &[Region], to: S) -> Result<S::Ok, S::Error> {
+        let pairs: Vec<_> = regions.iter().map(|region| region.0.to_le_bytes()).collect();
+        to.serialize_bytes(pairs.as_flattened())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Region>, D::Error> {
+        let bytes: Vec<u8> = serde_bytes::deserialize(from)?;
+        Ok(bytes.as_chunks().0.iter().map(|&pair| Region(u16::from_le_bytes(pair))).collect())
+    }
+}
+
 impl Atlas {
     /// Whether it is blank, or else of a map with this side.
     pub(crate) fn fits(&self, side: i32) -> bool {
         [0, side].contains(&self.side)
             && [self.regions.len(), self.steps.len()] == [(self.side * self.side) as usize; 2]
-            && self.regions.iter().all(|region| usize::from(region.0) < self.sizes.len())
+            && self
+                .regions
+                .iter()
+                .map(|it| it.0)
+                .max()
+                .is_none_or(|it| usize::from(it) < self.sizes.len())
     }
 
     /// `footing` has every tile, row by row. The open ones of `home` begin the first region.
@@ -116,7 +140,14 @@ impl Atlas {
 
     /// The same, for the nearest tile that is in `area` or shares a side with it.
     pub(crate) fn steps_to(&self, area: TileRect) -> Option<i64> {
-        area.tiles().flat_map(Tile::sides).filter_map(|tile| self.steps(tile)).min()
+        let (TileRect { first, last }, mut least) = (area, None);
+        for y in first.y - 1..=last.y + 1 {
+            let wider = i32::from((first.y..=last.y).contains(&y));
+            for x in first.x - wider..=last.x + wider {
+                least = self.steps(Tile { x, y }).into_iter().chain(least).min();
+            }
+        }
+        least
     }
 
     pub(crate) fn frontier_of(&self, region: Region) -> impl Iterator<Item = Tile> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bartizan_rules::api::{Amounts, Selector};
-use bartizan_rules::{Kind, KindId, Progress, Roster, Rules, TechId};
+use bartizan_rules::{Id, Kind, KindId, Progress, Roster, Rules, TechId};
 use bartizan_sim::Product;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +22,16 @@ pub(crate) enum Role {
     Other,
 }
 
+impl Role {
+    pub(crate) const COUNT: usize = Self::Other as usize + 1;
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Catalogue {
     /// How far the player's progress had come.
     version: usize,
-    /// By entity.
-    roles: BTreeMap<KindId, Role>,
+    /// By kind.
+    roles: Vec<Role>,
     /// The entities that can be made, now or after some tech.
     pub(crate) wares: Vec<(KindId, Role)>,
     /// The techs that are still to be researched somewhere.
@@ -98,9 +102,10 @@ impl Catalogue {
         let enablers = |labels: &[_]| -> Vec<_> {
             enabling.iter().filter(|(_, it)| it.selects(labels)).map(|(id, _)| *id).collect()
         };
+        let mut roles = BTreeMap::new();
         for kind in roster.kinds().filter(|kind| kind.is_entity()) {
             let role = role_of(rules, roster, kind);
-            catalogue.roles.insert(kind.id, role);
+            roles.insert(kind.id, role);
             if kind.creatable().is_none_or(|made| made.at.is_empty()) {
                 continue;
             } else if !kind.available {
@@ -122,7 +127,11 @@ impl Catalogue {
                 catalogue.enablers.insert(Product::Tech(id), enablers(&labels));
             }
         }
-        let workers = catalogue.roles.iter().filter(|(_, role)| **role == Role::Worker);
+        for kind in roster.kinds() {
+            catalogue.roles.resize(kind.id.index(), Role::Other);
+            catalogue.roles.push(roles.get(&kind.forms.entity).copied().unwrap_or(Role::Other));
+        }
+        let workers = roles.iter().filter(|(_, role)| **role == Role::Worker);
         let best = workers.filter_map(|(&id, _)| roster.kind(id)).min_by_key(|kind| {
             let skills = forms(roster, kind).map(|it| it.gathers.len() + it.build.iter().len());
             let made = kind.available && kind.creatable().is_some_and(|made| !made.at.is_empty());
@@ -138,6 +147,6 @@ impl Catalogue {
     }
 
     pub(crate) fn role(&self, kind: &Kind) -> Role {
-        self.roles.get(&kind.forms.entity.thawed()).copied().unwrap_or(Role::Other)
+        self.roles.get(kind.id.thawed().index()).copied().unwrap_or(Role::Other)
     }
 }

@@ -186,17 +186,17 @@ impl<'a> Turn<'_, 'a> {
     }
 
     pub(crate) fn makers(&self, at: &'a Selector, built: bool) -> impl Iterator<Item = Entity<'a>> {
-        self.own.iter().map(|(entity, _)| *entity).filter(move |it| match built {
-            true => it.kind.movement.is_some() && is_maker(self.roster, it.kind, at, true),
-            false => it.kind.create.is_some() && at.selects(&it.kind.labels),
-        })
+        let (builders, creators) =
+            if built { (&self.own[..], &[][..]) } else { (&[][..], &self.creators[..]) };
+        let builders = builders.iter().map(|(entity, _)| *entity);
+        builders
+            .filter(|it| it.kind.movement.is_some() && is_maker(self.roster, it.kind, at, true))
+            .chain(creators.iter().copied().filter(|it| at.selects(&it.kind.labels)))
     }
 
     /// How many of a product are in its queues.
     pub(crate) fn queued(&self, product: Product) -> usize {
-        let makers = self.own.iter().filter(|(it, _)| it.kind.create.is_some());
-        let items = makers.filter_map(|(it, _)| self.view.queue(it)).flat_map(|queue| &queue.items);
-        items.filter(|item| item.product == product).count()
+        self.orders.get(&product).copied().unwrap_or(0)
     }
 
     /// Whether a maker will have run out of work before the next turn.

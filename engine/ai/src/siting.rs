@@ -54,8 +54,7 @@ impl<'a> Turn<'_, 'a> {
     pub(crate) fn crew_for(&self, kind: &Kind) -> usize {
         let crewed = kind.constructable().filter(|it| it.crew.is_some());
         let time = crewed.map_or(0, |it| it.creatable.time.to_num::<i64>());
-        (1 + time / SECONDS_A_BUILDER).min(self.all(Role::Worker).count() as i64 / 2).max(1)
-            as usize
+        (1 + time / SECONDS_A_BUILDER).min(self.all(Role::Worker).len() as i64 / 2).max(1) as usize
     }
 
     /// The worker that is best spared to build a `kind` at `at`.

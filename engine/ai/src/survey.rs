@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use bartizan_rules::{DomainId, Id, Kind, KindId, ResourceId};
+use bartizan_rules::{DomainId, Id, Kind, KindId, ResourceId, TerrainId};
 use bartizan_sim::{Entity, EntityId, Fixed, PlayerId, Shape, Tile, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::{Atlas, Footing};
 use crate::catalogue::Role;
-use crate::turn::{MINUTE, SECOND, Turn, is_near, whole_map};
+use crate::turn::{MINUTE, SECOND, Turn, is_near};
 
 /// A unit that has not been seen for this long is forgotten.
 const RECALL: u64 = 4 * MINUTE;
@@ -77,10 +77,8 @@ impl<'a> Turn<'_, 'a> {
     fn watch(&mut self) {
         let (view, seat, clock) = (self.view, self.seat, self.clock);
         let enemies: Vec<_> = view.seats().filter(|&owner| self.is_enemy(owner)).collect();
-        let all = view.touching(whole_map(view), |owner| enemies.contains(&owner));
-        self.foes =
-            all.filter(|it| it.alive && it.kind.health.is_some() && view.sees(seat, it)).collect();
-        self.foes.sort_unstable_by_key(|foe| foe.id);
+        self.foes = view.seen_of(seat, &enemies);
+        self.foes.retain(|it| it.alive && it.kind.health.is_some());
         for foe in self.foes.clone() {
             self.note(&foe);
         }
@@ -113,14 +111,15 @@ impl<'a> Turn<'_, 'a> {
             .collect();
         let ring = |radius| self.home.tile().ring(radius);
         let legs = self.worker_kind().and_then(|worker| worker.movement.as_ref());
-        let land = self.footing(legs.and_then(|it| it.domain), &known);
+        let ground = view.believed_ground(seat);
+        let land = self.footing(legs.and_then(|it| it.domain), &ground, &known);
         let is_open = |tile: Tile| tile.index(side).is_some_and(|it| land[it] == Footing::Open);
         let doorstep = (3..32).find(|&radius| ring(radius).any(is_open)).unwrap_or(0);
         self.memory.land = Atlas::draw(side, &land, ring(doorstep));
         let craft = self.wares(Role::Ferry).chain(self.wares(Role::Boat));
         if let Some(legs) = craft.filter_map(|kind| kind.movement.as_ref()).next() {
             let obstacles = if legs.flies { &[] } else { &known[..] };
-            let sea = self.footing(legs.domain, obstacles);
+            let sea = self.footing(legs.domain, &ground, obstacles);
             self.memory.sea = Atlas::draw(side, &sea, std::iter::empty());
         }
         self.memory.deposits = self.deposits(&known);
@@ -137,20 +136,22 @@ impl<'a> Turn<'_, 'a> {
     }
 
     /// What each tile is to a traveller. A rival's buildings are open, since they can be broken.
-    fn footing(&self, domain: Option<DomainId>, known: &[Entity<'a>]) -> Vec<Footing> {
+    fn footing(
+        &self,
+        domain: Option<DomainId>,
+        ground: &[Option<TerrainId>],
+        known: &[Entity<'a>],
+    ) -> Vec<Footing> {
         let (view, seat, rules) = (self.view, self.seat, self.view.rules());
         let mut passable = Vec::new();
         for (id, _) in rules.terrains.iter() {
             passable.resize(id.index() + 1, false);
             passable[id.index()] = rules.allows(domain, id);
         }
-        let tiles = view.ground().tiles().map(|tile| match view.has_explored(seat, tile) {
-            false => Footing::Unknown,
-            true => match view.believed_terrain(seat, tile).and_then(|it| passable.get(it.index()))
-            {
-                Some(true) => Footing::Open,
-                _ => Footing::Closed,
-            },
+        let tiles = ground.iter().map(|terrain| match terrain.map(|it| passable.get(it.index())) {
+            None => Footing::Unknown,
+            Some(Some(true)) => Footing::Open,
+            Some(_) => Footing::Closed,
         });
         let mut footing: Vec<_> = tiles.collect();
         let is_solid = |kind: &Kind| kind.footprint.as_ref().is_some_and(|it| it.solid);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bartizan_rules::api::{Difficulty, Strategy};
 use bartizan_rules::{Kind, KindId, Progress, ResourceId, Roster, SubjectId};
 use bartizan_sim::{
-    Action, Command, Entity, EntityId, Fixed, PlayerId, Shape, TileRect, Vec2, View,
+    Action, Command, Entity, EntityId, Fixed, PlayerId, Product, Shape, TileRect, Vec2, View,
 };
 
 use crate::catalogue::{Catalogue, Role, total};
@@ -26,6 +26,11 @@ pub(crate) struct Turn<'t, 'a> {
     pub(crate) home: Vec2,
     /// All its living entities, sites and those inside others included.
     pub(crate) own: Vec<(Entity<'a>, Role)>,
+    by_role: [Vec<Entity<'a>>; Role::COUNT],
+    /// Those that have `Create`.
+    pub(crate) creators: Vec<Entity<'a>>,
+    /// How many of each product are in their queues.
+    pub(crate) orders: BTreeMap<Product, usize>,
     /// How many there are of each entity.
     census: BTreeMap<KindId, usize>,
     /// The enemies in sight.
@@ -43,7 +48,7 @@ pub(crate) struct Turn<'t, 'a> {
     /// What it means to spend before long.
     pub(crate) bills: BTreeMap<ResourceId, i64>,
     /// What has been wished for this turn, so that nothing is saved for twice.
-    pub(crate) wished: BTreeSet<bartizan_sim::Product>,
+    pub(crate) wished: BTreeSet<Product>,
     /// The sites that it has ordered this turn.
     pub(crate) laid: Vec<(KindId, TileRect)>,
     /// Those that have been given an order this turn.
@@ -82,15 +87,22 @@ impl<'t, 'a> Turn<'t, 'a> {
         view: &'t View<'a>,
     ) -> Option<Self> {
         let (player, progress) = (view.player(seat)?, view.progress(seat)?);
-        let outside = view.touching(whole_map(view), |owner| owner == seat).filter(|it| it.alive);
+        let outside = view.owned_by(seat).filter(|it| it.alive);
         let all = outside.flat_map(|it| std::iter::once(it).chain(view.occupants(&it)));
         let mut own: Vec<_> =
             all.filter(|it| it.owner == seat).map(|it| (it, catalogue.role(it.kind))).collect();
-        // The index's order is no part of the saved state.
-        own.sort_unstable_by_key(|(entity, _)| entity.id);
-        let mut census = BTreeMap::new();
-        for (entity, _) in &own {
-            *census.entry(entity.kind.forms.entity.thawed()).or_default() += 1;
+        own.sort_by_key(|(entity, _)| entity.id);
+        let (mut by_role, mut creators) = (<[Vec<_>; Role::COUNT]>::default(), Vec::new());
+        for &(entity, role) in &own {
+            by_role[role as usize].push(entity);
+            creators.extend(entity.kind.create.as_ref().map(|_| entity));
+        }
+        let (mut census, mut orders) = (BTreeMap::new(), BTreeMap::new());
+        for (kind, count) in view.census(seat) {
+            *census.entry(kind.forms.entity.thawed()).or_default() += count as usize;
+        }
+        for item in creators.iter().filter_map(|it| view.queue(it)).flat_map(|it| &it.items) {
+            *orders.entry(item.product).or_default() += 1;
         }
         let rank = |(Entity { kind, at, .. }, role): &&(Entity<'a>, Role)| {
             let way = memory.home.map(|home| tiles(*at, home));
@@ -113,6 +125,9 @@ impl<'t, 'a> Turn<'t, 'a> {
             clock: view.clock(),
             home,
             own,
+            by_role,
+            creators,
+            orders,
             census,
             foes: Vec::new(),
             dangers: Vec::new(),
@@ -134,8 +149,8 @@ impl<'t, 'a> Turn<'t, 'a> {
         (self.memory.turns - 1).is_multiple_of(turns)
     }
 
-    pub(crate) fn all(&self, role: Role) -> impl Iterator<Item = Entity<'a>> {
-        self.own.iter().filter(move |(_, its)| *its == role).map(|(entity, _)| *entity)
+    pub(crate) fn all(&self, role: Role) -> impl ExactSizeIterator<Item = Entity<'a>> {
+        self.by_role[role as usize].iter().copied()
     }
 
     /// Those of a role that can take an order, and have not been given one this turn.
@@ -216,9 +231,4 @@ impl<'t, 'a> Turn<'t, 'a> {
 /// What a kind costs, all resources added up.
 pub(crate) fn price(kind: &Kind) -> i64 {
     kind.creatable().map_or(0, |made| total(&made.cost))
-}
-
-pub(crate) fn whole_map(view: &View<'_>) -> Shape {
-    let side = Fixed::from_num(view.ground().side());
-    Shape::disc(Vec2::new(side / 2, side / 2), side)
 }

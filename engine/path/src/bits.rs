@@ -52,6 +52,7 @@ impl Bits {
     }
 
     /// A tile off the map is never set.
+    #[inline]
     pub(crate) fn get(&self, tile: Tile) -> bool {
         let (x, y) = (tile.x as usize, tile.y as usize);
         x < self.side as usize

@@ -29,6 +29,7 @@ pub struct Vec2 {
 
 impl Vec2 {
     /// The point `(x, y)`.
+    #[inline]
     pub const fn new(x: Fixed, y: Fixed) -> Self {
         Self { x, y }
     }
@@ -154,6 +155,7 @@ impl Tile {
     }
 
     /// The four tiles that share a side with it.
+    #[inline]
     pub fn sides(self) -> [Self; 4] {
         [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| self.offset(x, y))
     }
@@ -191,6 +193,7 @@ impl TileRect {
     }
 
     /// The `width` by `depth` tiles whose middle is nearest to `at`.
+    #[inline]
     pub fn around(at: Vec2, width: i32, depth: i32) -> Self {
         let half = Vec2::new(HALF * i64::from(width - 1), HALF * i64::from(depth - 1));
         let first = (at - half).tile();
@@ -211,6 +214,7 @@ impl TileRect {
     }
 
     /// The least rectangle that holds both.
+    #[inline]
     pub fn joined(self, other: Self) -> Self {
         Self {
             first: Tile { x: self.first.x.min(other.first.x), y: self.first.y.min(other.first.y) },
@@ -246,6 +250,7 @@ impl TileRect {
     }
 
     /// Whether the two have a tile in common.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.first.x <= other.last.x
             && other.first.x <= self.last.x
@@ -254,6 +259,7 @@ impl TileRect {
     }
 
     /// The ground that it covers.
+    #[inline]
     pub fn shape(self) -> Shape {
         Shape {
             min: self.first.corner(),
@@ -311,6 +317,7 @@ impl Shape {
     }
 
     /// The point of the whole shape that is nearest to `from`, which is `from` if that is inside.
+    #[inline]
     pub fn entry_from(self, from: Vec2) -> Vec2 {
         let nearest = self.nearest(from);
         if self.radius == 0 {

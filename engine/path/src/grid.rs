@@ -63,15 +63,18 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub(crate) fn cell(&self, at: Vec2) -> Tile {
         (at - self.inset).tile()
     }
 
+    #[inline]
     pub(crate) fn middle(&self, cell: Tile) -> Vec2 {
         cell.middle() + self.inset
     }
 
     /// Whether a body's middle may be at `at`.
+    #[inline]
     pub fn admits(&self, at: Vec2) -> bool {
         self.open.get(self.cell(at))
     }
@@ -179,6 +182,7 @@ impl Grid {
     }
 
     /// Whether the straight line between two points crosses only open cells, and cuts no corner.
+    #[inline]
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         self.is_clear_counted(from, to, &mut Steps(0))
     }

@@ -33,6 +33,7 @@ impl Routes {
     }
 
     /// One of the corners.
+    #[inline]
     pub fn corner(&self, id: CornerId) -> Option<Corner> {
         // Each leads to an older one, so no route is endless, even in a damaged save.
         let corner = *self.corners.get(id.0 as usize)?;

@@ -97,9 +97,14 @@ impl Vitality {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Stock(pub(crate) Fixed);
 
-/// Marks what time alone changes: it rots or decays. Holds when that began.
+/// Marks what time alone changes: it rots or decays.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Fading(pub(crate) Millis);
+pub(crate) struct Fading {
+    /// When that began.
+    pub(crate) since: Millis,
+    /// Until when it can be left alone, as of when it was last refitted.
+    pub(crate) due: Millis,
+}
 
 /// What a worker carries.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

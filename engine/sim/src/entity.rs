@@ -19,6 +19,7 @@ impl EntityId {
     pub(crate) const LEAST: Self = Self { index: 0, generation: 0 };
 
     /// A small number that no other entity has at the same time.
+    #[inline]
     pub fn index(self) -> usize {
         self.index as usize
     }
@@ -64,11 +65,13 @@ impl Slots {
     }
 
     /// Whether `id` is of the entity that is in its slot now.
+    #[inline]
     pub(crate) fn holds(&self, id: EntityId) -> bool {
         self.id(id.index) == Some(id)
     }
 
     /// The id of whatever is, or will next be, in a slot.
+    #[inline]
     pub(crate) fn id(&self, index: u32) -> Option<EntityId> {
         Some(EntityId { index, generation: *self.generations.get(index as usize)? })
     }
@@ -91,22 +94,26 @@ pub struct Entity<'a> {
 
 impl Entity<'_> {
     /// The tiles that it stands on, if it has a footprint.
+    #[inline]
     pub fn area(&self) -> Option<TileRect> {
         area_of(self.kind, self.at)
     }
 
     /// Its footprint's tiles, or else the one under its middle.
+    #[inline]
     pub fn tiles(&self) -> TileRect {
         self.area().unwrap_or(TileRect::of(self.at.tile()))
     }
 
     /// Its footprint, or else its round body.
+    #[inline]
     pub fn shape(&self) -> Shape {
         self.area().map_or(Shape::disc(self.at, self.kind.radius()), TileRect::shape)
     }
 }
 
 /// The tiles that a `kind` placed at `at` would stand on.
+#[inline]
 pub(crate) fn area_of(kind: &Kind, at: Vec2) -> Option<TileRect> {
     kind.footprint.as_ref().map(|footprint| TileRect::around(at, footprint.width, footprint.depth))
 }

@@ -14,7 +14,32 @@ pub const MAP_SIDES: RangeInclusive<u32> = 8..=1024;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ground {
     side: i32,
+    #[serde(with = "as_bytes")]
     tiles: Vec<(TerrainId, u8)>,
+}
+
+/// One string of bytes is read many times faster than a pair of numbers for each tile.
+mod as_bytes {
+    use bartizan_rules::{Id, TerrainId};
+    use serde::{Deserializer, Serializer};
+
+    type Tiles = Vec<(TerrainId, u8)>;
+
+    pub(super) fn serialize<S: Serializer>(tiles: &Tiles, to: S) -> Result<S::Ok, S::Error> {
+        let bytes = tiles.iter().map(|&(terrain, height)| {
+            let [a, b, c, d] = (terrain.index() as u32).to_le_bytes();
+            [a, b, c, d, height]
+        });
+        to.serialize_bytes(bytes.collect::<Vec<_>>().as_flattened())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Tiles, D::Error> {
+        let bytes: Vec<u8> = serde_bytes::deserialize(from)?;
+        let tiles = bytes.as_chunks().0.iter().map(|&[a, b, c, d, height]| {
+            (TerrainId::from_index(u32::from_le_bytes([a, b, c, d]) as usize), height)
+        });
+        Ok(tiles.collect())
+    }
 }
 
 impl Ground {
@@ -27,6 +52,7 @@ impl Ground {
     }
 
     /// Its side in tiles.
+    #[inline]
     pub fn side(&self) -> i32 {
         self.side
     }
@@ -38,6 +64,7 @@ impl Ground {
     }
 
     /// The terrain of a tile on the map.
+    #[inline]
     pub fn terrain(&self, tile: Tile) -> Option<TerrainId> {
         self.tiles.get(tile.index(self.side)?).map(|(terrain, _)| *terrain)
     }
@@ -60,6 +87,11 @@ impl Ground {
         Vec2::new(point.x.clamp(Fixed::ZERO, most), point.y.clamp(Fixed::ZERO, most))
     }
 
+    /// The terrain of every tile, row by row.
+    pub(crate) fn terrains(&self) -> impl Iterator<Item = TerrainId> {
+        self.tiles.iter().map(|(terrain, _)| *terrain)
+    }
+
     pub(crate) fn area(&self) -> usize {
         self.tiles.len()
     }
@@ -80,6 +112,14 @@ impl TileSet {
         Self(vec![if all { u64::MAX } else { 0 }; area.div_ceil(64)])
     }
 
+    /// Those of `area` tiles that it `has`.
+    pub(crate) fn of(area: usize, has: impl Fn(usize) -> bool) -> Self {
+        let word = |first: usize| {
+            (first..area.min(first + 64)).fold(0, |word, it| word | u64::from(has(it)) << (it % 64))
+        };
+        Self((0..area).step_by(64).map(word).collect())
+    }
+
     pub(crate) fn fits(&self, area: usize) -> bool {
         self.0.len() == area.div_ceil(64)
     }
@@ -89,10 +129,12 @@ impl TileSet {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    #[inline]
     pub(crate) fn has(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }
 
+    #[inline]
     pub(crate) fn add(&mut self, index: usize) {
         self.0[index / 64] |= 1 << (index % 64);
     }

@@ -3,7 +3,7 @@
 use bartizan_rules::api::{AnyModifier, Trigger};
 use bartizan_rules::{Kind, KindId};
 
-use crate::components::{DropSite, Eyesight, Fading, Fighter, Identity, Stock, Vitality};
+use crate::components::{DropSite, Eyesight, Fighter, Identity, Stock, Vitality};
 use crate::conditions::Brink;
 use crate::entity::area_of;
 use crate::modifiers::Aura;
@@ -138,9 +138,7 @@ impl<'a> Step<'a> {
         let harvestable = kind.harvestable.as_ref();
         self.stocks
             .keep(id, harvestable.map(|harvestable| Stock(Fixed::from_num(harvestable.amount))));
-        let fades =
-            kind.decay.is_some() || harvestable.is_some_and(|harvestable| harvestable.rot > 0);
-        self.fadings.keep(id, fades.then_some(Fading(self.globals.clock)));
+        self.refit_fading(&entity);
         self.drop_sites.keep(id, kind.drop_site.as_ref().map(|_| DropSite));
         let forms = self.working_forms(&entity).chain(self.other_form(&entity));
         let weapon = forms.filter(|_| alive).find_map(|form| form.attacks.first());
@@ -219,10 +217,10 @@ impl<'a> Step<'a> {
     /// Shows an entity doing something, facing along `direction` if that has a length.
     pub(crate) fn show(&mut self, id: EntityId, doing: Doing, direction: Vec2) {
         let clock = self.globals.clock;
-        if let Some(pose) = self.poses.get_mut(id) {
+        self.poses.change(id, |pose| {
             let since = if pose.doing == doing { pose.since } else { clock };
             *pose = Pose { facing: direction.unit().unwrap_or(pose.facing), doing, since, ..*pose };
-        }
+        });
         if !doing.is_common() {
             self.note_use(id, doing);
         }

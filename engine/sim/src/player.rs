@@ -23,6 +23,7 @@ impl PlayerId {
     /// The owner of trees, mines and wild animals.
     pub const NATURE: Self = Self(0);
 
+    #[inline]
     pub(crate) fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -42,18 +43,22 @@ impl Seats {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self(u32::MAX);
 
+    #[inline]
     pub(crate) fn of(seat: PlayerId) -> Self {
         Self(1_u32.unbounded_shl(seat.0.into()))
     }
 
+    #[inline]
     pub(crate) fn has(self, seat: PlayerId) -> bool {
         self.meets(Self::of(seat))
     }
 
+    #[inline]
     pub(crate) fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
+    #[inline]
     pub(crate) fn set(&mut self, seat: PlayerId, included: bool) {
         *self = if included { *self | Self::of(seat) } else { *self & !Self::of(seat) };
     }
@@ -146,6 +151,7 @@ impl Player {
         times.min().map_or(u32::MAX, i32::unsigned_abs)
     }
 
+    #[inline]
     pub(crate) fn knows_tile(&self, index: usize) -> bool {
         self.explored.has(index) || self.privileges.whole_map
     }

@@ -58,6 +58,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// A kind as it is for one player.
+    #[inline]
     pub fn kind(&self, seat: PlayerId, kind: KindId) -> Option<&'a Kind> {
         self.progress(seat)?.roster().kind(kind)
     }
@@ -69,6 +70,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// The entity `id`, if it still exists.
+    #[inline]
     pub fn get(&self, id: EntityId) -> Option<Entity<'a>> {
         let identity =
             self.identities.get(self.globals.slots.id(id.index).filter(|now| *now == id)?)?;
@@ -86,6 +88,7 @@ impl<'a, A: Access> State<'a, A> {
         self.flights.iter().filter_map(|(slot, _)| self.in_slot(slot))
     }
 
+    #[inline]
     pub(crate) fn in_slot(&self, slot: u32) -> Option<Entity<'a>> {
         self.get(self.globals.slots.id(slot)?)
     }
@@ -101,6 +104,12 @@ impl<'a, A: Access> State<'a, A> {
         let near = self.caches.index.near(shape, owners.collect());
         near.filter_map(|slot| self.in_slot(slot))
             .filter(move |it| it.shape().is_within(shape, Fixed::ZERO))
+    }
+
+    /// All that a player has, bar missiles and what is inside another, in the order of their ids.
+    pub fn owned_by(&self, owner: PlayerId) -> impl Iterator<Item = Entity<'a>> {
+        let slots = self.caches.index.all_of(Seats::of(owner), |_, _| true);
+        slots.into_iter().filter_map(|slot| self.in_slot(slot))
     }
 
     /// All that `shape` touches and perhaps some more, missiles included, in the order of

@@ -48,6 +48,7 @@ impl Step<'_> {
     /// Begins to refit a player's entities, whose kinds were those of `old`.
     pub(crate) fn refit_upgraded(&mut self, seat: PlayerId, old: &Roster) {
         self.end_routines();
+        self.caches.housing[seat.index()].take();
         let roster = self.progress(seat).map(|progress| progress.roster());
         let kinds = roster.into_iter().flat_map(Roster::kinds);
         let reshaped =

@@ -44,6 +44,7 @@ impl Sim {
         // Those who were put on closed ground are no doing of these rules.
         let before = self.view().stranded();
         self.rules = rules;
+        self.empty_caches();
         self.derive();
         let mut step = self.step();
         for id in step.stranded() {

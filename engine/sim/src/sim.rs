@@ -227,20 +227,24 @@ impl Sim {
         }
     }
 
-    /// Works out all that follows from the rules and the saved state.
+    pub(crate) fn empty_caches(&mut self) {
+        let old = std::mem::replace(&mut self.caches, Caches::new(&self.globals));
+        self.caches.events = old.events;
+    }
+
+    /// Works out all that follows from the rules and the saved state. The caches must be empty.
     pub(crate) fn derive(&mut self) {
         let grants = Progress::rebuild_all(&mut self.progress, &self.rules);
         for (player, grants) in self.globals.players.iter_mut().zip(grants) {
             pay_out(player, grants);
         }
-        let old = std::mem::replace(&mut self.caches, Caches::new(&self.globals));
-        self.caches.events = old.events;
         let mut step = self.step();
         let entities: Vec<_> = step.entities().filter(|it| !step.flights.has(it.id)).collect();
         // All are stamped before any is refitted, so that nobody is seen to arrive.
         for entity in &entities {
             step.stamp_again(entity);
         }
+        step.look_round();
         let backlog = step.globals.backlog;
         for entity in entities.iter().filter(|it| !backlog.holds(it.owner, it.id.index)) {
             step.refit(entity.id);

@@ -38,10 +38,14 @@ impl Step<'_> {
         self.swap_stamps(id, entity, &old, new)
     }
 
-    /// Enters an entity that has been there all along in caches that are new.
+    /// Enters an entity that has been there all along in caches that are new. What it sees is taken
+    /// in by [`Step::look_round`], once for all.
     pub(crate) fn stamp_again(&mut self, entity: &Entity<'_>) {
-        let (old, new) = (self.take_stamp(entity.id), self.stamp_of(entity));
+        let (old, mut new) = (self.take_stamp(entity.id), self.stamp_of(entity));
+        let sight = new.sight.take();
         self.swap_stamps(entity.id, Some(entity), &old, new);
+        self.caches.light.shift(entity.owner, None, sight, |_, _| {});
+        self.caches.stamps[entity.id.index()].sight = sight;
     }
 
     fn take_stamp(&mut self, id: EntityId) -> Stamp {
@@ -84,6 +88,7 @@ impl Step<'_> {
             }
             if let Some(kind) = stamp.counted.filter(|_| !same_owner || old.counted != new.counted)
             {
+                self.caches.housing[owner.index()].take();
                 let census = &mut self.caches.census[owner.index()];
                 let count = census.entry(kind).or_default();
                 *count = count.wrapping_add_signed(change.into());

@@ -3,6 +3,7 @@
 //! State is in three parts. [`Globals`] and the components are the truth, and are saved and
 //! hashed. [`Caches`] follow from them and the rules, and are rebuilt after a load or a reload.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
@@ -25,7 +26,7 @@ use crate::stamp::Stamp;
 use crate::systems::animals::{Herded, Roaming};
 use crate::systems::bell::{Ringing, Sheltering};
 use crate::systems::combat::{Grudge, Hit, Impact, Pierced};
-use crate::systems::construction::{Given, Lifted, Portal, Rising, Site};
+use crate::systems::construction::{Given, Housing, Lifted, Portal, Rising, Site};
 use crate::systems::containers::{Inside, Occupants};
 use crate::systems::effects::{Afflictions, Chain, Cooldowns, Levels, Regrowing, Ticking};
 use crate::systems::healing::Healer;
@@ -74,6 +75,8 @@ pub(crate) struct Caches {
     pub(crate) light: Light,
     /// By seat: how many living entities there are of each kind.
     pub(crate) census: Vec<BTreeMap<KindId, u32>>,
+    /// By seat: what its census adds up to, once that has been asked.
+    pub(crate) housing: Vec<OnceCell<Housing>>,
     /// By slot: what each entity has put into those above.
     pub(crate) stamps: Vec<Stamp>,
     pub(crate) marks: Marks,
@@ -104,6 +107,7 @@ impl Caches {
             passage: Passage::new(&globals.ground),
             light: Light::new(side, globals.players.len()),
             census: vec![BTreeMap::new(); globals.players.len()],
+            housing: vec![OnceCell::new(); globals.players.len()],
             stamps: Vec::new(),
             marks: Marks::new(side, &globals.memory),
             effort: Effort::default(),
@@ -196,6 +200,12 @@ impl<T: Component<Storage = VecStorage<T>>> Column<'_, T, Writing> {
         self.0.get_mut(self.slot(id.index))
     }
 
+    /// Changes the component of `id`, if it has one. It is quicker than [`Column::get_mut`].
+    #[inline]
+    pub(crate) fn change<R>(&mut self, id: EntityId, how: impl FnOnce(&mut T) -> R) -> Option<R> {
+        (&mut self.0).lend_join().get_unchecked(id.index).map(how)
+    }
+
     /// Calls `each` for the slots that have both it and `other`, in ascending order.
     pub(crate) fn pair_with<U: Component<Storage = VecStorage<U>>>(
         &mut self,
@@ -230,6 +240,9 @@ impl<T: Component<Storage = VecStorage<T>>> Column<'_, T, Writing> {
     }
 
     fn put(&mut self, index: u32, component: T) {
+        if let Some(old) = (&mut self.0).lend_join().get_unchecked(index) {
+            return *old = component;
+        }
         // Inserting fails only for a deleted entity, and slots are never deleted.
         let _ = self.0.insert(self.slot(index), component);
     }
@@ -277,7 +290,8 @@ macro_rules! components {
                 $(
                     world.register::<$component>();
                     let mut column = Column::<_, Writing>(world.write_storage());
-                    self.$name.into_iter().for_each(|(slot, component)| column.put(slot, component));
+                    // The last goes first, so that the storage grows only once.
+                    self.$name.into_iter().rev().for_each(|(slot, it)| column.put(slot, it));
                     drop(column);
                 )*
                 world

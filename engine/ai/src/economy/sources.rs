@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bartizan_rules::api::{Amounts, Gather};
+use bartizan_rules::api::{Amounts, Gather, Harvestable};
 use bartizan_rules::{Kind, ResourceId};
 use bartizan_sim::{Entity, Fixed, PlayerId, Product, Shape};
 
@@ -64,6 +64,11 @@ impl<'a> Turn<'_, 'a> {
             && !self.memory.shunned.contains_key(&source.id)
     }
 
+    /// What a source yields, or will once it is built or killed.
+    fn yield_of(&self, source: &Entity<'a>) -> Option<&'a Harvestable> {
+        self.plain(source).harvestable.as_ref().or_else(|| self.view.yields(source))
+    }
+
     pub(super) fn openings(&self, resource: ResourceId) -> Vec<Opening<'a>> {
         let (view, seat) = (self.view, self.seat);
         let Some(worker) = self.worker_kind() else { return Vec::new() };
@@ -71,22 +76,21 @@ impl<'a> Turn<'_, 'a> {
         for store in self.drop_sites(resource) {
             let area = store.shape().grown(Fixed::from_num(2 * HANDY));
             let near = view.touching(area, |owner| owner == seat || owner == PlayerId::NATURE);
-            let yielding = near.filter(|it| {
-                let yields = self.plain(it).harvestable.as_ref().or_else(|| view.yields(it));
-                yields.is_some_and(|yields| yields.resource == resource)
-            });
-            for source in yielding.filter(|it| self.memory.land.steps_to(it.tiles()).is_some()) {
-                if !self.is_workable(worker, &source, resource) || !view.knows(seat, &source) {
-                    continue;
-                }
-                let yields =
-                    self.plain(&source).harvestable.as_ref().or_else(|| view.yields(&source));
-                let usual = if source.area().is_some() { 2 } else { 7 };
-                let places = yields.and_then(|it| it.workers).map_or(usual, i64::from);
+            let yielding =
+                near.filter(|it| self.yield_of(it).is_some_and(|it| it.resource == resource));
+            // Most of a forest cannot be got at.
+            let open = yielding.filter(|it| self.memory.land.steps_to(it.tiles()).is_some());
+            open.for_each(|source| {
                 let haul = store.shape().gap(source.shape()).to_num();
-                let opening = openings.entry(source.id).or_insert(Opening { source, haul, places });
-                opening.haul = opening.haul.min(haul);
-            }
+                if let Some(opening) = openings.get_mut(&source.id) {
+                    opening.haul = opening.haul.min(haul);
+                } else if self.is_workable(worker, &source, resource) && view.knows(seat, &source) {
+                    let usual = if source.area().is_some() { 2 } else { 7 };
+                    let places =
+                        self.yield_of(&source).and_then(|it| it.workers).map_or(usual, i64::from);
+                    openings.insert(source.id, Opening { source, haul, places });
+                }
+            });
         }
         openings.into_values().filter(|it| !self.is_dangerous(it.source.at)).collect()
     }

@@ -25,7 +25,7 @@ impl<'a> Turn<'_, 'a> {
     }
 
     pub(crate) fn workforce(&self) -> usize {
-        self.all(Role::Worker).count()
+        self.all(Role::Worker).len()
     }
 
     pub(crate) fn workers_wanted(&self) -> usize {
@@ -162,8 +162,7 @@ impl<'a> Turn<'_, 'a> {
     /// Says whether it is saving for one.
     pub(super) fn raise_monument(&mut self) -> bool {
         let Some(monument) = self.monument_due() else { return false };
-        let is_guarded =
-            self.all(Role::Soldier).count() >= self.army_limit() / 4 && self.menace == 0;
+        let is_guarded = self.all(Role::Soldier).len() >= self.army_limit() / 4 && self.menace == 0;
         if is_guarded {
             return !self.pursue(Product::Kind(monument.id));
         }

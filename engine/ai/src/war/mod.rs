@@ -46,7 +46,7 @@ impl Turn<'_, '_> {
             let is_paid = view.player(seat).is_some_and(|it| it.lacks(cost).is_none());
             self.is_on_offer(worker) && (is_paid || self.workforce() > 0 || self.queued(worker) > 0)
         });
-        let left = self.workforce() + self.all(Role::Soldier).count();
+        let left = self.workforce() + self.all(Role::Soldier).len();
         let peak = view.player(seat).map_or(0, |it| it.tally.most_workers + it.tally.most_soldiers);
         let has_friend = view.seats().any(|other| {
             other != seat

@@ -1,7 +1,7 @@
 //! Saves: whole, damaged and forged.
 
-use bartizan_runtime::{LoadError, Session};
-use bartizan_sim::{Sim, Snapshot};
+use bartizan_runtime::{Entrant, LoadError, Session, Skirmish};
+use bartizan_sim::{PlayerId, Sim, Snapshot};
 use fastrand::Rng;
 use rmpv::Value;
 
@@ -24,6 +24,24 @@ fn a_match_loaded_at_any_tick_goes_on_like_one_that_never_stopped() {
         let view = unbroken.view();
         assert!(view.seats().any(|seat| view.player(seat).unwrap().tally.kills > 0));
     }
+}
+
+#[test]
+fn loaded_players_have_the_kinds_that_they_had_and_share_those_that_are_alike() {
+    let (rules, mut skirmish) = (marches_with(""), Skirmish::default());
+    (skirmish.size, skirmish.all_researched) = (Some(96), true);
+    skirmish.seats = vec![Entrant::default(); 4];
+    let civs = ["Dalesfolk", "Wardens", "Reivers", "Dalesfolk"];
+    skirmish.seats.iter_mut().zip(civs).for_each(|(seat, civ)| seat.civ = Some(civ.to_owned()));
+    let session = Session::skirmish(rules.clone(), &skirmish).unwrap();
+    let loaded = Session::load(&rules, &session.save()).unwrap();
+    let (before, after) = (session.view(), loaded.view());
+    let kinds = |seat| after.progress(seat).unwrap().roster().kinds();
+    for seat in before.seats() {
+        assert!(before.progress(seat).unwrap().roster().kinds().eq(kinds(seat)), "{seat}");
+    }
+    assert!(kinds(PlayerId(1)).ne(kinds(PlayerId(2))));
+    assert!(kinds(PlayerId(1)).zip(kinds(PlayerId(4))).all(|(a, b)| std::ptr::eq(a, b)));
 }
 
 #[test]

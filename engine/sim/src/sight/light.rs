@@ -5,6 +5,16 @@ use std::ops::Range;
 use crate::player::Seats;
 use crate::{PlayerId, Tile, TileRect};
 
+/// The whole square roots that any usual range of sight needs.
+const ROOTS: [u8; 1024] = {
+    let (mut roots, mut square) = ([0; 1024], 0);
+    while square < roots.len() {
+        roots[square] = square.isqrt() as u8;
+        square += 1;
+    }
+    roots
+};
+
 /// The tiles within `radius` of a tile of `core`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Disc {
@@ -17,7 +27,8 @@ impl Disc {
     fn row(self, y: i32, side: i32) -> Range<i32> {
         let Self { core: TileRect { first, last }, radius } = self;
         let beyond = (first.y - y).max(y - last.y).max(0);
-        match (radius * radius - beyond * beyond).checked_isqrt() {
+        let square = radius * radius - beyond * beyond;
+        match ROOTS.get(square as usize).map(|&it| it.into()).or_else(|| square.checked_isqrt()) {
             Some(half) => (first.x - half).max(0)..(last.x + half + 1).min(side),
             None => 0..0,
         }
@@ -38,12 +49,13 @@ impl Light {
         Self { side, counts: vec![Vec::new(); seats], seers }
     }
 
+    #[inline]
     pub(crate) fn seers(&self, index: usize) -> Seats {
         self.seers[index]
     }
 
     /// Moves one seer, and calls `lit` with each tile that its owner did not see before.
-    pub(super) fn shift(
+    pub(crate) fn shift(
         &mut self,
         owner: PlayerId,
         old: Option<Disc>,

@@ -17,6 +17,11 @@ use crate::{Entity, EntityId, Fixed, PlayerId, Tile, TileRect, Vec2};
 /// A site's progress is remembered in this many stages.
 const STAGES: i64 = 32;
 
+/// A site's progress, as well as it can be told from afar.
+pub(crate) fn as_remembered(progress: Fixed) -> Fixed {
+    (progress * STAGES).floor() / STAGES
+}
+
 /// All that shows of a remembered entity from afar.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sighting {
@@ -79,13 +84,20 @@ pub(crate) struct Marks {
     of: BTreeSet<(Tile, EntityId)>,
 }
 
+fn tiles_of(lapses: &[Lapse], side: i32) -> impl Iterator<Item = Tile> {
+    lapses.iter().flat_map(move |lapse| lapse.area.within(side).tiles())
+}
+
 impl Marks {
     pub(crate) fn new(side: i32, memory: &Memory) -> Self {
-        let any = TileSet::new((side * side) as usize, false);
-        let mut marks = Self { side, any, of: BTreeSet::new() };
-        memory.entities.iter().for_each(|(&id, lapses)| marks.set(id, lapses, true));
-        memory.tiles().filter_map(|tile| tile.index(side)).for_each(|index| marks.any.add(index));
-        marks
+        let lapses = memory.entities.iter();
+        let of: BTreeSet<_> = lapses
+            .flat_map(|(&id, lapses)| tiles_of(lapses, side).map(move |tile| (tile, id)))
+            .collect();
+        let mut any = TileSet::new((side * side) as usize, false);
+        let tiles = of.iter().map(|(tile, _)| *tile).chain(memory.tiles());
+        tiles.filter_map(|tile| tile.index(side)).for_each(|index| any.add(index));
+        Self { side, any, of }
     }
 
     /// It may say so of a tile whose lapses have ended.
@@ -98,7 +110,7 @@ impl Marks {
     }
 
     fn set(&mut self, id: EntityId, lapses: &[Lapse], marked: bool) {
-        for tile in lapses.iter().flat_map(|lapse| lapse.area.within(self.side).tiles()) {
+        for tile in tiles_of(lapses, self.side) {
             if marked {
                 self.any.add((tile.y * self.side + tile.x) as usize);
                 self.of.insert((tile, id));
@@ -148,6 +160,22 @@ impl<'a, A: Access> State<'a, A> {
         old.map(|(_, terrain)| *terrain).or(self.ground().terrain(tile))
     }
 
+    /// The same for every tile, row by row, with `None` for those that it has not explored.
+    pub fn believed_ground(&self, seat: PlayerId) -> Vec<Option<TerrainId>> {
+        let (ground, player) = (self.ground(), self.player(seat));
+        let is_known = |index| player.is_some_and(|player| player.knows_tile(index));
+        let terrains = ground.terrains().enumerate();
+        let mut all: Vec<_> = terrains.map(|(index, it)| is_known(index).then_some(it)).collect();
+        for (tile, beliefs) in &self.globals.memory.terrains {
+            if let Some((_, old)) = beliefs.iter().find(|(seats, _)| seats.has(seat))
+                && let Some(index) = tile.index(ground.side()).filter(|&it| is_known(it))
+            {
+                all[index] = Some(*old);
+            }
+        }
+        all
+    }
+
     fn lapses(&self, id: EntityId) -> &[Lapse] {
         self.globals.memory.entities.get(&id).map_or(&[], Vec::as_slice)
     }
@@ -162,12 +190,22 @@ impl<'a, A: Access> State<'a, A> {
         let Entity { id, kind, owner, at, alive } = *entity;
         let lasting = kind.footprint.is_some() || kind.remembered.is_some();
         (lasting && !self.is_plan(id) && !self.flights.has(id) && !self.inside.has(id)).then(|| {
-            let progress = self.sites.get(id).map(|site| (site.progress * STAGES).floor() / STAGES);
+            let progress = self.sites.get(id).map(|site| as_remembered(site.progress));
             // One that moves is remembered by its tile, which is all that the caches follow.
             let still = kind.movement.is_none() || kind.footprint.is_some();
             let at = if still { at } else { at.tile().middle() };
             Sighting { kind: kind.id, owner, at, area: entity.tiles(), alive, progress }
         })
+    }
+
+    /// The tiles on which someone may see that it is out of date.
+    pub(super) fn telling_tiles(&self) -> Vec<Tile> {
+        let telling = self.globals.memory.entities.values().filter(|lapses| {
+            let seats = lapses.iter().fold(Seats::NONE, |seats, lapse| seats | lapse.seats);
+            seats.iter().any(|seat| lapses.iter().any(|lapse| self.sees_any(seat, lapse.area)))
+        });
+        let tiles = telling.flat_map(|lapses| tiles_of(lapses, self.ground().side()));
+        tiles.chain(self.globals.memory.tiles()).collect()
     }
 
     /// The players who have explored where something is, but do not see it.
@@ -235,6 +273,10 @@ impl Step<'_> {
             self.globals.memory.terrains.extend((!beliefs.is_empty()).then_some((tile, beliefs)));
         }
         for id in ids {
+            // Most who look here have nothing to learn.
+            if self.lapses(id).iter().all(|lapse| !lapse.seats.meets(seeing)) {
+                continue;
+            }
             let mut lapses = self.lapses(id).to_vec();
             // Whoever sees the thing itself stops believing it to be anywhere else.
             let found = lapses.iter().any(|it| it.believed.is_none() && it.area.contains(tile));
@@ -274,8 +316,10 @@ impl Step<'_> {
     fn set_lapses(&mut self, id: EntityId, mut lapses: Vec<Lapse>) {
         lapses.retain(|lapse| lapse.seats != Seats::NONE);
         let old = self.globals.memory.entities.remove(&id).unwrap_or_default();
-        self.caches.marks.set(id, &old, false);
-        self.caches.marks.set(id, &lapses, true);
+        if !old.iter().map(|it| it.area).eq(lapses.iter().map(|it| it.area)) {
+            self.caches.marks.set(id, &old, false);
+            self.caches.marks.set(id, &lapses, true);
+        }
         if !lapses.is_empty() {
             self.globals.memory.entities.insert(id, lapses);
         }

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::light::{Disc, Light};
 pub use self::memory::Recollection;
-pub(crate) use self::memory::{Marks, Memory, Sighting};
+pub(crate) use self::memory::{Marks, Memory, Sighting, as_remembered};
 use crate::components::{Millis, millis};
+use crate::ground::TileSet;
 use crate::player::Seats;
 use crate::state::{Access, Caches, State, Step};
-use crate::{Entity, Fixed, PlayerId, Tile, TileRect};
+use crate::{Entity, Fixed, Player, PlayerId, Tile, TileRect};
 
 /// How much of the map the players start out with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +33,7 @@ pub(crate) struct Exposure {
     until: Millis,
 }
 
-impl<A: Access> State<'_, A> {
+impl<'a, A: Access> State<'a, A> {
     /// Whether a player has ever seen a tile.
     pub fn has_explored(&self, seat: PlayerId, tile: Tile) -> bool {
         let (player, index) = (self.player(seat), tile.index(self.ground().side()));
@@ -41,8 +42,12 @@ impl<A: Access> State<'_, A> {
 
     /// Whether a player sees a tile now.
     pub fn sees_tile(&self, seat: PlayerId, tile: Tile) -> bool {
-        let (player, index) = (self.player(seat), tile.index(self.ground().side()));
-        player.zip(index).is_some_and(|(player, index)| {
+        self.player(seat).is_some_and(|player| self.is_in_sight(player, tile))
+    }
+
+    #[inline]
+    fn is_in_sight(&self, player: &Player, tile: Tile) -> bool {
+        tile.index(self.ground().side()).is_some_and(|index| {
             self.globals.fogless
                 || self.caches.light.seers(index).meets(player.eyes)
                 || player.privileges.no_fog && player.knows_tile(index)
@@ -63,8 +68,24 @@ impl<A: Access> State<'_, A> {
             || exposure.is_some_and(|it| it.to.has(seat) && self.globals.clock < it.until)
     }
 
-    fn sees_any(&self, seat: PlayerId, area: TileRect) -> bool {
-        area.tiles().any(|tile| self.sees_tile(seat, tile))
+    /// All that a player sees of what some other players have, bar missiles, in the order of their ids.
+    pub fn seen_of(&self, seat: PlayerId, owners: &[PlayerId]) -> Vec<Entity<'a>> {
+        // Most are small and out of sight, which their tile alone tells.
+        let may_show = |slot, tile: Option<Tile>| {
+            tile.is_none_or(|tile| self.sees_tile(seat, tile))
+                || self.exposures.has_slot(slot)
+                || self.sites.has_slot(slot)
+        };
+        let slots = self.caches.index.all_of(owners.iter().copied().collect(), may_show);
+        let all = slots.into_iter().filter_map(|slot| self.in_slot(slot));
+        all.filter(|it| self.sees(seat, it)).collect()
+    }
+
+    fn sees_any(&self, seat: PlayerId, TileRect { first, last }: TileRect) -> bool {
+        self.player(seat).is_some_and(|player| {
+            (first.y..last.y + 1)
+                .any(|y| (first.x..last.x + 1).any(|x| self.is_in_sight(player, Tile { x, y })))
+        })
     }
 
     pub(crate) fn has_explored_any(&self, seat: PlayerId, area: TileRect) -> bool {
@@ -108,6 +129,19 @@ impl Step<'_> {
             uncovered.extend(marks.covers(index).then_some(tile));
         });
         uncovered.into_iter().for_each(|tile| self.refresh_memory(tile));
+    }
+
+    /// Has every player explore, and learn of, all that it has a seer over.
+    pub(crate) fn look_round(&mut self) {
+        let (side, area) = (self.ground().side(), self.ground().area());
+        let light = &self.caches.light;
+        for player in &mut self.globals.players {
+            let eyes = player.eyes;
+            player.explored.add_all(&TileSet::of(area, |index| light.seers(index).meets(eyes)));
+        }
+        let mut marked = self.telling_tiles();
+        marked.retain(|tile| tile.index(side).is_some_and(|it| light.seers(it) != Seats::NONE));
+        marked.into_iter().for_each(|tile| self.refresh_memory(tile));
     }
 
     /// Gives each player the sight that its upgrades entitle it to.

@@ -59,13 +59,15 @@ struct Entry {
     listed: bool,
 }
 
+/// It is small, so that a search passes quickly over those that have nothing for it.
 #[derive(Clone)]
 struct Block {
     large: u32,
-    /// Who owns anything small in it, and by seat, a bit for each tile on which they do. So a search
-    /// for enemies never looks at a tile that has only friends.
+    /// Who owns anything large in it, and whether any of that has a round body.
+    large_owners: Seats,
+    large_bodies: bool,
+    /// Who owns anything small in it.
     owners: Seats,
-    tiles: [u64; MAX_PLAYERS + 1],
 }
 
 pub(crate) struct Index {
@@ -75,6 +77,9 @@ pub(crate) struct Index {
     entries: Vec<Entry>,
     tiles: Vec<u32>,
     blocks: Vec<Block>,
+    /// By block and seat: a bit for each tile on which it has anything small. So a search for enemies
+    /// never looks at a tile that has only friends.
+    holdings: Vec<[u64; MAX_PLAYERS + 1]>,
     /// The furthest that anything has reached, and any small body and any large one. They only
     /// widen a search, so no result depends on them.
     widest: Fixed,
@@ -130,13 +135,20 @@ impl Entry {
 impl Index {
     pub(crate) fn new(side: i32) -> Self {
         let blocks_per_side = (side >> BLOCK_SHIFT) + 1;
-        let block = Block { large: END, owners: Seats::NONE, tiles: [0; MAX_PLAYERS + 1] };
+        let block = Block {
+            large: END,
+            large_owners: Seats::NONE,
+            large_bodies: false,
+            owners: Seats::NONE,
+        };
+        let blocks = (blocks_per_side * blocks_per_side) as usize;
         Self {
             side,
             blocks_per_side,
             entries: Vec::new(),
             tiles: vec![END; (side * side) as usize],
-            blocks: vec![block; (blocks_per_side * blocks_per_side) as usize],
+            blocks: vec![block; blocks],
+            holdings: vec![[0; MAX_PLAYERS + 1]; blocks],
             widest: SMALL,
             widest_bodies: [Fixed::ZERO; 2],
             queries: Cell::new(0),
@@ -170,6 +182,7 @@ impl Index {
     }
 
     /// Notes a move within one tile.
+    #[inline]
     pub(crate) fn shift(&mut self, slot: u32, at: Vec2) {
         if let Some(entry) = self.entries.get_mut(slot as usize) {
             (entry.x, entry.y) = (short(at.x), short(at.y));
@@ -209,15 +222,21 @@ impl Index {
 
     fn count(&mut self, slot: u32, listed: bool) -> Option<()> {
         self.entries[slot as usize].listed = listed;
-        let entry = Some(self.entries[slot as usize]).filter(|entry| !entry.is_large())?;
+        let entry = self.entries[slot as usize];
         let (tile, owner) = (entry.tile(), entry.owner);
+        let block = block_of(tile).index(self.blocks_per_side)?;
+        if entry.is_large() {
+            let all = || self.list(self.blocks[block].large).map(|(_, it)| it);
+            let summary = (all().map(|it| it.owner).collect(), all().any(|it| it.tier.is_some()));
+            (self.blocks[block].large_owners, self.blocks[block].large_bodies) = summary;
+            return Some(());
+        }
         let held = listed
             || self.list(self.tiles[tile.index(self.side)?]).any(|(_, it)| it.owner == owner);
-        let block = &mut self.blocks[block_of(tile).index(self.blocks_per_side)?];
         let (tiles, bit) =
-            (block.tiles.get_mut(owner.index())?, 1 << ((tile.y & 7) * 8 + (tile.x & 7)));
+            (self.holdings[block].get_mut(owner.index())?, 1 << ((tile.y & 7) * 8 + (tile.x & 7)));
         *tiles = if held { *tiles | bit } else { *tiles & !bit };
-        block.owners.set(owner, *tiles != 0);
+        self.blocks[block].owners.set(owner, *tiles != 0);
         Some(())
     }
 
@@ -243,10 +262,13 @@ impl Index {
     fn heads(&self, shape: Shape, owners: Seats) -> impl Iterator<Item = (u32, Option<Tile>)> {
         self.queries.set(self.queries.get() + 1);
         let small = shape.grown(SMALL).tiles().within(self.side);
-        self.blocks_of(shape.grown(self.widest).tiles()).flat_map(move |(place, block)| {
+        let blocks = self.blocks_of(shape.grown(self.widest).tiles());
+        let blocks = blocks.filter(move |(_, it)| (it.owners | it.large_owners).meets(owners));
+        blocks.flat_map(move |(place, block)| {
+            let holdings = &self.holdings[(place.y * self.blocks_per_side + place.x) as usize];
             let first = Tile { x: place.x << BLOCK_SHIFT, y: place.y << BLOCK_SHIFT };
             let held =
-                (block.owners & owners).iter().fold(0, |held, it| held | block.tiles[it.index()]);
+                (block.owners & owners).iter().fold(0, |held, it| held | holdings[it.index()]);
             let mut bits = if held == 0 { 0 } else { held & bits_of(small, first) };
             let tiles = std::iter::from_fn(move || {
                 let bit = Some(bits.trailing_zeros() as i32).filter(|_| bits != 0)?;
@@ -254,7 +276,7 @@ impl Index {
                 let tile = first.offset(bit & 7, bit >> 3);
                 Some((self.tiles[(tile.y * self.side + tile.x) as usize], Some(tile)))
             });
-            tiles.chain((block.large != END).then_some((block.large, None)))
+            tiles.chain(block.large_owners.meets(owners).then_some((block.large, None)))
         })
     }
 
@@ -308,6 +330,23 @@ impl Index {
             .map(|(slot, _)| slot)
     }
 
+    /// The slots of all that `owners` have listed and that is `wanted`, in order. One that is small
+    /// is offered with its tile.
+    pub(crate) fn all_of(
+        &self,
+        owners: Seats,
+        wanted: impl Fn(u32, Option<Tile>) -> bool,
+    ) -> Vec<u32> {
+        let whole = TileRect::of(Tile { x: 0, y: 0 }).grown(self.side).shape();
+        let mut slots = Vec::new();
+        self.heads(whole, owners).for_each(|(head, tile)| {
+            let theirs = self.list(head).filter(|(_, entry)| owners.has(entry.owner));
+            slots.extend(theirs.map(|(slot, _)| slot).filter(|&slot| wanted(slot, tile)));
+        });
+        slots.sort_unstable();
+        slots
+    }
+
     /// Calls `found` with each body of `tier` whose edge is within `range` of `at`.
     pub(crate) fn bodies(&self, at: Vec2, range: Fixed, tier: Tier, mut found: impl FnMut(Body)) {
         self.queries.set(self.queries.get() + 1);
@@ -341,7 +380,7 @@ impl Index {
         }
         if large > 0 {
             let blocks = self.blocks_of(Shape::disc(at, range + large).tiles());
-            blocks.for_each(|(_, block)| search(block.large));
+            blocks.filter(|(_, it)| it.large_bodies).for_each(|(_, block)| search(block.large));
         }
         report(&batch[..count]);
     }

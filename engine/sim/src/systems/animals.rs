@@ -8,7 +8,7 @@ use crate::state::Step;
 use crate::{Entity, EntityId, Event, Fixed, PlayerId, Shape, Vec2};
 
 /// A herd animal looks for company once in this many ticks.
-const HERDING_PERIOD: u64 = 16;
+pub(super) const HERDING_PERIOD: u64 = 16;
 
 /// Where a wild thing is at home, and when it next strolls and next looks for prey.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -116,9 +116,6 @@ impl<'a> Step<'a> {
     }
 
     pub(super) fn herd(&mut self, animal: &Entity<'a>) -> Option<()> {
-        (self.globals.tick + u64::from(animal.id.index))
-            .is_multiple_of(HERDING_PERIOD)
-            .then_some(())?;
         let herdable = animal.kind.herdable.as_ref()?;
         let loyal = herdable.loyal && animal.owner != PlayerId::NATURE;
         let range =

@@ -3,14 +3,15 @@
 use bartizan_rules::api::{Figure, Gather};
 use bartizan_rules::{Kind, KindId};
 
-use super::movement::{Approach, ELBOW_TICKS, Manner};
+use super::movement::{Approach, Manner};
 use super::orders::Outcome;
+use super::routines::{STEADY_TICKS, Toil};
 use crate::components::{Harvest, Stock, Task, millis};
 use crate::state::{Access, State, Step};
 use crate::{Action, Command, Doing, Entity, EntityId, Event, Fixed, Load, PlayerId, Shape, fixed};
 
 /// One who works a field moves to another spot of it once in this many ticks.
-const STROLL_PERIOD: u16 = 17 * ELBOW_TICKS;
+const STROLL_PERIOD: u16 = 6 * STEADY_TICKS;
 
 impl<'a, A: Access> State<'a, A> {
     /// Whether `site` takes what `worker` carries.
@@ -128,7 +129,7 @@ impl<'a> Step<'a> {
             && self.is_unmodified(worker, Figure::GatherRate)
         {
             let ticks = (space - taken).to_bits() / taken.to_bits();
-            self.begin_routine(worker.id, ticks.unsigned_abs(), Some((source.id, taken)));
+            self.begin_routine(worker.id, ticks.unsigned_abs(), Toil::Gathering(source.id, taken));
         }
         // Rounding up, so that the last of a source can always be taken.
         let spare = if gather.gain == 1 { Fixed::ZERO } else { Fixed::DELTA * 128 };

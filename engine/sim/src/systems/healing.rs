@@ -7,10 +7,10 @@ use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::components::Task;
 use crate::state::{Access, State, Step};
-use crate::{Doing, Entity, EntityId};
+use crate::{Doing, Entity, EntityId, Fixed, PlayerId};
 
 /// A healer that is idle or advancing looks round once in this many ticks.
-const SCAN_PERIOD: u64 = 32;
+pub(super) const SCAN_PERIOD: u64 = 32;
 
 /// Marks what has `Heal`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -46,9 +46,7 @@ impl<'a> Step<'a> {
     }
 
     pub(super) fn seek_patient(&mut self, healer: &Entity<'a>) -> Option<()> {
-        let due = (self.globals.tick + u64::from(healer.id.index)).is_multiple_of(SCAN_PERIOD);
-        let free = due
-            && !self.inside.has(healer.id)
+        let free = !self.inside.has(healer.id)
             && match self.task(healer.id) {
                 None | Some(Task::Patrol(_)) => true,
                 Some(Task::Move(trip)) => trip.fights,
@@ -58,8 +56,16 @@ impl<'a> Step<'a> {
         let wanted = |owner| {
             self.permits(&heal.traits, healer.owner, owner, self.allied(healer.owner, owner))
         };
-        let near = self.touching(healer.shape().grown(heal.search), wanted);
-        let mut hurt: Vec<_> = near.filter(|other| self.remedy(healer, other).is_some()).collect();
+        let area = healer.shape().grown(heal.search);
+        let owners = std::iter::once(PlayerId::NATURE).chain(self.seats()).filter(|&it| wanted(it));
+        // Most are whole, which is quickly told.
+        let is_hurt =
+            |&slot: &u32| self.vitalities.in_slot(slot).is_some_and(|it| it.points < it.of);
+        let near = self.caches.index.near(area, owners.collect()).filter(is_hurt);
+        let mut hurt: Vec<_> = near.filter_map(|slot| self.in_slot(slot)).collect();
+        hurt.retain(|it| {
+            it.shape().is_within(area, Fixed::ZERO) && self.remedy(healer, it).is_some()
+        });
         hurt.sort_by_key(|other| ((other.at - healer.at).length_squared(), other.id));
         let patient = hurt.into_iter().find(|it| self.can_reach(healer, it.shape(), heal.range))?;
         self.interrupt(healer.id, Task::Heal(patient.id));

@@ -29,11 +29,12 @@ impl<'a> Step<'a> {
     pub(crate) fn run_systems(&mut self, lap: &mut dyn FnMut(&'static str)) {
         self.globals.tick += 1;
         self.globals.clock += u64::from(self.rules.game.tick);
+        let clock = self.globals.clock;
         self.work_off_backlog();
         self.roam();
-        self.for_each(|step| &step.herded, Self::herd);
+        self.by_turns(|step| &step.herded, animals::HERDING_PERIOD, Self::herd);
         self.seek_targets();
-        self.for_each(|step| &step.healers, Self::seek_patient);
+        self.by_turns(|step| &step.healers, healing::SCAN_PERIOD, Self::seek_patient);
         lap("targeting");
         self.open_workshop();
         self.follow_orders();
@@ -53,15 +54,15 @@ impl<'a> Step<'a> {
         lap("building");
         self.for_each(|step| &step.flights, Self::fly);
         lap("missiles");
-        self.for_each(|step| &step.swings, Self::swing);
+        self.for_some(|step| &step.swings, |_, it| it.lands <= clock, Self::swing);
         self.land_blows();
         lap("blows");
         self.for_each(|step| &step.afflictions, Self::suffer);
         self.for_each(|step| &step.regrowing, Self::regrow);
         self.for_each(|step| &step.ticking, Self::keep_time);
         self.work_queues();
-        self.for_each(|step| &step.fadings, Self::fade);
-        if self.globals.clock % 1000 < u64::from(self.rules.game.tick) {
+        self.for_some(|step| &step.fadings, |_, it| it.due <= clock, Self::fade);
+        if clock % 1000 < u64::from(self.rules.game.tick) {
             self.for_each(|step| &step.occupants, Self::nurse);
             self.pay_incomes();
             self.sweep_techs();
@@ -83,8 +84,30 @@ impl<'a> Step<'a> {
         column: impl for<'s> Fn(&'s Self) -> &'s Column<'a, T, Writing>,
         system: impl Fn(&mut Self, &Entity<'a>) -> Option<()>,
     ) {
+        self.for_some(column, |_, _| true, system);
+    }
+
+    /// The same, for each once in `period` ticks, and not for all on the same one.
+    fn by_turns<T: Component>(
+        &mut self,
+        column: impl for<'s> Fn(&'s Self) -> &'s Column<'a, T, Writing>,
+        period: u64,
+        system: impl Fn(&mut Self, &Entity<'a>) -> Option<()>,
+    ) {
+        let tick = self.globals.tick;
+        self.for_some(column, |slot, _| (tick + u64::from(slot)).is_multiple_of(period), system);
+    }
+
+    /// The same, for those whose slot and component say that they are due.
+    fn for_some<T: Component>(
+        &mut self,
+        column: impl for<'s> Fn(&'s Self) -> &'s Column<'a, T, Writing>,
+        is_due: impl Fn(u32, &T) -> bool,
+        system: impl Fn(&mut Self, &Entity<'a>) -> Option<()>,
+    ) {
         let mut turn = std::mem::take(&mut self.caches.turn);
-        turn.extend(column(self).iter().filter_map(|(slot, _)| self.globals.slots.id(slot)));
+        let due = column(self).iter().filter(|(slot, it)| is_due(*slot, it));
+        turn.extend(due.filter_map(|(slot, _)| self.globals.slots.id(slot)));
         for id in turn.drain(..) {
             if let Some(entity) = self.get(id) {
                 system(self, &entity);

@@ -131,7 +131,9 @@ impl<'a> Step<'a> {
     /// The places that are taken, or held for units under way.
     fn places_taken(&self, owner: PlayerId) -> u32 {
         let held = self.queues.iter().filter_map(|(slot, queue)| {
-            queue.reserved.filter(|_| self.in_slot(slot).is_some_and(|maker| maker.owner == owner))
+            queue
+                .reserved
+                .filter(|_| self.identities.in_slot(slot).is_some_and(|it| it.owner == owner))
         });
         self.population(owner) + held.sum::<u32>()
     }

@@ -7,6 +7,7 @@ use crate::components::{Blow, Quarry, Swing, Task, millis};
 use crate::state::Step;
 use crate::systems::movement::{Approach, Manner, TOUCH};
 use crate::systems::orders::Outcome;
+use crate::systems::routines::Toil;
 use crate::{Doing, Entity, Fixed, Shape, Vec2, fixed};
 
 /// How far beyond its least range a shooter backs away.
@@ -180,7 +181,7 @@ impl<'a> Step<'a> {
             // One with a hand weapon keeps an eye on a target that is walking off.
             if faces && (attack.range >= 1 || target.is_none_or(|it| !self.journeys.has(it.id))) {
                 let ticks = ready.saturating_sub(clock + 1) / u64::from(self.rules.game.tick);
-                self.begin_routine(id, ticks, None);
+                self.begin_routine(id, ticks, Toil::Waiting);
             }
             return Some(approach);
         }

@@ -8,6 +8,7 @@ use crate::components::{Task, Work, millis};
 use crate::state::Step;
 use crate::systems::movement::Approach;
 use crate::systems::orders::Outcome;
+use crate::systems::routines::Toil;
 use crate::{Doing, Entity, Event, Fixed, Refusal};
 
 impl<'a> Step<'a> {
@@ -37,6 +38,9 @@ impl<'a> Step<'a> {
                 );
                 let speed = self.modified(builder, Figure::BuildSpeed, build.speed, Some(&site));
                 self.caches.efforts.push((site.id, speed));
+                if self.is_unmodified(builder, Figure::BuildSpeed) {
+                    self.begin_routine(builder.id, u64::MAX, Toil::Building(site.id, speed));
+                }
                 return Some(Outcome::Continue);
             }
             Approach::Arrived => match self.begin(&site)? {

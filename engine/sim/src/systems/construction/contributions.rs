@@ -15,12 +15,32 @@ pub(crate) struct Given {
     bounty: Option<Amounts>,
 }
 
+/// The places that one player's living entities take up, and those that they give while they stand.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Housing {
+    taken: u32,
+    given: u32,
+}
+
 impl<'a, A: Access> State<'a, A> {
     /// The places that a player's living entities take.
     pub fn population(&self, seat: PlayerId) -> u32 {
-        self.census(seat)
-            .filter_map(|(kind, count)| Some(kind.population.as_ref()?.places * count))
-            .sum()
+        self.housing(seat).taken
+    }
+
+    fn housing(&self, seat: PlayerId) -> Housing {
+        let count = || {
+            let mut sums = Housing::default();
+            for (kind, count) in self.census(seat) {
+                let room = kind.room.as_ref().filter(|room| !room.kept);
+                let room = room.filter(|room| room.early || !self.is_site_form(seat, kind));
+                let given = room.map_or(0, |room| room.places.saturating_mul(count));
+                sums.given = sums.given.saturating_add(given);
+                sums.taken += kind.population.as_ref().map_or(0, |it| it.places * count);
+            }
+            sums
+        };
+        self.caches.housing.get(seat.index()).map(|it| *it.get_or_init(count)).unwrap_or_default()
     }
 
     /// The most room that a player can have, before its own upgrades.
@@ -30,16 +50,11 @@ impl<'a, A: Access> State<'a, A> {
 
     /// The places that a player has in all.
     pub fn room(&self, seat: PlayerId) -> u32 {
-        let given = self.census(seat).filter_map(|(kind, count)| {
-            let room = kind.room.as_ref().filter(|room| !room.kept)?;
-            (room.early || !self.is_site_form(seat, kind))
-                .then(|| room.places.saturating_mul(count))
-        });
         let own = self.progress(seat).and_then(|progress| progress.roster().player());
         let (room, extra_limit) = own.map_or((0, 0), |own| (own.room, own.extra_limit));
-        let kept = self.player(seat).map(|player| player.kept_room);
+        let kept = self.player(seat).map_or(0, |player| player.kept_room);
         let limit = self.population_limit().saturating_add(extra_limit);
-        given.chain(kept).fold(room, u32::saturating_add).min(limit)
+        room.saturating_add(self.housing(seat).given).saturating_add(kept).min(limit)
     }
 
     pub(crate) fn is_site_form(&self, seat: PlayerId, kind: &'a Kind) -> bool {

@@ -8,7 +8,7 @@ mod repair;
 mod sites;
 mod walls;
 
-pub(crate) use self::contributions::Given;
+pub(crate) use self::contributions::{Given, Housing};
 pub(crate) use self::gates::Portal;
 pub(crate) use self::lifting::Lifted;
 pub use self::sites::Site;

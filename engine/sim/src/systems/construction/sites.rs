@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{is_in_the_way, site_area};
 use crate::components::{Millis, Stock, Task, Vitality};
+use crate::sight::as_remembered;
 use crate::state::Step;
 use crate::{Entity, EntityId, Event, Fixed, PlayerId, Product, Refusal, TileRect, Vec2};
 
@@ -225,7 +226,9 @@ impl<'a> Step<'a> {
             self.vitalities.insert(id, Vitality { points, of: health.max });
         }
         if after < Fixed::ONE {
-            self.restamp(id, Some(entity));
+            if as_remembered(before) != as_remembered(after) {
+                self.restamp(id, Some(entity));
+            }
             return self.show_stage(entity, after);
         }
         self.finish_site(entity)

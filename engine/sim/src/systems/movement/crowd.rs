@@ -5,7 +5,7 @@
 //! rest.
 
 use super::following::Aim;
-use super::journey::Journey;
+use super::journey::{Journey, Way};
 use super::{Manner, TOUCH, Walker};
 use crate::components::Task;
 use crate::state::Step;
@@ -54,8 +54,8 @@ pub(super) struct Hindrance {
     pub(super) settled: bool,
     /// Someone who stands on the very point that it is going to, and will not make way.
     pub(super) goal_taken: bool,
-    /// Nobody but friends who go its way, and enough of them to be a crowd.
-    pub(super) only_fellows: bool,
+    /// Nobody at all; or nobody but friends who go its way, in a crowd or a formation.
+    pub(super) unhindered: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,12 +146,13 @@ impl Step<'_> {
         aim: Aim,
     ) -> (Vec2, Vec2, Hindrance) {
         let mut near = self.neighbours(walker, HEED.max(urge.most * 2), urge.most);
-        let (mut hindrance, crowded) = (Hindrance::default(), near.len() >= CROWD);
+        let (mut hindrance, heeded) = (Hindrance::default(), near.len());
         near.retain_mut(|other| {
             self.size_up(other, walker, journey, urge, &mut hindrance).is_some()
         });
-        hindrance.only_fellows =
-            crowded && near.iter().all(|other| matches!(other.role, Role::Fellow(_)));
+        hindrance.unhindered =
+            (heeded == 0 || heeded >= CROWD || matches!(journey.way, Way::InStep(_)))
+                && near.iter().all(|other| matches!(other.role, Role::Fellow(_)));
         // At the very end it may stand closer to a wall than it would walk.
         let radius = if aim.beyond == 0 && urge.distance < 1 { None } else { Some(walker.radius) };
         let heading = self.go_round(walker, journey, urge, &near);

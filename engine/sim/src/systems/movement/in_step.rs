@@ -230,6 +230,11 @@ impl Step<'_> {
         (unhindered && journey.left < LEAD * 2).then(|| track.heading(track.length()))
     }
 
+    /// How far behind its place in its march one is who has `left` to go.
+    pub(super) fn lag(&self, journey: &Journey, left: Fixed) -> Option<Fixed> {
+        Some(left - self.drawn(journey.march)?.left?)
+    }
+
     /// How far in a tick one who has `left` to go should, to keep its place.
     pub(super) fn march_pace(&self, journey: &Journey, left: Fixed) -> Option<Fixed> {
         let drawn = self.drawn(journey.march)?;
@@ -250,7 +255,8 @@ impl Step<'_> {
     pub(super) fn set_pace(&mut self, id: MarchId) -> Option<()> {
         let drawn = self.drawn(Some(id))?;
         let (mut speed, mut sum, mut count) = (Fixed::MAX, Fixed::ZERO, 0);
-        for entity in drawn.stations.keys().filter_map(|&id| self.get(id)) {
+        let counts = |soldier: &&EntityId| drawn.left.is_none() || self.journeys.has(**soldier);
+        for entity in drawn.stations.keys().filter(counts).filter_map(|&id| self.get(id)) {
             let journey = self.journeys.get(entity.id).filter(|journey| journey.march == Some(id));
             if journey.is_some() || drawn.left.is_none() {
                 let own = entity.kind.movement.as_ref().map(|it| it.speed);

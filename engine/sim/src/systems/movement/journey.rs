@@ -22,6 +22,10 @@ const MAKE_DO: Millis = 2500;
 const GIVE_UP: Millis = 10_000;
 
 const CLOSE: Fixed = fixed!("1.5");
+/// One in a formation need not mind its pace at every stride while it is this near to its place,
+/// and has this far still to go.
+const IN_PLACE: Fixed = fixed!("0.25");
+const DRESSING: Fixed = fixed!("12");
 const MOST_SETBACKS: u8 = 32;
 /// One that cannot move at all thinks this many times more seldom.
 const DOZE: u16 = 3;
@@ -208,8 +212,15 @@ impl<'a> Step<'a> {
         } else {
             // One who has long been milling behind a fight does so at half the pace.
             let mills = manner == Manner::Patient && hindrance.friend && stalled > SQUEEZE;
-            let flows = hindrance.only_fellows && !mills && !matches!(journey.way, Way::InStep(_));
+            let in_step = matches!(journey.way, Way::InStep(_));
+            let is_steady =
+                || left > DRESSING && self.lag(journey, left).is_some_and(|it| it.abs() < IN_PLACE);
+            let flows = hindrance.unhindered && !mills && (!in_step || is_steady());
             let further = flows.then(|| self.twice_as_far(walker, to, &urge, period)).flatten();
+            if in_step && further.is_some() {
+                // Its march goes by this, which must on average be as far ahead as for one stride.
+                journey.left -= pace * i64::from(period) / 2;
+            }
             let ticks = if mills || further.is_some() { ticks + period } else { ticks };
             journey.step = self.stride(walker, further.unwrap_or(to), ticks);
             self.show(walker.id, Doing::Moving, facing);
@@ -217,8 +228,8 @@ impl<'a> Step<'a> {
         Approach::Underway
     }
 
-    /// Where a stride ends if it is kept up for another `period`. Amid a crowd that flows over open
-    /// ground, far from any enemy, a second thought would change nothing.
+    /// Where a stride ends if it is kept up for another `period`. Alone or amid a crowd that flows,
+    /// on open ground and far from any enemy, a second thought would change nothing.
     fn twice_as_far(&self, walker: &Walker, to: Vec2, urge: &Urge, period: u16) -> Option<Vec2> {
         let step = to - walker.at;
         let further = to + step * (Fixed::from_num(period) / i64::from(urge.ticks));

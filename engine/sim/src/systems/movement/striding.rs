@@ -16,7 +16,7 @@ pub(crate) struct Stride {
     /// What each tick but the last adds.
     step: Vec2,
     to: Vec2,
-    ticks: u16,
+    pub(in crate::systems) ticks: u16,
 }
 
 impl<A: Access> State<'_, A> {
