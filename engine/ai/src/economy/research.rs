@@ -1,6 +1,7 @@
 //! Ages, and the techs that are worth their price.
 
 use bartizan_rules::TechId;
+use bartizan_rules::api::Amounts;
 use bartizan_sim::Product;
 
 use crate::catalogue::{Role, total};
@@ -44,17 +45,29 @@ impl Turn<'_, '_> {
         }
         // Each age is fought in for longer than the last, before the next is saved for.
         let guard = self.army_limit().min(42) * self.era().pow(2) / 7;
-        if self.all(Role::Soldier).count() < guard.min(self.army_limit() * 2 / 3) {
-            return self.can_afford(cost, 1) && !self.pursue(product) && way.next == Some(product);
+        let is_unguarded = self.all(Role::Soldier).len() < guard.min(self.army_limit() * 2 / 3);
+        if is_unguarded && !self.has_most_of(cost) {
+            return false;
         }
-        let is_next = way.next == Some(product);
-        if workforce + if is_next { 1 } else { 6 } >= due {
+        let (is_next, is_due) = (way.next == Some(product), is_unguarded || workforce + 1 >= due);
+        if is_due || !is_next && workforce + 6 >= due {
             self.pursue(product);
         }
-        if workforce + 5 >= due && !(is_next && workforce + 1 >= due) {
+        if is_due && !is_next {
+            // Or what has been saved would go on soldiers while the age's buildings go up.
+            self.spend(cost);
+        }
+        if is_due && !is_next || !is_due && workforce + 5 >= due {
             self.bill(cost, 1000);
         }
         true
+    }
+
+    /// Whether three quarters of a price are in stock.
+    fn has_most_of(&self, cost: &Amounts) -> bool {
+        let Some(player) = self.view.player(self.seat) else { return false };
+        let held = cost.iter().map(|(&it, &amount)| player.stock(it).to_num::<i32>().min(amount));
+        4 * held.map(i64::from).sum::<i64>() >= 3 * total(cost)
     }
 
     /// The value of all that it has which a tech would change, workers apart from the rest.

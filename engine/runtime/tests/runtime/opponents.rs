@@ -1,7 +1,7 @@
 //! Computer players under rules that they have never seen.
 
 use bartizan_rules::KindId;
-use bartizan_runtime::Session;
+use bartizan_runtime::{Session, Skirmish};
 use bartizan_sim::PlayerId;
 
 use crate::{marches_with, play, skirmish};
@@ -70,6 +70,17 @@ fn a_hint_can_forbid_it() {
     play(&mut session, 840);
     assert_eq!(owned(&session, "Dazzler"), 0);
     assert!(session.view().player(PlayerId(1)).unwrap().tally.most_soldiers > 1);
+}
+
+#[test]
+fn with_most_of_an_age_in_stock_they_build_for_it_before_they_arm() {
+    let savings = "Savings(StartingUpgrade):\n    grant = {Food: 1200, Wood: 800, Gold: 400}\n";
+    let mut skirmish = Skirmish::default();
+    (skirmish.seed, skirmish.size, skirmish.age) = (1, Some(56), Some("Charter".to_owned()));
+    let mut session = Session::skirmish(marches_with(savings), &skirmish).unwrap();
+    play(&mut session, 300);
+    let (view, last) = (session.view(), *session.rules().game.ages.last().unwrap());
+    assert!(view.seats().all(|seat| view.progress(seat).unwrap().has(last)));
 }
 
 #[test]
