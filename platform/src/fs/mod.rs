@@ -6,7 +6,10 @@
 #[cfg(not(target_family = "wasm"))]
 mod disk;
 #[cfg(any(target_family = "wasm", test))]
-#[cfg_attr(test, allow(dead_code, unreachable_pub, unused_imports, reason = "only a browser exports it"))]
+#[cfg_attr(
+    test,
+    allow(dead_code, unreachable_pub, unused_imports, reason = "only a browser exports it")
+)]
 pub(crate) mod memory;
 
 use std::path::Path;
