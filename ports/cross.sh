@@ -30,9 +30,10 @@ need_node() {
 }
 
 build_site() {
-    cargo_for $wasm build --profile web -p bartizan-web
+    cargo_for $wasm build --release -p bartizan-web
     rm -rf "$root/target/web"
-    bind web "$root/target/web"
+    # Names are left out of what every visitor has to fetch.
+    bind release "$root/target/web" --remove-name-section
     cp "$web"/site/* "$root/ports/icon.svg" "$root"/LICENSE-* "$root/target/web"
     rm "$root"/target/web/*.d.ts
     size=$(tar -C "$root/target/web" -cf - . | gzip | wc -c)

@@ -33,11 +33,14 @@ cargo_for() (
 )
 
 # Turns the WebAssembly of a PROFILE's folder into a module that JavaScript can import from FOLDER.
+# Further arguments are for wasm-bindgen.
 bind() {
+    from=$1 folder=$2
+    shift 2
     version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' "$root/Cargo.toml")
     [ "$("$tools/bin/wasm-bindgen" --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
         cargo install wasm-bindgen-cli --version "$version" --debug --no-default-features \
             --bin wasm-bindgen --root "$tools"
-    "$tools/bin/wasm-bindgen" --target web --out-name bartizan --out-dir "$2" \
-        "$built/wasm32-unknown-unknown/$1/bartizan_web.wasm"
+    "$tools/bin/wasm-bindgen" --target web --out-name bartizan --out-dir "$folder" "$@" \
+        "$built/wasm32-unknown-unknown/$from/bartizan_web.wasm"
 }
