@@ -4,6 +4,7 @@
 #   ./x play [PACK or DAT...]   play; with no pack, the built-in game from rulesets/marches
 #   ./x test                    every test
 #   ./x lint                    formatting and clippy
+#   ./x dist [--try]            the release archive, in target/dist; and a trial of each way to install
 #   ./x web                     the site, in target/web
 #   ./x cross [PART...]         builds for the other platforms, and tries what can be run here
 #   ./x COMMAND ...             any other bartizan command, such as check or run
@@ -59,7 +60,7 @@ command=${1:-help}
 [ $# = 0 ] || shift
 case $command in
 help | -h | --help)
-    sed -n '2,9s/^# \{0,1\}//p' "$0"
+    sed -n '2,10s/^# \{0,1\}//p' "$0"
     ;;
 test)
     need $build $draw $drive
@@ -70,6 +71,10 @@ lint)
     cargo fmt "$manifest" --all --check
     cargo clippy "$manifest" --locked --workspace --all-targets -- -D warnings
     cargo clippy "$manifest" --locked --no-default-features -- -D warnings
+    ;;
+dist)
+    . "$root/ports/dist.sh"
+    dist "$@"
     ;;
 web)
     . "$root/ports/cross.sh"

@@ -3,8 +3,7 @@
 //! ```
 //! use bartizan::runtime::{Session, Skirmish};
 //!
-//! let packs = bartizan::library().stack(&["marches".into()]).unwrap();
-//! let rules = bartizan::rules::check(packs).rules.unwrap();
+//! let rules = bartizan::load(["marches"]).unwrap();
 //! let mut session = Session::skirmish(rules, &Skirmish::default()).unwrap();
 //! session.tick();
 //! assert_eq!(session.view().clock(), 16);
@@ -14,6 +13,7 @@ mod import;
 mod reference;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bartizan_platform::folders::Folders;
 use include_dir::{Dir, DirEntry, include_dir};
@@ -36,6 +36,32 @@ pub fn home() -> Option<PathBuf> {
 /// The packs that can be asked for by name: those in `packs` under [`home`], and the built-in ones.
 pub fn library() -> rules::Library {
     rules::Library::new(home().map(|home| home.join("packs")), built_in())
+}
+
+/// Why some packs make no rules. It displays as `bartizan check` would.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RulesError {
+    /// Each error, with its place.
+    pub errors: Vec<rules::Diagnostic>,
+}
+
+impl std::fmt::Display for RulesError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.errors.iter().try_for_each(|error| writeln!(f, "{error}"))
+    }
+}
+
+impl std::error::Error for RulesError {}
+
+/// The rules that some packs make with their dependencies. Each is a folder, a zip, or a name in
+/// the [`library`].
+pub fn load(
+    packs: impl IntoIterator<Item = impl Into<PathBuf>>,
+) -> Result<Arc<rules::Rules>, RulesError> {
+    let stack = library().stack(&Vec::from_iter(packs.into_iter().map(Into::into)));
+    let checked = stack.map_or_else(rules::Checked::failed, rules::check);
+    checked.rules.clone().ok_or_else(|| RulesError { errors: checked.errors().cloned().collect() })
 }
 
 fn built_in() -> Vec<rules::Pack> {

@@ -2,18 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use bartizan_rules::Rules;
-use bartizan_runtime::{Army, Fight, SkirmishError};
+use anyhow::Result;
+use bartizan_runtime::Fight;
 use bartizan_sim::{Fixed, Vec2};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::packs::Packs;
-use super::{number, printable};
-
-/// The normal quantile of a 95% interval.
-const Z: f64 = 1.96;
+use super::armies::army;
+use super::packs::{Packs, playable};
+use super::{interval, number, printable};
 
 /// Fight two armies against each other over many seeds
 ///
@@ -42,41 +39,10 @@ pub(super) struct Duel {
     json: bool,
 }
 
-fn army(rules: &Rules, side: &str) -> Result<Army> {
-    let mut army = Army::default();
-    for item in side.split([',', '+']).map(str::trim).filter(|item| !item.is_empty()) {
-        match item
-            .split_once(char::is_whitespace)
-            .filter(|(count, _)| count.bytes().all(|it| it.is_ascii_digit()))
-        {
-            Some((count, name)) => {
-                let count = count.parse().with_context(|| format!("{count} is too many"))?;
-                army.troops.push((rules.find(name.trim())?, count));
-            }
-            None => match (rules.find(item), rules.find(item), rules.find(item)) {
-                (Ok(kind), ..) => army.troops.push((kind, 1)),
-                (_, Ok(tech), _) => army.techs.push(tech),
-                (.., Ok(civ)) => army.civ = Some(civ),
-                (Err(error), ..) => return Err(error.into()),
-            },
-        }
-    }
-    Ok(army)
-}
-
-/// Wilson's interval for a share.
-fn interval(wins: usize, runs: usize) -> [f64; 2] {
-    let (runs, share) = (runs as f64, wins as f64 / runs as f64);
-    let spread = Z * (share * (1.0 - share) / runs + Z * Z / (4.0 * runs * runs)).sqrt();
-    [-spread, spread]
-        .map(|it| ((share + Z * Z / (2.0 * runs) + it) / (1.0 + Z * Z / runs)).clamp(0.0, 1.0))
-}
-
 impl Duel {
     pub(super) fn run(self) -> Result<()> {
         let rules = Packs::new(self.packs).rules_or_json(self.json)?;
-        let interface = rules.interface().map(|pack| pack.name().to_owned());
-        ensure!(interface.is_none(), SkirmishError::Interface(interface.unwrap_or_default()));
+        playable(&rules)?;
         let armies = [army(&rules, &self.first)?, army(&rules, &self.second)?];
         let bearing = self.bearing.map(|degrees| {
             let (y, x) = f64::from(degrees).to_radians().sin_cos();

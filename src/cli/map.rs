@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use bartizan_runtime::SkirmishError;
 use bartizan_runtime::write_whole;
 use bartizan_sim::{MAX_PLAYERS, SetupError};
 
-use super::convert;
 use super::packs::Packs;
 
 /// Generate a map and store it as a rule file, to edit and to ship in a pack
@@ -41,11 +39,8 @@ impl Map {
         let path = self.output.display();
         ensure!(self.force || !self.output.is_file(), "{path} is there; --force replaces it");
         ensure!(self.players <= MAX_PLAYERS, SetupError::Seats(self.players));
-        let packs = self.packs.iter().map(|pack| convert::if_needed(pack));
-        let rules = Packs::new(packs.collect::<Result<_>>()?).rules()?;
-        if let Some(pack) = rules.interface() {
-            return Err(SkirmishError::Interface(pack.name().to_owned()).into());
-        }
+        let rules = Packs::converting(&self.packs)?.rules()?;
+        super::packs::playable(&rules)?;
         let map = self.map.as_ref().map(|name| rules.find(name)).transpose()?;
         let teams = vec![None; self.players];
         let layout = bartizan_mapgen::generate(&rules, map, self.size, &teams, self.seed)?;

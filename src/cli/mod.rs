@@ -8,9 +8,11 @@ macro_rules! say {
     }};
 }
 
+mod armies;
 mod bench;
 mod check;
 mod convert;
+mod diff;
 mod doc;
 mod duel;
 mod edit;
@@ -22,6 +24,7 @@ mod import;
 mod join;
 mod lsp;
 mod map;
+mod markup;
 mod new;
 mod pack;
 mod packs;
@@ -30,10 +33,13 @@ mod play;
 mod reference;
 mod replay;
 mod run;
+mod shell;
 mod show;
 mod skirmish;
+mod soak;
 mod summary;
 mod test;
+mod tournament;
 mod verify;
 mod window;
 
@@ -69,7 +75,9 @@ enum Command {
     Fmt(fmt::Fmt),
     Lsp(lsp::Lsp),
     Doc(doc::Doc),
+    Diff(diff::Diff),
     Duel(duel::Duel),
+    Tournament(tournament::Tournament),
     Map(map::Map),
     Pack(pack::Pack),
     Verify(verify::Verify),
@@ -77,6 +85,10 @@ enum Command {
     Bench(bench::Bench),
     #[command(hide = true)]
     ReferenceMatch(reference::ReferenceMatch),
+    #[command(hide = true)]
+    ShellFiles(shell::ShellFiles),
+    #[command(hide = true)]
+    Soak(soak::Soak),
 }
 
 impl Cli {
@@ -98,13 +110,17 @@ impl Cli {
             Command::Fmt(command) => command.run(),
             Command::Lsp(command) => command.run(),
             Command::Doc(command) => command.run(),
+            Command::Diff(command) => command.run(),
             Command::Duel(command) => command.run(),
+            Command::Tournament(command) => command.run(),
             Command::Map(command) => command.run(),
             Command::Pack(command) => command.run(),
             Command::Verify(command) => command.run(),
             Command::Import(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::ReferenceMatch(command) => command.run(),
+            Command::ShellFiles(command) => command.run(),
+            Command::Soak(command) => command.run(),
         }
     }
 }
@@ -134,4 +150,16 @@ fn counted(count: usize, noun: &str) -> String {
 /// A number as JSON, with no fraction if it is whole.
 fn number(number: f64) -> serde_json::Value {
     if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
+}
+
+/// Wilson's 95% interval for a share.
+fn interval(wins: usize, runs: usize) -> [f64; 2] {
+    const Z: f64 = 1.96;
+    if runs == 0 {
+        return [0.0, 1.0];
+    }
+    let (runs, share) = (runs as f64, wins as f64 / runs as f64);
+    let spread = Z * (share * (1.0 - share) / runs + Z * Z / (4.0 * runs * runs)).sqrt();
+    [-spread, spread]
+        .map(|it| ((share + Z * Z / (2.0 * runs) + it) / (1.0 + Z * Z / runs)).clamp(0.0, 1.0))
 }

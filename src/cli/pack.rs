@@ -25,8 +25,7 @@ pub(super) struct Pack {
 
 impl Pack {
     pub(super) fn run(self) -> Result<()> {
-        let wanted = self.packs.iter().map(|pack| super::convert::if_needed(pack));
-        let packs = Packs::new(wanted.collect::<Result<_>>()?);
+        let packs = Packs::converting(&self.packs)?;
         let (mut stack, named) = (packs.stack()?, packs.named()?);
         let is_needed = |name| stack.iter().flat_map(Contents::dependencies).any(|it| it == name);
         let tops = Vec::from_iter(stack.iter().filter(|pack| !is_needed(pack.name())));

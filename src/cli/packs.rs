@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bartizan_rules::{Checked, Diagnostic, Library, MANIFEST, Pack, Place, Rules, Severity};
-use bartizan_runtime::{Archive, Watcher};
+use bartizan_runtime::{Archive, SkirmishError, Watcher};
 
 use super::{Reported, counted};
 
@@ -31,8 +31,7 @@ pub(super) struct Candidates {
 
 impl Candidates {
     pub(super) fn packs(&self) -> Result<Packs> {
-        let packs = self.packs.iter().map(|pack| super::convert::if_needed(pack));
-        Ok(Packs::new(packs.collect::<Result<_>>()?))
+        Packs::converting(&self.packs)
     }
 }
 
@@ -49,6 +48,12 @@ impl Packs {
                 .push(if Path::new(MANIFEST).exists() { "." } else { bartizan::USUAL_GAME }.into());
         }
         Self { library: bartizan::library(), wanted }
+    }
+
+    /// The same, where a dat or a game's folder may stand for the pack that it converts to.
+    pub(super) fn converting(wanted: &[PathBuf]) -> Result<Self> {
+        let packs = wanted.iter().map(|pack| super::convert::if_needed(pack));
+        Ok(Self::new(packs.collect::<Result<_>>()?))
     }
 
     #[cfg(feature = "gui")]
@@ -124,6 +129,11 @@ impl Packs {
         }
         Ok(())
     }
+}
+
+/// Fails for rules that have names and no figures.
+pub(super) fn playable(rules: &Rules) -> Result<(), SkirmishError> {
+    rules.interface().map_or(Ok(()), |pack| Err(SkirmishError::Interface(pack.name().to_owned())))
 }
 
 fn is_unconverted(path: &Path) -> bool {

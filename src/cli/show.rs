@@ -24,6 +24,9 @@ pub(super) struct Show {
     /// Then complete this tech; may be repeated
     #[arg(long = "tech", value_name = "NAME")]
     techs: Vec<String>,
+    /// The match's seed, for rules that shuffle values
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
     /// List the lines that made each value
     #[arg(long)]
     why: bool,
@@ -59,7 +62,7 @@ impl Show {
     }
 
     fn progress(&self, rules: &Rules) -> Result<Progress> {
-        let mut progress = Progress::new(rules);
+        let mut progress = Progress::new(rules).seeded(self.seed);
         if self.civ.is_some() || !self.techs.is_empty() {
             progress.start(rules, self.civ.as_ref().map(|name| rules.find(name)).transpose()?);
         }

@@ -9,7 +9,7 @@ use bartizan_runtime::{Entrant, Save, Session, Skirmish};
 use bartizan_sim::{MAX_PLAYERS, PlayerId, Reveal, SetupError};
 
 use super::packs::{Packs, fail_with_json};
-use super::{convert, printable};
+use super::printable;
 
 #[derive(Default, clap::Args)]
 pub(super) struct SkirmishArgs {
@@ -94,8 +94,7 @@ enum Revealed {
 
 impl SkirmishArgs {
     pub(super) fn packs(&self) -> Result<Packs> {
-        let packs = self.packs.iter().map(|pack| convert::if_needed(pack));
-        Ok(Packs::new(packs.collect::<Result<_>>()?))
+        Packs::converting(&self.packs)
     }
 
     /// The match given with `--load`. Packs that are named too join its own.

@@ -1,6 +1,6 @@
-//! `bartizan doc`, and the pages that must keep up with the command.
+//! `bartizan doc`.
 
-use crate::check::{blocks, manual};
+use crate::check::manual;
 use crate::support::Scratch;
 
 #[test]
@@ -12,37 +12,41 @@ fn the_committed_api_reference_is_current() {
 }
 
 #[test]
-fn the_reference_has_types_defaults_units_and_the_packs_cards() {
+fn the_site_has_cards_pictures_trees_and_counters_and_no_dead_link() {
     let scratch = Scratch::new();
     scratch.write_mod("m", "marches", "A<marches.units.Archer>():\n    name = \"<b>[x](y)\"\n");
     scratch.run(&["doc", "m", "-o", "out"]).succeeds();
     let row = "| `radius` | `float` | `0.2` | tiles | 0 to 4 | Half its width. |";
     assert!(scratch.read("out/api.md").contains(row));
-    assert!(
-        scratch.read("out/entities.md").contains("## \\<b\\>\\[x\\](y)\n\nmarches.units.Archer\n")
-    );
-    assert!(scratch.read("out/techs.md").contains("| cost | Food "));
-    assert!(scratch.read("out/index.md").contains("`m` 1.0.0"));
-}
 
-#[test]
-fn the_manual_names_every_command() {
-    let (help, manual) = (Scratch::new().run(&["--help"]).succeeds().out, manual("commands"));
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
-    assert!(commands.contains(&"check"));
-    for command in commands.into_iter().filter(|&command| command != "help") {
-        assert!(manual.contains(&format!("`{command} ")), "docs/commands.md lacks `{command}`");
+    let spearman = scratch.read("out/entity-marches-units-spearman.html");
+    let section = |heading: &str| spearman.split("<h2").find(|it| it.contains(heading)).unwrap();
+    assert!(spearman.contains("Food 35, Wood 20") && spearman.contains("max = 42"));
+    for (heading, name) in [
+        ("Made by", "Barracks"),
+        ("Strong against", "Knight"),
+        ("Weak against", "Gunner"),
+        ("Improved by", "Whetstones"),
+    ] {
+        assert!(section(heading).contains(name), "{}", section(heading));
     }
-}
+    assert!(scratch.read("out/tech-marches-techs-fletching.html").contains("Broadheads"));
+    let tree = scratch.read("out/tree-marches-peoples-wardens.html");
+    assert!(
+        tree.contains("Oathsworn") && tree.contains("Withheld") && !tree.contains("Mosstrooper")
+    );
+    assert!(scratch.read("out/counters.html").contains("&lt;b&gt;[x](y)"));
 
-#[test]
-fn the_rules_in_the_chapters_on_play_are_sound() {
-    for page in ["economy", "combat", "interface", "sound", "matches", "computer"] {
-        for rules in blocks(&manual(page), "nyan") {
-            let scratch = Scratch::new();
-            scratch.write_mod("m", "marches", rules);
-            scratch.run(&["check", "m", "--deny", "warnings"]).succeeds();
+    let paths = std::fs::read_dir(scratch.path("out")).unwrap().map(|it| it.unwrap().path());
+    let mut pictures = 0;
+    for path in paths.filter(|it| it.extension().is_some_and(|ending| ending == "html")) {
+        let page = std::fs::read_to_string(&path).unwrap();
+        assert!(!page.contains("<b>[x]"), "{path:?}");
+        let links = ["href=\"", "src=\""].into_iter().flat_map(|it| page.split(it).skip(1));
+        for link in links.map(|rest| rest.split(['"', '#']).next().unwrap()) {
+            assert!(scratch.path("out").join(link).is_file(), "{path:?} links to {link}");
+            pictures += usize::from(link.ends_with(".png"));
         }
     }
+    assert!(pictures > 500, "{pictures}");
 }

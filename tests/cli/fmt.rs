@@ -53,7 +53,7 @@ fn a_file_that_cannot_be_read_is_left_alone_and_the_rest_are_done() {
 
 #[test]
 fn the_api_the_built_in_packs_and_the_examples_are_formatted() {
-    let folders = ["schema/rules/api", "rulesets", "examples/mods"];
+    let folders = ["schema/rules/api", "rulesets", "examples/mods", "examples/aok_mods"];
     let entries = folders.iter().flat_map(|folder| fs::read_dir(repository(folder)).unwrap());
     let paths: Vec<_> = entries.map(|it| it.unwrap().path().display().to_string()).collect();
     let arguments: Vec<_> =

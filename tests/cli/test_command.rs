@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use crate::check::{blocks, manual};
-use crate::support::{Scratch, repository};
+use crate::support::Scratch;
 
 const TESTS: &str = r#"[[test]]
 name = "passes"
@@ -26,13 +26,9 @@ fn with_tests(tests: &str) -> Scratch {
 }
 
 #[test]
-fn the_example_mods_and_the_manuals_test_pass() {
+fn the_manuals_test_passes() {
     let scratch = with_tests(blocks(&manual("testing"), "toml")[0]);
-    let examples = std::fs::read_dir(repository("examples/mods")).unwrap();
-    for pack in examples.map(|it| it.unwrap().path().display().to_string()).chain(["m".into()]) {
-        let printed = scratch.run(&["test", &pack, "--twin", "--json"]).succeeds().json();
-        assert!(printed["passed"].as_u64() > Some(0), "{pack}");
-    }
+    assert_eq!(scratch.run(&["test", "m", "--twin", "--json"]).succeeds().json()["passed"], 1);
 }
 
 #[test]

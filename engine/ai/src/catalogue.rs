@@ -93,7 +93,7 @@ impl Catalogue {
     pub(crate) fn new(rules: &Rules, progress: &Progress) -> Self {
         let roster = progress.roster();
         let mut catalogue = Self { version: progress.steps(), ..Self::default() };
-        let to_come = || roster.techs().filter(|(id, _)| !progress.has(*id));
+        let to_come = || roster.techs().filter(|(id, _)| !progress.is_spent(*id));
         let enabling: Vec<_> = (to_come().filter(|(_, tech)| tech.available))
             .flat_map(|(id, tech)| tech.upgrades.iter().map(move |&upgrade| (id, upgrade)))
             .filter_map(|(id, upgrade)| Some((id, &rules.upgrade(upgrade)?.enable)))

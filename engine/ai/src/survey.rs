@@ -123,8 +123,7 @@ impl<'a> Turn<'_, 'a> {
             self.memory.sea = Atlas::draw(side, &sea, std::iter::empty());
         }
         self.memory.deposits = self.deposits(&known);
-        let items =
-            known.iter().filter(|it| it.kind.item.is_some() && view.container(it).is_none());
+        let items = known.iter().filter(|it| it.kind.is_treasure() && view.container(it).is_none());
         let items = items.filter(|item| self.memory.land.steps_to(item.tiles()).is_some());
         let found: Vec<_> = items.map(|item| (item.id, item.at)).collect();
         self.memory.items.extend(found);

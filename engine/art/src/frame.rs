@@ -67,6 +67,25 @@ impl Frame {
         colour
     }
 
+    /// The body as a PNG file, at the density that it was baked at.
+    pub fn png(&self, player: [u8; 3]) -> std::io::Result<Vec<u8>> {
+        let [low, high] = self.body;
+        let size = ((high - low) * self.density).round().as_uvec2().max(glam::UVec2::ONE);
+        let pixels = (0..size.x * size.y).flat_map(|index| {
+            let at = Vec2::new((index % size.x) as f32, (index / size.x) as f32) + 0.5;
+            let [red, green, blue, alpha] = self.pixel(low + at / self.density, player);
+            let plain = |it: u8| (u32::from(it) * 255 / u32::from(alpha.max(1))).min(255) as u8;
+            [plain(red), plain(green), plain(blue), alpha]
+        });
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&pixels.collect::<Vec<_>>())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
     /// How dark the ground is at `offset` screen pixels from the anchor, from 0 to 1.
     pub fn shadow(&self, offset: Vec2) -> f32 {
         self.index(offset).map_or(0.0, |index| f32::from(self.masks[index][1]) / 255.0)

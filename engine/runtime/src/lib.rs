@@ -19,6 +19,8 @@ mod replay;
 mod save;
 mod session;
 mod skirmish;
+#[doc(hidden)]
+pub mod syllabus;
 pub mod testing;
 #[cfg(not(target_family = "wasm"))]
 mod watcher;

@@ -3,7 +3,7 @@
 use bartizan_rules::api::{Condition, Selector};
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Access, State, Step};
+use crate::state::{Access, State};
 use crate::{Entity, Fixed, PlayerId, Shape, Tile};
 
 /// Marks what has `Cliff`, so that a map with none is not searched for them.
@@ -65,20 +65,5 @@ impl<'a, A: Access> State<'a, A> {
             Tile { x, y }.corner().dot(heading) > 0
                 && other.shape().gap(Shape::point(from.at + heading * along)) <= 0
         })
-    }
-}
-
-impl Step<'_> {
-    /// Completes the automatic techs that were waiting on the map. Those that wait on other techs
-    /// alone have completed with them.
-    pub(crate) fn sweep_techs(&mut self) {
-        for (seat, progress) in self.seats().zip(&self.progress[1..]) {
-            let waiting = progress.roster().techs().filter(|(_, it)| it.automatic && it.available);
-            for (id, tech) in waiting.filter(|(id, _)| !progress.has(*id)) {
-                if self.all_hold(&tech.requires, seat, None, None) {
-                    self.caches.researched.push((seat, id));
-                }
-            }
-        }
     }
 }

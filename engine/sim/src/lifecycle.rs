@@ -148,9 +148,8 @@ impl<'a> Step<'a> {
         self.fighters.keep(id, weapon.map(|weapon| Fighter { stance: weapon.stance, ready: 0 }));
         if let Some(unlock) =
             kind.unlock.as_ref().filter(|_| alive && entity.owner != PlayerId::NATURE)
-            && !self.progress(entity.owner)?.has(unlock.tech)
         {
-            self.caches.researched.push((entity.owner, unlock.tech));
+            self.bring_up_to(entity.owner, unlock.tech, 1);
         }
         if kind.create.is_none() || !alive {
             self.abandon_queue(&entity);
@@ -175,7 +174,7 @@ impl<'a> Step<'a> {
         self.brinks.keep(id, kind.cliff.as_ref().map(|_| Brink));
         let counts = kind.countdown.is_some() && alive && !self.sites.has(id);
         self.counting.keep(id, counts.then_some(Counting(self.globals.clock)));
-        self.treasures.keep(id, kind.item.as_ref().map(|_| Treasure));
+        self.treasures.keep(id, kind.is_treasure().then_some(Treasure));
         self.healers.keep(id, kind.heal.as_ref().map(|_| Healer));
         self.regrowing.keep(id, kind.regenerate.as_ref().filter(|_| alive).map(|_| Regrowing));
         self.refit_gauges(&entity);

@@ -52,8 +52,8 @@ impl Sim {
             ..Player::default()
         };
         let mut players: Vec<_> = (0..=setup.seats.len() as u8).map(player).collect();
-        let mut progress = vec![Progress::new(&rules); players.len()];
-        progress[0] = Progress::nature(&rules, setup.contest.difficulty);
+        let mut progress = vec![Progress::new(&rules).seeded(setup.seed); players.len()];
+        progress[0] = Progress::nature(&rules, setup.contest.difficulty, setup.seed);
         for ((seat, player), progress) in
             setup.seats.iter().zip(&mut players[1..]).zip(&mut progress[1..])
         {
@@ -69,7 +69,7 @@ impl Sim {
                 setup.seats.iter().filter(|other| other.team.is_some() && other.team == seat.team);
             let allies = team.filter_map(|ally| ally.civ).collect();
             if seat.unrestricted {
-                *progress = Progress::unrestricted(&rules);
+                *progress = Progress::unrestricted(&rules).seeded(setup.seed);
             }
             pay_out(player, progress.start_in_team(&rules, seat.civ, allies));
             if let Some(mode) = setup.contest.mode {
@@ -208,22 +208,19 @@ impl Sim {
 
     /// Completes the techs that queues and entities have earned, and any that those lead to.
     fn complete_techs(&mut self) {
-        while !self.caches.researched.is_empty() {
-            for (seat, tech) in std::mem::take(&mut self.caches.researched) {
-                let Some(progress) = self.progress.get_mut(seat.index()).filter(|p| !p.has(tech))
-                else {
-                    continue;
-                };
-                let old = progress.roster().clone();
-                pay_out(
-                    &mut self.globals.players[seat.index()],
-                    progress.complete(&self.rules, tech),
-                );
-                let mut step = self.step();
-                step.refit_upgraded(seat, &old);
-                step.note_ages(seat);
-                step.share_sight();
-            }
+        while let Some((seat, tech)) = self.caches.researched.pop_front() {
+            let Some(progress) =
+                self.progress.get_mut(seat.index()).filter(|it| !it.is_spent(tech))
+            else {
+                continue;
+            };
+            let old = progress.roster().clone();
+            pay_out(&mut self.globals.players[seat.index()], progress.complete(&self.rules, tech));
+            let mut step = self.step();
+            step.refit_upgraded(seat, &old);
+            step.note_ages(seat);
+            step.share_sight();
+            step.share_tech(seat, tech);
         }
     }
 
@@ -263,7 +260,7 @@ impl Sim {
 
     /// Completes a tech for a player, free, whatever it requires.
     pub fn grant(&mut self, seat: PlayerId, tech: TechId) {
-        self.caches.researched.push((seat, tech));
+        self.caches.researched.push_back((seat, tech));
         self.settle();
     }
 

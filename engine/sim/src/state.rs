@@ -95,7 +95,7 @@ pub(crate) struct Caches {
     pub(crate) efforts: Vec<(EntityId, Fixed)>,
     /// Each target with one who is mending it.
     pub(crate) menders: Vec<(EntityId, EntityId)>,
-    pub(crate) researched: Vec<(PlayerId, TechId)>,
+    pub(crate) researched: std::collections::VecDeque<(PlayerId, TechId)>,
     pub(crate) events: Vec<Event>,
 }
 
@@ -121,7 +121,7 @@ impl Caches {
             captures: Vec::new(),
             efforts: Vec::new(),
             menders: Vec::new(),
-            researched: Vec::new(),
+            researched: Default::default(),
             events: Vec::new(),
         }
     }

@@ -7,8 +7,9 @@ use bartizan_nyan::{Database, MemberId, ObjectId, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::card::{stat_of, tidy, title};
+use crate::card::{stat_of, title};
 use crate::schema::{Schema, is_field};
+use crate::spelling::{spell_patch, spell_value};
 use crate::{KindId, Pack, Rules};
 
 /// The most differences that are listed for one object, and how deep in it they are looked for.
@@ -145,13 +146,13 @@ impl Rules {
 
 /// The objects that are things in their own right. What changes in a base or in an ability shows
 /// in those that have it.
-fn subjects(schema: &Schema) -> impl Iterator<Item = ObjectId> {
+pub(crate) fn subjects(schema: &Schema) -> impl Iterator<Item = ObjectId> {
     let db = &schema.db;
     let written = db.objects().filter(|&it| db.container(it).is_none() && db.target(it).is_none());
     written.filter(|&object| !schema.is(object, "Ability") && !db.is_abstract(object))
 }
 
-fn called(rules: &Rules, object: ObjectId) -> String {
+pub(crate) fn called(rules: &Rules, object: ObjectId) -> String {
     let schema = rules.schema();
     let titled = ["GameEntity", "Tech", "Civilisation"].iter().any(|api| schema.is(object, api));
     let title = title(rules, schema.part(object)).filter(|title| titled && !title.is_empty());
@@ -244,19 +245,7 @@ impl<'a> Comparison<'a> {
 
     /// A patch has no values until it acts, so its lines are compared as they are written.
     fn in_lines(&self, before: ObjectId, after: ObjectId) -> Vec<Difference> {
-        let spelt = |db: &Database, patch| -> Vec<String> {
-            let target = db.target(patch).map(|target| format!("<{}>", db.name(target)));
-            let lines = db.patch_lines(patch).into_iter().map(|line| {
-                let key = match &line.key {
-                    bartizan_nyan::Key::Whole => String::new(),
-                    bartizan_nyan::Key::Every => "[*]".to_owned(),
-                    bartizan_nyan::Key::One(key) => format!("[{}]", spell(db, key)),
-                };
-                let name = &db.member(line.member).name;
-                format!("{name}{key} {} {}", line.operator, spell(db, &line.operand))
-            });
-            target.into_iter().chain(lines).collect()
-        };
+        let spelt = |db: &Database, patch| spell_patch(db, patch, &|it| db.name(it).to_owned());
         let (old, new) = (spelt(&self.old.db, before), spelt(&self.new.db, after));
         let only = |own: &[String], other: &[String]| {
             let lines: Vec<_> = own.iter().filter(|line| !other.contains(line)).cloned().collect();
@@ -340,20 +329,7 @@ fn step(old: &str, new: &str) -> String {
 }
 
 fn spell(db: &Database, value: &Value) -> String {
-    let list = |items: Vec<String>| format!("{{{}}}", items.join(", "));
-    match value {
-        Value::None => "none".to_owned(),
-        Value::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
-        Value::Int(_) | Value::Float(_) => tidy(value.as_f64().unwrap_or_default()).to_string(),
-        Value::Text(text) | Value::File(text) => format!("\"{text}\""),
-        Value::Object(object) => db.name(*object).to_owned(),
-        Value::Set(items) | Value::OrderedSet(items) => {
-            list(items.iter().map(|item| spell(db, item)).collect())
-        }
-        Value::Dict(pairs) => {
-            list(pairs.iter().map(|(a, b)| format!("{}: {}", spell(db, a), spell(db, b))).collect())
-        }
-    }
+    spell_value(value, &|object| db.name(object).to_owned())
 }
 
 #[cfg(test)]

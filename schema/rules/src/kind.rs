@@ -80,6 +80,11 @@ impl Kind {
         self.id == self.forms.entity
     }
 
+    /// Whether it is an item that treasuries take and victories count.
+    pub fn is_treasure(&self) -> bool {
+        self.item.as_ref().is_some_and(|item| item.treasure)
+    }
+
     /// The radius of its round body; zero if it has none.
     #[inline]
     pub fn radius(&self) -> Fixed {

@@ -18,13 +18,16 @@ pub struct Progress {
     /// What each of its roster's frozen copies is of, and the log that it was frozen with.
     captives: Vec<(KindId, Vec<Step>)>,
     #[serde(skip)]
-    done: BTreeSet<TechId>,
+    done: BTreeMap<TechId, u32>,
     /// Whether its civilisation withholds no tech from it.
     unrestricted: bool,
     #[serde(skip)]
     spawns: BTreeMap<KindId, i32>,
     #[serde(skip)]
     roster: Roster,
+    /// Decides what its upgrades shuffle.
+    #[serde(default)]
+    seed: u64,
 }
 
 /// The log names where upgrades come from and not the upgrades, so that one added to a
@@ -51,14 +54,19 @@ impl Progress {
         Self { unrestricted: true, ..Self::new(rules) }
     }
 
+    /// The same player in a match of this seed. It must be given before any upgrade.
+    pub fn seeded(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// How many more of each entity its upgrades say that it starts with.
     pub fn spawns(&self) -> impl Iterator<Item = (KindId, i32)> {
         self.spawns.iter().map(|(kind, more)| (*kind, *more))
     }
 
     /// Nature, with the upgrades that the game gives it.
-    pub fn nature(rules: &Rules, difficulty: Option<DifficultyId>) -> Self {
-        let mut nature = Self::new(rules);
+    pub fn nature(rules: &Rules, difficulty: Option<DifficultyId>, seed: u64) -> Self {
+        let mut nature = Self::new(rules).seeded(seed);
         nature.take(rules, Step::Nature(difficulty), &mut Grants::new());
         nature.roster.settle(rules);
         nature
@@ -85,9 +93,10 @@ impl Progress {
         self.advance(rules, Step::Mode(mode))
     }
 
-    /// Completes a tech, whatever it requires, and then the automatic ones that follow.
+    /// Completes a tech once more unless it is spent, whatever it requires, and then the automatic
+    /// ones that follow.
     pub fn complete(&mut self, rules: &Rules, tech: TechId) -> Grants {
-        if self.has(tech) { Grants::new() } else { self.advance(rules, Step::Tech(tech)) }
+        if self.is_spent(tech) { Grants::new() } else { self.advance(rules, Step::Tech(tech)) }
     }
 
     /// The civilisation that the player started as.
@@ -103,7 +112,18 @@ impl Progress {
     /// Whether a tech is complete.
     #[inline]
     pub fn has(&self, tech: TechId) -> bool {
-        self.done.contains(&tech)
+        self.done.contains_key(&tech)
+    }
+
+    /// How often a tech has been completed.
+    pub fn completions(&self, tech: TechId) -> u32 {
+        self.done.get(&tech).copied().unwrap_or(0)
+    }
+
+    /// Whether a tech has been completed as often as it can be.
+    pub fn is_spent(&self, tech: TechId) -> bool {
+        let repeated = self.roster.tech(tech).filter(|it| !it.automatic);
+        self.completions(tech) >= repeated.map_or(1, |it| it.times)
     }
 
     /// Whether a condition holds for the player, whatever stands on the map.
@@ -201,11 +221,11 @@ impl Progress {
     }
 
     fn freeze_again(&mut self, rules: &Rules) {
-        let mut former = Self::new(rules);
+        let mut former = Self::new(rules).seeded(self.seed);
         for (kind, log) in &self.captives {
             // Captives mostly come from one log at later and later points.
             if !log.starts_with(&former.log) {
-                former = Self::new(rules);
+                former = Self::new(rules).seeded(self.seed);
             }
             for step in &log[former.log.len()..] {
                 former.take(rules, step.clone(), &mut Grants::new());
@@ -255,14 +275,14 @@ impl Progress {
                 rules.starting.iter().chain(own).chain(shared).copied().collect()
             }
             &Step::Tech(tech) => {
-                self.done.insert(tech);
+                *self.done.entry(tech).or_default() += 1;
                 self.roster.tech(tech).map(|tech| tech.upgrades.clone()).unwrap_or_default()
             }
         };
         let spared = self.unrestricted && matches!(step, Step::Start { .. });
         self.log.push(step);
         for upgrade in upgrades {
-            self.roster.apply(rules, upgrade, spared);
+            self.roster.apply(rules, upgrade, spared, self.seed);
             for (&kind, more) in rules.upgrades.get(upgrade).into_iter().flat_map(|it| &it.spawn) {
                 let count = self.spawns.entry(kind).or_default();
                 *count = count.saturating_add(*more);

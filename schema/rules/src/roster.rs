@@ -51,8 +51,8 @@ pub(crate) struct PlayerRow {
     pub(crate) tree: Tree,
 }
 
-/// What selects the thing that `tree` describes: `itself`, and its types and `forms` with their
-/// ancestors.
+/// What selects the thing that `tree` describes: `itself`, its sort in the API, and its types and
+/// `forms` with their ancestors.
 pub(crate) fn labels(
     reader: Reader<'_>,
     tree: &Tree,
@@ -62,7 +62,8 @@ pub(crate) fn labels(
     let db = &reader.schema.db;
     let inherited =
         tree.own.objects(db, "types").chain(forms.into_iter().flatten()).flat_map(|o| db.order(o));
-    let mut labels: Vec<SubjectId> = (inherited.chain([&itself]))
+    let sort = reader.schema.sort(itself);
+    let mut labels: Vec<SubjectId> = (inherited.chain([&itself]).chain(&sort))
         .filter_map(|&object| reader.numbers.get(&(SubjectId::TABLE, object)))
         .map(|&index| SubjectId::from_index(index as usize))
         .collect();

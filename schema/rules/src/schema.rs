@@ -11,7 +11,7 @@ use crate::bounds::Bounds;
 use crate::part::Part;
 
 /// Members that say which other objects something has. They never become fields.
-const LISTS: [&str; 3] = ["abilities", "upgrades", "effects"];
+const LISTS: [&str; 5] = ["abilities", "forms", "upgrades", "effects", "features"];
 const WITHOUT: &str = "without";
 const ALIASES: &str = "aliases";
 

@@ -10,6 +10,7 @@ use crate::api::Upgrade;
 use crate::forms::Origin;
 use crate::roster::{Draft, PlayerRow, TechRow, labels};
 use crate::schema::Schema;
+use crate::shuffle::Shuffle;
 use crate::sieve::Sieve;
 use crate::tree::{Layer, Tree};
 use crate::{KindId, Roster, Rules, SubjectId, UpgradeId};
@@ -78,10 +79,42 @@ impl Roster {
 
     /// Applies an upgrade's changes; those to kinds show once the roster is settled. Its grant is the
     /// caller's to pay. If `spared`, it disables no tech.
-    pub(crate) fn apply(&mut self, rules: &Rules, upgrade: UpgradeId, spared: bool) {
+    pub(crate) fn apply(&mut self, rules: &Rules, upgrade: UpgradeId, spared: bool, seed: u64) {
         // The checker tries every upgrade, so a row that fails to read here is as good as
         // impossible; it would keep its old values.
         let _ = self.try_apply(rules, upgrade, spared);
+        self.shuffle(rules, upgrade, seed);
+    }
+
+    /// The kinds that the upgrade reaches must have their drafts.
+    fn shuffle(&mut self, rules: &Rules, id: UpgradeId, seed: u64) -> Option<()> {
+        let upgrade = rules.upgrades.get(id).filter(|it| !it.shuffle.is_empty())?;
+        let application = Application::new(rules, self, id)?;
+        let (line, reader) = (application.line("shuffle"), rules.reader());
+        let shuffle = Shuffle { schema: rules.schema(), upgrade: application.object, line, seed };
+
+        let reached = self.drafts.iter().filter(|(_, draft)| upgrade.reaches(&draft.labels));
+        let reached = reached.filter_map(|(id, draft)| {
+            let (origin, _) = self.kinds.get(id)?.source.as_ref()?;
+            Some(((id, *origin), (origin.entity, draft.tree.clone())))
+        });
+        let (kinds, mut trees): (Vec<_>, Vec<_>) = reached.unzip();
+        shuffle.deal(&mut trees);
+        for ((id, origin), (_, tree)) in kinds.into_iter().zip(trees) {
+            let labels = labels(reader, &tree, origin.entity, [origin.variant, origin.state]);
+            self.drafts.insert(id, Draft { tree, labels });
+        }
+
+        let reached = self.techs.iter().filter(|(_, row)| upgrade.reaches(&row.labels));
+        let reached = reached.map(|(id, row)| (id, (row.tree.own.object, row.tree.clone())));
+        let (techs, mut trees): (Vec<_>, Vec<_>) = reached.unzip();
+        shuffle.deal(&mut trees);
+        for (id, (_, tree)) in techs.into_iter().zip(trees) {
+            self.techs.insert(id, Arc::new(TechRow::read(reader, tree).ok()?));
+        }
+        // The types may have been among the values.
+        self.sieve = None;
+        Some(())
     }
 
     fn try_apply(

@@ -197,7 +197,7 @@ fn any_edit(
         )))
     };
     let edit = match member.ty.required() {
-        _ if ["without", "abilities"].contains(&&*member.name) => return None,
+        _ if ["without", "abilities", "forms"].contains(&&*member.name) => return None,
         Type::Set(item) => Edit::Add(any(item)?),
         Type::Dict(key, _) => Edit::Put(any(key)?, figure?),
         Type::Bool => Edit::Set(Datum::truth(now != Datum::truth(true))),

@@ -256,7 +256,7 @@ impl Yard {
             let open = rules
                 .roster()
                 .techs()
-                .filter(|&(id, _)| view.progress(seat).is_some_and(|it| !it.has(id)));
+                .filter(|&(id, _)| view.progress(seat).is_some_and(|it| !it.is_spent(id)));
             let choices = open.map(|(id, tech)| Choice {
                 item: id,
                 title: tech.name.clone(),

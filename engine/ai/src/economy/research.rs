@@ -119,7 +119,7 @@ impl Turn<'_, '_> {
             });
             self.memory.studies[slot] = gains.max().map(|(_, id)| id);
         }
-        let tech = self.memory.studies[slot].filter(|&it| !self.progress.has(it))?;
+        let tech = self.memory.studies[slot].filter(|&it| !self.progress.is_spent(it))?;
         let product = Product::Tech(tech);
         (self.queued(product) == 0 && self.menace == 0).then(|| self.pursue(product)).map(drop)
     }

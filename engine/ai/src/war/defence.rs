@@ -102,7 +102,7 @@ impl<'a> Turn<'_, 'a> {
         for shelter in self.buildings().filter(|it| it.kind.container.is_some()).collect::<Vec<_>>()
         {
             let inside: Vec<_> =
-                view.occupants(&shelter).filter(|it| it.kind.item.is_none()).collect();
+                view.occupants(&shelter).filter(|it| !it.kind.is_treasure()).collect();
             let room = shelter.kind.container.as_ref().map_or(0, |it| it.capacity as usize);
             let has_workers = inside.iter().any(|it| self.catalogue.role(it.kind) == Role::Worker);
             if has_workers && near(shelter.at, 10).next().is_none() {

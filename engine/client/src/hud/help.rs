@@ -111,6 +111,13 @@ impl Client {
             );
             tip.lines.push((figures.collect::<Vec<_>>().join("  ·  "), theme::FADED));
         }
+        if let (Product::Tech(id), Some(progress)) = (product, view.progress(self.seat))
+            && let Some(tech) = progress.roster().tech(id).filter(|it| it.times > 1)
+        {
+            let counts: [&dyn std::fmt::Display; 2] = [&progress.completions(id), &tech.times];
+            tip.lines
+                .push((self.words.fill("Researched {1} times of {2}.", &counts), theme::FADED));
+        }
         tip
     }
 

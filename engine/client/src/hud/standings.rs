@@ -18,7 +18,7 @@ const MOST_COUNTDOWNS: usize = 6;
 /// The name of the match's items, if it has any: their own, if they share one.
 pub(super) fn item_name<'a>(view: &View<'a>) -> Option<&'a str> {
     let kinds = view.seats().chain([PlayerId::NATURE]).flat_map(|seat| view.census(seat));
-    let mut items = kinds.filter(|(kind, count)| kind.item.is_some() && *count > 0).map(|it| it.0);
+    let mut items = kinds.filter(|(kind, count)| kind.is_treasure() && *count > 0).map(|it| it.0);
     let name = &items.next()?.name;
     Some(if items.all(|item| item.name == *name) { name } else { "Treasure" })
 }

@@ -1,6 +1,7 @@
 //! Rule tests: TOML files that play a few seconds of game through ordinary commands.
 //! `docs/testing.md` describes the format.
 
+mod chaos;
 mod file;
 mod orders;
 mod readings;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 
 use bartizan_rules::{Place, Rules, TextFile};
 
+#[doc(hidden)]
+pub use self::chaos::any_command;
 use self::file::{Step, Test, TestFile};
 pub use self::sandbox::{Sandbox, SandboxError, Side};
 use self::stage::Stage;

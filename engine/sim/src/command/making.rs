@@ -159,7 +159,7 @@ impl<'a, A: Access> State<'a, A> {
                 .queues
                 .iter()
                 .filter(|(_, queue)| queue.items.iter().any(|i| i.product == product));
-            if progress.has(tech)
+            if progress.is_spent(tech)
                 || queues
                     .any(|(slot, _)| self.in_slot(slot).is_some_and(|maker| maker.owner == seat))
             {

@@ -20,6 +20,11 @@ pub(crate) struct Inside(EntityId);
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Occupants(Vec<EntityId>);
 
+/// Whether `held` is in `holder` as an item, and not as a passenger.
+fn is_luggage(held: &Entity<'_>, holder: &Entity<'_>) -> bool {
+    held.kind.item.as_ref().is_some_and(|item| item.treasure || holder.kind.carry.is_some())
+}
+
 impl<'a, A: Access> State<'a, A> {
     /// What an entity is inside.
     pub fn container(&self, entity: &Entity<'_>) -> Option<Entity<'a>> {
@@ -37,7 +42,7 @@ impl<'a, A: Access> State<'a, A> {
 
     /// How many places a container has left. Items take none.
     pub(crate) fn vacancies(&self, holder: &Entity<'a>) -> usize {
-        let taken = self.occupants(holder).filter(|it| it.kind.item.is_none()).count();
+        let taken = self.occupants(holder).filter(|it| !is_luggage(it, holder)).count();
         let hold =
             holder.kind.container.as_ref().filter(|_| holder.alive && !self.is_falling(holder));
         hold.map_or(0, |hold| (hold.capacity as usize).saturating_sub(taken))
@@ -67,11 +72,12 @@ impl<'a, A: Access> State<'a, A> {
     pub(crate) fn item_for(&self, carrier: &Entity<'a>, holder: &Entity<'a>) -> Option<Entity<'a>> {
         let (treasury, own) = (holder.kind.treasury.as_ref()?, holder.owner == carrier.owner);
         self.permits(&treasury.traits, holder.owner, carrier.owner, own).then_some(())?;
-        self.occupants(carrier).find(|held| held.kind.item.is_some())
+        self.occupants(carrier).find(|held| held.kind.is_treasure())
     }
 
     pub(crate) fn may_fetch(&self, carrier: &Entity<'a>, item: &Entity<'a>) -> bool {
         let free = item.kind.item.is_some()
+            && item.id != carrier.id
             && !self.inside.has(item.id)
             && !self.occupants.has(carrier.id);
         let takes = |carry: &Carry| {
@@ -182,7 +188,7 @@ impl<'a> Step<'a> {
     pub(crate) fn unload(&mut self, holder: &Entity<'a>, items: bool) {
         let rally = self.rally(holder).filter(|rally| rally.target != Some(holder.id));
         for entity in
-            self.occupants(holder).filter(|it| items || it.kind.item.is_none()).collect::<Vec<_>>()
+            self.occupants(holder).filter(|it| items || !is_luggage(it, holder)).collect::<Vec<_>>()
         {
             if let Some(at) = self.spot_beside(holder, entity.kind, rally.map(|rally| rally.at)) {
                 self.set_free(&entity, at);
@@ -204,7 +210,7 @@ impl<'a> Step<'a> {
             self.unload(holder, true);
         }
         for entity in self.occupants(holder).collect::<Vec<_>>() {
-            match holder.kind.footprint.is_some() || entity.kind.item.is_some() {
+            match holder.kind.footprint.is_some() || is_luggage(&entity, holder) {
                 true => self.set_free(&entity, holder.at),
                 false => self.end(&entity, None),
             }

@@ -207,7 +207,7 @@ impl<'a> Step<'a> {
     pub(super) fn pay_incomes(&mut self) {
         let holders = self.occupants.iter().filter_map(|(slot, _)| self.in_slot(slot));
         let treasures = holders.filter_map(|holder| {
-            let items = self.occupants(&holder).filter(|held| held.kind.item.is_some()).count();
+            let items = self.occupants(&holder).filter(|held| held.kind.is_treasure()).count();
             Some((holder.owner, &holder.kind.treasury.as_ref()?.income, items as i64, true))
         });
         let earners = self.seats().flat_map(|seat| {

@@ -15,6 +15,7 @@ pub(crate) mod healing;
 pub(crate) mod movement;
 mod orders;
 mod production;
+mod research;
 pub(crate) mod routines;
 mod transforming;
 pub(crate) mod victory;

@@ -61,7 +61,7 @@ impl<'a> Step<'a> {
     fn work_queue(&mut self, maker: &Entity<'a>, free: &mut Option<i64>) -> Option<()> {
         let owner = maker.owner;
         let product = self.queues.get(maker.id)?.items.front()?.product;
-        let had = matches!(product, Product::Tech(tech) if self.progress(owner)?.has(tech));
+        let had = matches!(product, Product::Tech(tech) if self.progress(owner)?.is_spent(tech));
         let Some(terms) = self.terms(owner, product).filter(|terms| terms.available && !had) else {
             // Since it was queued it has been withheld, granted, or taken out of the rules.
             self.cancel(maker, 0);
@@ -87,7 +87,7 @@ impl<'a> Step<'a> {
                 let tally = &mut self.globals.players[owner.index()].tally;
                 tally.researched += paid.map(u64::from).sum::<u64>();
                 tally.techs += 1;
-                self.caches.researched.push((owner, tech));
+                self.caches.researched.push_back((owner, tech));
                 self.caches.events.push(Event::Researched { owner, tech, at: maker.at });
             }
         }

@@ -12,7 +12,7 @@ use crate::{Entity, EntityId, Event, Fixed, PlayerId, Vec2};
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Counting(pub(crate) Millis);
 
-/// Marks what has `Item`, so that they can all be counted.
+/// Marks the items that are treasure, so that they can all be counted.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Treasure;
 
@@ -241,7 +241,7 @@ impl<'a> Step<'a> {
     pub(crate) fn lay_waste(&mut self, player: PlayerId) {
         for Entity { id, .. } in self.belongings(player) {
             // One's end may have been another's, or have set it free.
-            if let Some(entity) = self.get(id).filter(|it| it.alive && it.kind.item.is_none()) {
+            if let Some(entity) = self.get(id).filter(|it| it.alive && !it.kind.is_treasure()) {
                 self.kill(&entity, None);
             }
         }

@@ -71,6 +71,7 @@ mirrors! {
     pub struct Item {
         #[serde(rename = "Ability")]
         pub traits: Ability,
+        pub treasure: bool,
     }
 
     pub struct Carry {

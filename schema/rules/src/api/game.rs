@@ -80,6 +80,7 @@ mirrors! {
         pub becomes: Option<KindId>,
         pub enable: Selector,
         pub disable: Selector,
+        pub shuffle: BTreeMap<super::ObjectName, String>,
         pub grant: Amounts,
         pub spawn: BTreeMap<KindId, i32>,
     }
@@ -141,6 +142,8 @@ mirrors! {
         pub time: Fixed,
         pub at: Selector,
         pub requires: Vec<Condition>,
+        pub times: u32,
+        pub shared: bool,
         pub automatic: bool,
         pub available: bool,
         pub slot: u32,

@@ -6,6 +6,7 @@ use super::context::entries;
 use super::prospects::Version;
 use super::{Context, Finding, Lint};
 use crate::part::Part;
+use crate::shuffle;
 
 pub(super) const LINT: Lint =
     Lint::warning("unmatched-upgrade", run).searching(&["Subject", "Upgrade", "Ability"]);
@@ -16,10 +17,12 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
         let Some(object) = cx.rules.object_of(id).filter(|&it| !cx.has_heirs(it)) else { continue };
         let (part, selected) = (cx.schema.part(object), cx.prospects.selected(upgrade));
         let held = cx.schema.held(object);
-        let base = part.objects(cx.db, "to").find(|&named| cx.db.is_abstract(named));
+        let is_base = |&it: &ObjectId| cx.db.is_abstract(it) && cx.schema.sort(it) != Some(it);
+        let base = part.objects(cx.db, "to").find(is_base);
         let acts = held.iter().any(|&it| cx.db.target(it).is_some() || cx.schema.is(it, "Ability"))
             || !cx.schema.without(part).is_empty()
-            || upgrade.becomes.is_some();
+            || upgrade.becomes.is_some()
+            || !upgrade.shuffle.is_empty();
         let at_to = |message| Finding::new(cx.line(part, "to"), message);
         if let Some(base) = base {
             let message = format!("`{}` is only a base, so it selects nothing", cx.name(base));
@@ -32,6 +35,20 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
             findings.push(at_to(format!("`{}` selects nothing", cx.name(object))).help(help));
         } else {
             held.iter().for_each(|&patch| judge(cx, object, patch, selected.clone(), findings));
+            for (sort, name) in shuffle::named(cx.schema, object) {
+                let member = shuffle::member(cx.schema, sort, name);
+                let mut parts = selected.clone().flat_map(|version| version.parts());
+                let message = match member {
+                    None => format!("`{}` has no value called `{name}`", cx.name(sort)),
+                    Some(_) if parts.any(|it| cx.db.descends(it.object, sort)) => continue,
+                    Some(_) => format!(
+                        "nothing that `{}` selects has `{}`",
+                        cx.name(object),
+                        cx.name(sort)
+                    ),
+                };
+                findings.push(Finding::new(cx.line(part, "shuffle"), message));
+            }
         }
     }
 }

@@ -1,28 +1,10 @@
-//! What a civilisation can have, from whom, and in which age.
-//!
-//! Rules do not list this, so it is found by researching everything, age by age.
+//! Works out the tech tree without holding up the picture.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bartizan_platform::Task;
-use bartizan_rules::api::{Condition, Selector};
-use bartizan_rules::{CivId, KindId, Progress, Rules};
-use bartizan_sim::Product;
-
-/// One thing on offer.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Lesson {
-    pub(super) product: Product,
-    /// How many ages come before the one that it is first offered in.
-    pub(super) era: usize,
-    /// Whether the civilisation goes without it.
-    pub(super) withheld: bool,
-    slot: u32,
-}
-
-/// Each maker with what it offers. Builders come first, and then makers by their own age.
-pub(super) type Syllabus = Vec<(KindId, Vec<Lesson>)>;
+use bartizan_rules::{CivId, Rules};
+use bartizan_runtime::syllabus::{Syllabus, syllabus};
 
 /// A syllabus that is being worked out in the background.
 pub(crate) struct Pending(Task<Syllabus>, Option<Syllabus>);
@@ -40,65 +22,4 @@ impl Pending {
     pub(crate) fn is_ready(&self) -> bool {
         !self.0.is_pending()
     }
-}
-
-/// All that `progress` can lead to, each with its maker.
-fn reach(
-    rules: &Rules,
-    mut progress: Progress,
-    civ: Option<CivId>,
-) -> BTreeMap<Product, (KindId, Lesson)> {
-    let (ages, mut found) = (&rules.game.ages, BTreeMap::new());
-    progress.start(rules, civ);
-    loop {
-        let (roster, era) =
-            (progress.roster(), ages.iter().filter(|&&age| progress.has(age)).count());
-        let makers: Vec<_> =
-            roster.kinds().filter(|it| it.create.is_some() || it.build.is_some()).collect();
-        let mut offer = |product, at: &Selector, requires: &[Condition], slot| {
-            // What stands on the map can always be built first.
-            let met = requires.iter().all(|it| progress.weigh(it, &|_| None) != Some(false));
-            let maker = makers.iter().find(|it| met && at.selects(&it.labels))?.forms.entity;
-            found.entry(product).or_insert((maker, Lesson { product, era, withheld: false, slot }));
-            Some(())
-        };
-        let mut next = Vec::new();
-        for kind in roster.kinds().filter(|it| it.is_entity() && it.available) {
-            let offered = kind
-                .creatable()
-                .and_then(|it| offer(Product::Kind(kind.id), &it.at, &it.requires, it.slot));
-            next.extend(offered.and(kind.unlock.as_ref()).map(|unlock| unlock.tech));
-        }
-        for (id, tech) in
-            roster.techs().filter(|(id, it)| it.available && !it.automatic && !progress.has(*id))
-        {
-            next.extend(offer(Product::Tech(id), &tech.at, &tech.requires, tech.slot).map(|()| id));
-        }
-        next.retain(|tech| !progress.has(*tech) && !ages.contains(tech));
-        if next.is_empty() {
-            next.extend(ages.iter().find(|&&age| !progress.has(age)));
-        }
-        let before = next.len();
-        next.iter().for_each(|&tech| drop(progress.complete(rules, tech)));
-        if next.iter().filter(|&&tech| !progress.has(tech)).count() == before {
-            return found;
-        }
-    }
-}
-
-fn syllabus(rules: &Rules, civ: Option<CivId>) -> Syllabus {
-    let mut found = reach(rules, Progress::new(rules), civ);
-    for (product, (maker, lesson)) in reach(rules, Progress::unrestricted(rules), civ) {
-        found.entry(product).or_insert((maker, Lesson { withheld: true, ..lesson }));
-    }
-    let mut makers = BTreeMap::<KindId, Vec<Lesson>>::new();
-    found.values().for_each(|&(maker, lesson)| makers.entry(maker).or_default().push(lesson));
-    let mut syllabus = Vec::from_iter(makers);
-    syllabus.iter_mut().for_each(|(_, it)| {
-        it.sort_by_key(|it| (it.era, matches!(it.product, Product::Tech(_)), it.slot))
-    });
-    let stands = |maker| rules.roster().kind(maker).is_some_and(|kind| kind.footprint.is_some());
-    syllabus
-        .sort_by_key(|(maker, lessons)| (stands(*maker), lessons.first().map(|lesson| lesson.era)));
-    syllabus
 }

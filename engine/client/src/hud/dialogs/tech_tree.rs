@@ -1,10 +1,11 @@
 //! The tech tree: a column for each maker, and a band for each age.
 
+use bartizan_runtime::syllabus::Lesson;
 use bartizan_sim::{Product, View};
 use egui::{Align2, Color32, Rect, Shape, Stroke, pos2, vec2};
 
 use super::Dialog;
-use super::syllabus::{Lesson, Pending};
+use super::syllabus::Pending;
 use crate::client::Client;
 use crate::hud::glyph::{self, Glyph};
 use crate::hud::pen::{Layer, Pen};

@@ -1,0 +1,172 @@
+//! Plays one game of a tournament.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use bartizan_rules::{CivId, DifficultyId, Id, Rules};
+use bartizan_runtime::{Army, Duel, Entrant, Session, Skirmish};
+use bartizan_sim::PlayerId;
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Fixture, Plan};
+use super::results::Game;
+use crate::cli::armies::{army, even_armies};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, clap::Args)]
+pub(super) struct MatchArgs {
+    /// How well those play who name no difficulty
+    #[arg(long, value_name = "NAME", default_value = "Hard")]
+    difficulty: String,
+    /// The map to play on
+    #[arg(long, value_name = "NAME")]
+    map: Option<String>,
+    /// The map's side
+    #[arg(long, value_name = "TILES")]
+    size: Option<u32>,
+    /// The way to play, such as regicide
+    #[arg(long, value_name = "NAME")]
+    mode: Option<String>,
+    /// How a match is won besides by conquest
+    #[arg(long, value_name = "NAME")]
+    victory: Option<String>,
+    /// What players start with
+    #[arg(long, value_name = "NAME")]
+    wealth: Option<String>,
+    /// The age to start in
+    #[arg(long, value_name = "NAME")]
+    age: Option<String>,
+    /// The most room that a player can have
+    #[arg(long, value_name = "N")]
+    population: Option<u32>,
+    /// A match that nobody has won by this game time is a draw
+    #[arg(long, value_name = "N", default_value_t = 5400)]
+    seconds: u32,
+}
+
+pub(super) struct Arena {
+    rules: Arc<Rules>,
+    entrants: Entrants,
+}
+
+enum Entrants {
+    Armies(Vec<Army>),
+    Players(Vec<Entrant>, MatchArgs),
+}
+
+/// The shortest tail of its full name that finds `id`.
+fn short_name<I: Id>(rules: &Rules, id: I) -> &str {
+    let name = rules.names().of(id);
+    let mut tails = name.rmatch_indices('.').map(|(dot, _)| &name[dot + 1..]);
+    tails.find(|tail| rules.find(tail) == Ok(id)).unwrap_or(name)
+}
+
+fn player(rules: &Rules, text: &str, settings: &MatchArgs) -> Result<Entrant> {
+    let mut entrant = Entrant::default();
+    entrant.difficulty = Some(settings.difficulty.clone());
+    // Entrants that differ only in skill must lead the same people.
+    entrant.civ = rules.civs.first().map(|civ| rules.names().of(civ).to_owned());
+    for name in text.split([',', '+']).map(str::trim) {
+        match rules.find::<CivId>(name) {
+            Ok(_) => entrant.civ = Some(name.to_owned()),
+            Err(error) => {
+                ensure!(rules.find::<DifficultyId>(name).is_ok(), error);
+                entrant.difficulty = Some(name.to_owned());
+            }
+        }
+    }
+    Ok(entrant)
+}
+
+impl Arena {
+    /// Also gives the entrants' names, which are the usual ones if `names` is empty.
+    pub(super) fn new(
+        rules: Arc<Rules>,
+        mut names: Vec<String>,
+        settings: Option<&MatchArgs>,
+    ) -> Result<(Self, Vec<String>)> {
+        if names.is_empty() && settings.is_some() {
+            names.extend(rules.civs.iter().map(|(civ, _)| short_name(&rules, civ).to_owned()));
+        } else if names.is_empty() {
+            let side = |(kind, count)| format!("{count} {}", short_name(&rules, kind));
+            names.extend(even_armies(&rules).into_iter().map(side));
+        }
+        let entrants = match settings {
+            None => {
+                Entrants::Armies(names.iter().map(|it| army(&rules, it)).collect::<Result<_>>()?)
+            }
+            Some(settings) => {
+                let players = names.iter().map(|it| player(&rules, it, settings));
+                Entrants::Players(players.collect::<Result<_>>()?, settings.clone())
+            }
+        };
+        Ok((Self { rules, entrants }, names))
+    }
+
+    /// Fails if an army cannot be fielded, or the settings make no match.
+    pub(super) fn check(&self, plan: &Plan, fixture: Fixture) -> Result<()> {
+        match &self.entrants {
+            Entrants::Armies(armies) => {
+                armies.iter().zip(&plan.entrants).try_for_each(|(it, name)| {
+                    let mirror = Duel::new(self.rules.clone(), [it.clone(), it.clone()], None);
+                    mirror.map(drop).with_context(|| format!("cannot field `{name}`"))
+                })
+            }
+            Entrants::Players(players, settings) => {
+                self.begin(players, settings, plan, fixture).map(drop)
+            }
+        }
+    }
+
+    fn begin(
+        &self,
+        players: &[Entrant],
+        settings: &MatchArgs,
+        plan: &Plan,
+        fixture: Fixture,
+    ) -> Result<Session> {
+        let MatchArgs { map, size, mode, victory, wealth, age, population, .. } = settings.clone();
+        let mut skirmish = Skirmish::default();
+        skirmish.seats = fixture.seats.map(|entrant| players[entrant].clone()).into();
+        (skirmish.map, skirmish.size, skirmish.seed) = (map, size, plan.seed_of(fixture));
+        (skirmish.mode, skirmish.victory, skirmish.wealth) = (mode, victory, wealth);
+        (skirmish.age, skirmish.population_limit) = (age, population);
+        Ok(Session::skirmish(self.rules.clone(), &skirmish)?)
+    }
+
+    pub(super) fn play(&self, plan: &Plan, fixture: Fixture) -> Result<Game> {
+        let game = match &self.entrants {
+            Entrants::Armies(armies) => self.fight(armies, plan, fixture),
+            Entrants::Players(players, settings) => {
+                let session = self.begin(players, settings, plan, fixture);
+                session.map(|session| play_out(session, settings, fixture))
+            }
+        };
+        let [first, second] = fixture.seats.map(|entrant| &plan.entrants[entrant]);
+        let seed = plan.seed_of(fixture);
+        game.with_context(|| format!("cannot play `{first}` against `{second}` with seed {seed}"))
+    }
+
+    fn fight(&self, armies: &[Army], plan: &Plan, fixture: Fixture) -> Result<Game> {
+        let sides = fixture.seats.map(|entrant| armies[entrant].clone());
+        match Duel::new(self.rules.clone(), sides, None)?.fight(plan.seed_of(fixture)) {
+            // Two that can never meet have drawn.
+            Err(bartizan_runtime::DuelError::NoGround) => {
+                Ok(Game { fixture, winner: None, millis: 0, points: [0; 2] })
+            }
+            fight => fight.map_err(Into::into).map(|fight| {
+                let points = [fight.lost[1], fight.lost[0]];
+                Game { fixture, winner: fight.winner, millis: fight.millis, points }
+            }),
+        }
+    }
+}
+
+fn play_out(mut session: Session, settings: &MatchArgs, fixture: Fixture) -> Game {
+    let end = 1000 * u64::from(settings.seconds);
+    while session.view().winners().is_none() && session.view().clock() < end {
+        session.tick();
+    }
+    let (view, seats) = (session.view(), [PlayerId(1), PlayerId(2)]);
+    let winner = seats.iter().position(|seat| view.winners() == Some(std::slice::from_ref(seat)));
+    Game { fixture, winner, millis: view.clock(), points: seats.map(|seat| view.score(seat)) }
+}
