@@ -73,6 +73,7 @@ check_browser() {
 
 check_wayland() {
     need weston libwayland-client0
+    mkdir -p "$root/target"
     build_native
     export XDG_RUNTIME_DIR="$scratch"
     weston --backend=headless-backend.so --use-pixman --socket=wayland --width=1280 --height=720 \

@@ -30,7 +30,7 @@ pub fn reference_match() -> Result<Session, Box<dyn Error>> {
 
     let (mut skirmish, mut entrant) = (Skirmish::default(), Entrant::default());
     entrant.difficulty = Some("Hard".into());
-    (skirmish.seats, skirmish.size, skirmish.seed) = (vec![entrant; 4], Some(80), 7);
+    (skirmish.seats, skirmish.size, skirmish.seed) = (vec![entrant; 4], Some(72), 7);
     (skirmish.wealth, skirmish.age) = (Some("Rich".into()), Some("Dominion".into()));
     let mut session = Session::skirmish(rules, &skirmish)?;
     play_until(&mut session, 5 * MINUTE);

@@ -33,12 +33,13 @@ pub(super) fn heat(result: f64) -> String {
 
 /// Text for one line of Markdown, with no links, mentions, markup or HTML.
 pub(super) fn markdown(text: &str) -> String {
-    let text = printable(&text.replace(['\n', '\r'], " ")).replace("www.", "www\u{200b}.");
+    let text = printable(&text.replace(['\n', '\r'], " "));
+    let text = text.replace("www.", "www\u{200b}.").replace("://", ":\u{200b}//");
     let mut escaped = String::new();
     for character in text.trim().chars() {
         match character {
             // GitHub makes links of these whether or not they are escaped.
-            '@' | '#' | ':' => escaped.extend([character, '\u{200b}']),
+            '@' | '#' => escaped.extend([character, '\u{200b}']),
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '&' => escaped += "&amp;",
