@@ -17,10 +17,31 @@ use std::sync::Arc;
 
 use bartizan_platform::folders::Folders;
 use include_dir::{Dir, DirEntry, include_dir};
-pub use {bartizan_rules as rules, bartizan_runtime as runtime, bartizan_sim as sim};
 
 #[doc(hidden)]
 pub use self::{import::import, reference::reference_match};
+
+/// Rules as typed values, and the ids that stand for them.
+pub mod rules {
+    pub use bartizan_rules::{
+        ActiveId, AttributeId, CheatId, CivId, DamageTypeId, Diagnostic, DifficultyId, FormationId,
+        Id, Kind, KindId, LookupError, MapId, Progress, ResourceId, Roster, Rules, StanceId,
+        TechId, TerrainId,
+    };
+}
+
+/// A match in progress.
+pub mod runtime {
+    pub use bartizan_runtime::{Entrant, Holder, LoadError, Session, Skirmish, SkirmishError};
+}
+
+/// Reading a match, and giving orders in it.
+pub mod sim {
+    pub use bartizan_sim::{
+        Action, Attitude, Command, Entity, EntityId, Event, Fixed, Hash, Mark, PlayerId, Product,
+        Refusal, Reveal, Shape, Tile, Vec2, View,
+    };
+}
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 
@@ -29,13 +50,15 @@ static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 pub const USUAL_GAME: &str = "marches";
 
 /// The user's data folder: `BARTIZAN_HOME`, or else the platform's usual place.
+#[doc(hidden)]
 pub fn home() -> Option<PathBuf> {
     Folders::find().map(|folders| folders.home)
 }
 
 /// The packs that can be asked for by name: those in `packs` under [`home`], and the built-in ones.
-pub fn library() -> rules::Library {
-    rules::Library::new(home().map(|home| home.join("packs")), built_in())
+#[doc(hidden)]
+pub fn library() -> bartizan_rules::Library {
+    bartizan_rules::Library::new(home().map(|home| home.join("packs")), built_in())
 }
 
 /// Why some packs make no rules. It displays as `bartizan check` would.
@@ -54,20 +77,20 @@ impl std::fmt::Display for RulesError {
 
 impl std::error::Error for RulesError {}
 
-/// The rules that some packs make with their dependencies. Each is a folder, a zip, or a name in
-/// the [`library`].
+/// The rules that some packs make with their dependencies. Each is a folder, a zip, or the name of
+/// a built-in or installed pack.
 pub fn load(
     packs: impl IntoIterator<Item = impl Into<PathBuf>>,
 ) -> Result<Arc<rules::Rules>, RulesError> {
     let stack = library().stack(&Vec::from_iter(packs.into_iter().map(Into::into)));
-    let checked = stack.map_or_else(rules::Checked::failed, rules::check);
+    let checked = stack.map_or_else(bartizan_rules::Checked::failed, bartizan_rules::check);
     checked.rules.clone().ok_or_else(|| RulesError { errors: checked.errors().cloned().collect() })
 }
 
-fn built_in() -> Vec<rules::Pack> {
+fn built_in() -> Vec<bartizan_rules::Pack> {
     let packs = built_in_files().filter_map(|(name, files)| {
         let files = files.iter().map(|(path, bytes)| (path.as_str(), *bytes));
-        rules::Pack::from_files(&format!("<built-in>/{name}"), files).ok()
+        bartizan_rules::Pack::from_files(&format!("<built-in>/{name}"), files).ok()
     });
     packs.collect()
 }
@@ -88,7 +111,7 @@ fn list(folder: &Dir<'static>, prefix: &str, files: &mut Files) {
     for entry in folder.entries() {
         let name = entry.path().file_name().unwrap_or_default().to_string_lossy();
         match entry {
-            _ if rules::is_litter(&name) => {}
+            _ if bartizan_rules::is_litter(&name) => {}
             DirEntry::Dir(inner) => list(inner, &format!("{prefix}{name}/"), files),
             DirEntry::File(file) => files.push((format!("{prefix}{name}"), file.contents())),
         }

@@ -1,7 +1,7 @@
 //! How the command finds packs, and how it stands up to damaged ones.
 
-use bartizan::rules::{Card, Pack, Progress, TextFile, check};
-use bartizan::runtime::testing;
+use bartizan_rules::{Card, Pack, Progress, TextFile, check};
+use bartizan_runtime::testing;
 
 use crate::support::{Scratch, repository};
 

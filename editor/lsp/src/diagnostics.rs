@@ -106,7 +106,7 @@ impl Report<'_> {
     /// A diagnostic, and the file to show it in. One about something that no editor can open, such
     /// as a damaged zip, is shown in the manifest.
     pub(crate) fn show(&self, diagnostic: &Diagnostic) -> Option<(Address, lsp_types::Diagnostic)> {
-        let Diagnostic { severity, code, message, place, help, notes } = diagnostic;
+        let Diagnostic { severity, code, message, place, help, notes, .. } = diagnostic;
         let (address, range, mut message) = match self.locate(place) {
             Some((address, _, range)) => (address, range, message.clone()),
             None => {

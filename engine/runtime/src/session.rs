@@ -31,6 +31,7 @@ pub struct Session {
 
 /// Who plays a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Holder {
     /// Whoever sends its commands, with a name or an empty one.
     Person(#[serde(deserialize_with = "crate::net::short_line")] String),

@@ -85,6 +85,7 @@ impl Default for Skirmish {
 
 /// Why a skirmish cannot begin.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SkirmishError {
     /// Something that was named was not found.
     #[error(transparent)]

@@ -318,6 +318,7 @@ pub enum Product {
 
 /// Where a maker sends what it makes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Rally {
     /// The point.
     pub at: Vec2,

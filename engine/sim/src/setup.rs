@@ -54,6 +54,7 @@ pub struct Placement {
 
 /// Why a match cannot begin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SetupError {
     /// The map is too small or too large.
     #[error("a map's side must be from {least} to {most} tiles, not {0}", least = MAP_SIDES.start(), most = MAP_SIDES.end())]

@@ -32,6 +32,7 @@ impl fmt::Display for Hash {
 
 /// Why a snapshot cannot be played on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SnapshotError {
     /// Its parts disagree.
     #[error("the saved state is damaged")]

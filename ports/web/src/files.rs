@@ -7,9 +7,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use bartizan::rules::MANIFEST;
 use bartizan_platform::folders::Folders;
 use bartizan_platform::{browser, fs};
+use bartizan_rules::MANIFEST;
 use wasm_bindgen::prelude::*;
 
 /// What is under this is stored.

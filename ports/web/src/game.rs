@@ -37,12 +37,12 @@ mod gui {
     use std::error::Error;
     use std::path::{Path, PathBuf};
 
-    use bartizan::rules::{Checked, Library, Pack, check};
-    use bartizan::runtime::net::{Joiner, Joining};
-    use bartizan::runtime::{Archive, Skirmish};
     use bartizan_client::{Entrance, Fixture, Games, Options};
     use bartizan_platform::folders::Folders;
     use bartizan_platform::{browser, fresh_seed, fs};
+    use bartizan_rules::{Checked, Library, Pack, check};
+    use bartizan_runtime::net::{Joiner, Joining};
+    use bartizan_runtime::{Archive, Skirmish};
 
     use crate::files::PACKS;
 

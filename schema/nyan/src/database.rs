@@ -25,7 +25,7 @@ impl ObjectId {
 pub struct MemberId(pub(crate) u32);
 
 impl MemberId {
-    /// A number below [`Database::member_count`], for tables.
+    /// A small number, for tables.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -179,11 +179,6 @@ impl Database {
     /// How many objects there are, the built-in one included.
     pub fn object_count(&self) -> usize {
         self.objects.len()
-    }
-
-    /// How many members are declared.
-    pub fn member_count(&self) -> usize {
-        self.members.len()
     }
 
     /// The object with this full name.

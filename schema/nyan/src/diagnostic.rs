@@ -112,6 +112,7 @@ impl Display for Place {
 
 /// One problem in a user's file. It displays in the manner of `rustc`, with no final line break.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,

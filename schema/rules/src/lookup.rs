@@ -11,6 +11,7 @@ const LISTED: usize = 6;
 
 /// Why a name found no one object.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum LookupError {
     /// Nothing is called that.
     #[error("no {noun} is called `{name}`{}", suggestion.as_ref().map(|s| format!("; did you mean `{s}`?")).unwrap_or_default())]

@@ -1,6 +1,6 @@
 //! Random edits and requests. `BARTIZAN_SEEDS` says how many runs to make.
 
-use bartizan::rules::{Library, check};
+use bartizan_rules::{Library, check};
 use fastrand::Rng;
 use serde_json::{Value, json};
 

@@ -19,7 +19,7 @@ pub use self::party::{Choice, Ending, News, Occupant, Party, Place, Remark, Roll
 pub(crate) use self::party::{line, short_line, tidy_name};
 
 /// The port that is meant when an address has none.
-pub const PORT: u16 = 7455;
+const PORT: u16 = 7455;
 
 /// `address`, with the usual port if it has none.
 fn with_port(address: &str) -> String {

@@ -137,7 +137,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// One of [`View::recollections`](crate::View::recollections).
-    pub fn recollection(&self, seat: PlayerId, id: EntityId) -> Option<Recollection<'a>> {
+    pub(crate) fn recollection(&self, seat: PlayerId, id: EntityId) -> Option<Recollection<'a>> {
         let mut lapses = self.lapses(id).iter().filter(|lapse| lapse.seats.has(seat));
         let Sighting { kind, owner, at, alive, progress, .. } =
             lapses.find_map(|it| it.believed)?;

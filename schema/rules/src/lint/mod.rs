@@ -108,14 +108,10 @@ impl Lint {
     }
 
     fn diagnostic(&self, db: &Database, finding: Finding) -> Diagnostic {
-        Diagnostic {
-            severity: self.severity,
-            code: self.code,
-            message: finding.message,
-            place: db.place(finding.span),
-            help: finding.help,
-            notes: finding.notes.into_iter().map(|(span, note)| (db.place(span), note)).collect(),
-        }
+        let mut diagnostic = Diagnostic::error(self.code, db.place(finding.span), finding.message);
+        (diagnostic.severity, diagnostic.help) = (self.severity, finding.help);
+        diagnostic.notes.extend(finding.notes.into_iter().map(|(at, note)| (db.place(at), note)));
+        diagnostic
     }
 }
 
