@@ -1,8 +1,8 @@
 //! The sides of a duel: as people write them, and as the rules suggest them.
 
 use anyhow::{Context, Result};
-use bartizan_rules::{KindId, Rules};
-use bartizan_runtime::Army;
+use bartizan_rules::{KindId, Progress, Rules};
+use bartizan_runtime::{Army, Skirmish};
 
 /// An army of even price is worth this many of the median fighter.
 const USUAL_SIZE: i64 = 10;
@@ -32,10 +32,18 @@ pub(super) fn army(rules: &Rules, side: &str) -> Result<Army> {
     Ok(army)
 }
 
+/// A player of no civilisation who has just started, in a match of the usual seed.
+pub(super) fn newcomer(rules: &Rules) -> Progress {
+    let mut progress = Progress::new(rules).seeded(Skirmish::default().seed);
+    progress.start(rules, None);
+    progress
+}
+
 /// Each entity that is paid for, moves and looks for fights, with how many of it make an army of
 /// the same price as the others'.
 pub(super) fn even_armies(rules: &Rules) -> Vec<(KindId, u32)> {
-    let entities = rules.roster().kinds().filter(|kind| kind.is_entity());
+    let progress = newcomer(rules);
+    let entities = progress.roster().kinds().filter(|kind| kind.is_entity());
     let fighters = entities.filter(|kind| {
         kind.movement.is_some() && kind.health.is_some() && kind.attacks.iter().any(|it| it.seeks)
     });

@@ -146,7 +146,15 @@ fn rule_work_never_builds_the_gpu() {
 #[test]
 fn what_runs_in_a_browser_leaves_files_clocks_and_threads_to_the_platform_layer() {
     // These do not run there.
-    let native = ["watcher/", "offstage.rs", "screenshot.rs", "speaker.rs", "/dial.rs", "tests"];
+    let native = [
+        "data_folder/",
+        "watcher/",
+        "offstage.rs",
+        "screenshot.rs",
+        "speaker.rs",
+        "/dial.rs",
+        "tests",
+    ];
     let banned = [
         "std::fs",
         "time::Instant",

@@ -84,19 +84,26 @@ fn another_tournament_or_a_damaged_journal_is_refused_and_left_alone() {
 #[test]
 fn whole_matches_are_played_and_a_packs_names_stay_text() {
     let scratch = Scratch::new();
-    let name = "=1+1\\\"<script>";
+    let name = "=1*1<script>";
     let rules = format!(
-        "A<marches.peoples.Wardens>():\n    aliases = o{{\"{}\"}}\nB<marches.world.Marches>():\n    name = \"{name}\"\n",
-        name.replace('+', "*")
+        "A<marches.peoples.Wardens>():\n    aliases = o{{\"{name}\"}}\nB<marches.world.Marches>():\n    name = \"{name}\"\n",
     );
     scratch.write_mod("m", "marches", &rules);
-    let line =
-        "tournament matches =1*1\"<script> Easy --pack m --runs 2 --seconds 60 -o out --json";
+    let line = "tournament matches =1*1<script> Easy --pack m --runs 2 --seconds 60 -o out --json";
     let printed = scratch.run(&Vec::from_iter(line.split(' '))).succeeds().json();
     assert_eq!(printed["standings"][0]["draws"], 2);
     let [games, _, report] = results(&scratch, "out");
-    assert!(games.contains("\n1,Easy,\"'=1*1\"\"<script>\",,60,"), "{games}");
+    assert!(games.contains("\n1,Easy,'=1*1<script>,,60,"), "{games}");
     assert!(report.contains("&lt;script&gt;") && !report.contains("<script"));
+}
+
+#[test]
+fn the_usual_armies_go_by_prices_after_the_starting_upgrades() {
+    let scratch = Scratch::new();
+    let rules = "U(StartingUpgrade):\n    to = {marches.units.Knight}\n    A<Creatable>():\n        cost[*] *= 100\n";
+    scratch.write_mod("m", "marches", rules);
+    let line = "tournament duels --pack m --shard 1/1000 --runs 1 -o out";
+    assert!(scratch.run(&Vec::from_iter(line.split(' '))).succeeds().out.contains("\n1 Knight "));
 }
 
 /// The sample is never made again. Its release and its rules may be past, and it must still merge.

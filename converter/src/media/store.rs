@@ -180,7 +180,8 @@ impl Store {
         }
         let music = MUSIC.map(|it| [it.to_owned(), format!("game/{it}"), format!("{HD}/{it}")]);
         let spoken = HD_LANGUAGES.map(|language| format!("resources/{language}/sound/taunt"));
-        let taunts = spoken.into_iter().find(|folder| find(root, folder).is_some());
+        let mut taunts = spoken.into_iter().chain(["taunt".into(), "game/taunt".into()]);
+        let taunts = taunts.find(|folder| find(root, folder).is_some());
         let audio = |folders: &[String]| -> Vec<_> {
             let all = folders.iter().flat_map(|folder| files(root, folder));
             all.filter(|(_, extension, _)| ["mp3", "ogg", "wav"].contains(&extension.as_str()))
@@ -190,7 +191,7 @@ impl Store {
         for (name, file) in audio(music.as_flattened()) {
             self.add(Key::Music(name), file);
         }
-        for (name, file) in audio(&[taunts.unwrap_or("taunt".into())]) {
+        for (name, file) in audio(taunts.as_slice()) {
             self.add(Key::Taunt(name), file);
         }
     }

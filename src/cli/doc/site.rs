@@ -6,12 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use bartizan_rules::api::{Condition, Selector};
 use bartizan_rules::{CivId, KindId, Progress, Rules};
-use bartizan_runtime::Skirmish;
 use bartizan_sim::Product;
 use maud::{Markup, html};
 
 use super::counters::Counters;
 use super::pictures::{Files, Pictures};
+use crate::cli::armies::newcomer;
 use crate::cli::markup::page;
 
 /// The most characters of a name that go into that of its file.
@@ -50,8 +50,7 @@ impl FileNames {
 
 impl<'a> Site<'a> {
     pub(super) fn survey(rules: &'a Arc<Rules>, with_counters: bool) -> Result<(Self, Files)> {
-        let mut progress = Progress::new(rules).seeded(Skirmish::default().seed);
-        progress.start(rules, None);
+        let progress = newcomer(rules);
         let (names, mut files, mut pages) = (rules.names(), FileNames::default(), BTreeMap::new());
         for kind in progress.roster().kinds().filter(|kind| kind.is_entity()) {
             pages.insert(Product::Kind(kind.id), files.next("entity", names.of(kind.id)));

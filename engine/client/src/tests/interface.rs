@@ -229,7 +229,7 @@ fn the_tech_tree_shows_what_is_to_come_and_what_a_people_goes_without() {
     );
     player.key(Key::F2, Modifiers::NONE);
     while !player.client.hud.is_complete() {
-        std::thread::yield_now();
+        player.frame(Vec::new());
     }
     player.frame(Vec::new());
     let mut tip = |name: &str| {
