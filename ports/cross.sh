@@ -150,19 +150,26 @@ check_arm() (
         "$built/aarch64-unknown-linux-gnu/$profile/bartizan" reference-match | hash_in)"
 )
 
-# These need their makers' kits to link, so they are only compiled.
+# Checks a PACKAGE for a TARGET that needs its maker's kit to link. The only other thing that the kit
+# would build is a dependency's few lines of assembly, which a check never reads.
+only_compile() (
+    key=$(echo "$1" | tr - _)
+    export "CC_$key=true" "AR_$key=true"
+    cargo_for "$1" clippy --profile cross -p "$2" -- -D warnings
+)
+
 check_macos() {
-    cargo_for aarch64-apple-darwin clippy --profile cross -p bartizan -- -D warnings
+    only_compile aarch64-apple-darwin bartizan
     echo "macOS        compiles"
 }
 
 check_ios() {
-    cargo_for aarch64-apple-ios clippy --profile cross -p bartizan-mobile -- -D warnings
+    only_compile aarch64-apple-ios bartizan-mobile
     echo "iOS          compiles"
 }
 
 check_android() {
-    cargo_for aarch64-linux-android clippy --profile cross -p bartizan-mobile -- -D warnings
+    only_compile aarch64-linux-android bartizan-mobile
     echo "Android      compiles"
 }
 

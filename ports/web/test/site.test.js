@@ -11,6 +11,8 @@ import { after, test } from "node:test";
 import { ROOT, Visit } from "./visit.js";
 
 const DAT = join(ROOT, "../shared/data/dat/aok.dat");
+/** For the tests that need many frames, which are drawn in software. */
+const SMALL = { viewport: { width: 640, height: 400 } };
 const scratch = mkdtempSync(join(tmpdir(), "bartizan-"));
 after(() => rmSync(scratch, { recursive: true }));
 
@@ -76,15 +78,17 @@ test("the match follows the rule pane, whose edits last until they are reverted"
 });
 
 test("a save outlasts the page, and opens natively too", async (context) => {
-  const visit = await Visit.begin(context);
+  const visit = await Visit.begin(context, SMALL);
   await visit.play("?play=colony&seed=1");
-  await visit.frames(30);
+  await visit.until("the match has begun", () => visit.isTitled("Colony - Bartizan"));
+  await visit.frames();
   await visit.keys("F10", "ArrowDown", "Enter", "Enter");
   const path = await visit.until("it is stored", async () => (await visit.stored()).find((it) => it.endsWith(".save")));
-  assert.equal(JSON.parse(native("run", "--load", await fetched(visit, path), "--seconds", "60", "--json")).seconds, 60);
+  // The slower the frames, the later the save was made.
+  assert.equal(JSON.parse(native("run", "--load", await fetched(visit, path), "--seconds", "600", "--json")).seconds, 600);
 
   await visit.play();
-  await visit.until("the menu has its backdrop", () => visit.find("menu", isGrass, 600));
+  await visit.until("the menu has its backdrop", () => visit.find("menu", isGrass, 400));
   await visit.keys("ArrowDown", "ArrowDown", "Enter", "Enter");
   await visit.until("the match is taken up", () => visit.isTitled("Colony - Bartizan"));
 });
@@ -145,11 +149,11 @@ test("a dropped zip is installed, and what is no pack is refused", async (contex
 });
 
 test("a native host is joined", async (context) => {
-  await joinHost(context, await Visit.begin(context), "marches");
+  await joinHost(context, await Visit.begin(context, SMALL), "marches");
 });
 
 test("a dropped dat is converted to the rules that a native host has", { skip: !existsSync(DAT) && `there is no ${DAT}` }, async (context) => {
-  const visit = await Visit.begin(context);
+  const visit = await Visit.begin(context, SMALL);
   await visit.play();
   await visit.drop(DAT);
   await visit.logged(/aok is ready/);
