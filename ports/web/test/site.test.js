@@ -13,6 +13,7 @@ import { ROOT, Visit } from "./visit.js";
 const DAT = join(ROOT, "../shared/data/dat/aok.dat");
 /** For the tests that need many frames, which are drawn in software. */
 const SMALL = { viewport: { width: 640, height: 400 } };
+const READY = [549, 371];
 const scratch = mkdtempSync(join(tmpdir(), "bartizan-"));
 after(() => rmSync(scratch, { recursive: true }));
 
@@ -36,6 +37,11 @@ async function joinHost(context, visit, ...packs) {
   host.stderr.on("data", (text) => (log += text));
   const ended = once(host, "close");
   await visit.play(`?join=${await visit.until("the host listens", () => log.match(/127.0.0.1:\d+/))}&code=WEB`);
+  await visit.until("the guest has a seat", () => /has joined/.test(log));
+  await visit.frames(8);
+  await visit.page.mouse.move(...READY);
+  await visit.frames();
+  await visit.page.mouse.click(...READY);
   await visit.until("the host ends", () => host.exitCode !== null);
   assert.deepEqual(await ended, [0, null], log);
   assert.doesNotMatch(log, /has left|out of step|computer plays/);
