@@ -59,6 +59,8 @@ pub(crate) struct TerrainArt {
     pub(crate) sprite: Option<u32>,
     pub(crate) priority: i32,
     pub(crate) blend_mode: i32,
+    /// Palette indexes: sunlit, flat and shaded.
+    pub(crate) minimap: [u8; 3],
     pub(crate) drawn_as: Option<TerrainId>,
     /// Tiles along one side of its pattern.
     pub(crate) side: i16,
@@ -71,6 +73,9 @@ pub(crate) struct UnitArt {
     /// The same for its help.
     pub(crate) help: i32,
     pub(crate) icon: Option<u16>,
+    pub(crate) minimap_mode: u8,
+    /// A palette index, or 0 for its owner's colour.
+    pub(crate) minimap_colour: u8,
     pub(crate) standing: Option<GraphicId>,
     pub(crate) walking: Option<GraphicId>,
     pub(crate) dying: Option<GraphicId>,
@@ -138,7 +143,8 @@ pub(super) fn terrain_art(at: &mut Cursor<'_>) -> Result<TerrainArt> {
         sprite: resource_id(at)?,
         priority: at.skip(8)?.i32()?,
         blend_mode: at.i32()?,
-        drawn_as: at.skip(144)?.id()?,
+        minimap: [at.u8()?, at.u8()?, at.u8()?],
+        drawn_as: at.skip(141)?.id()?,
         side: at.i16()?,
     };
     at.skip(2).map(|_| art)

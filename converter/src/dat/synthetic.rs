@@ -173,7 +173,8 @@ impl Record {
             .shorts(&[10])
             .floats(&[0.0])
             .bytes(&[3, if round { 4 } else { 2 }]);
-        out.zeros(3 + 4 + 1 + 12 + 3 + 2)
+        out.bytes(&[0, 1])
+            .zeros(1 + 4 + 1 + 12 + 3 + 2)
             .bytes(&[if round { 5 } else { 2 }, 0])
             .zeros(if long { 4 } else { 0 })
             .zeros(14);

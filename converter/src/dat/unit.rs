@@ -154,9 +154,12 @@ impl Unit {
             carry: at.i16()?,
             decay: at.f32()?,
             combat_level: at.skip(1)?.u8()?,
-            interface: at.skip(2)?.u8()?,
+            interface: {
+                art.minimap_mode = at.skip(1)?.u8()?;
+                at.u8()?
+            },
             obstruction: {
-                art.help = at.skip(5)?.i32()?;
+                (art.minimap_colour, art.help) = (at.skip(4)?.u8()?, at.i32()?);
                 at.skip(13)?.u8()?
             },
             storage: at

@@ -191,6 +191,12 @@ impl Media {
         })
     }
 
+    /// A colour of the palette, as a rule's text.
+    pub(crate) fn colour(&self, index: u8) -> Option<String> {
+        let [red, green, blue] = self.palette.as_ref()?.0.get(usize::from(index))?;
+        Some(format!("\"#{red:02x}{green:02x}{blue:02x}\""))
+    }
+
     /// The game's text with this number, unless it is blank.
     pub(crate) fn text(&self, id: u32) -> Option<&str> {
         self.store.strings.get(&id).map(|text| text.trim()).filter(|text| !text.is_empty())

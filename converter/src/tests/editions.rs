@@ -136,3 +136,29 @@ fn allies_share_a_team_bonus_once() {
         assert_eq!(hit_points(&rules, &player, "unit:5"), expected);
     }
 }
+
+#[test]
+fn minimap_modes_become_blips_and_woods_show_with_no_palette() {
+    let Some(file) = real_dat("aok.dat") else { return };
+    let workshop = Workshop::new();
+    workshop.convert(&file, "game", &Options::default()).unwrap();
+    let rules = workshop.rules(&["game"]);
+    let briton = player(&rules, "civ:1", &[]);
+    let blip = |name| kind(&rules, &briton, name).blip.as_ref().map(|it| (it.shown, it.public));
+    // An archer, a farm, an oak, a hawk and a cliff.
+    assert_eq!(
+        ["unit:4", "unit:50", "unit:349", "unit:96", "unit:264"].map(blip),
+        [
+            None,
+            Some((false, false)),
+            Some((false, false)),
+            Some((false, false)),
+            Some((true, true))
+        ]
+    );
+    let is_coloured = |name| {
+        let terrain = rules.find(name).unwrap();
+        rules.media.minimap_colours.iter().any(|it| it.of == terrain)
+    };
+    assert_eq!(["terrain:13", "terrain:14"].map(is_coloured), [true, false]);
+}

@@ -1,5 +1,7 @@
 //! The abilities that a record's own fields give it.
 
+use std::ops::RangeInclusive;
+
 use super::Translator;
 use super::genie::{action, class, resource, unit};
 use super::names::{armour_name, class_tag, domain_name, resource_name};
@@ -12,6 +14,9 @@ const USUAL_BASE_ARMOUR: i16 = 1000;
 /// The second page of a builder's buttons.
 const MILITARY_PAGE: u8 = 10;
 const BUTTONS_PER_PAGE: u8 = 15;
+/// The minimap modes that show a unit, and those of them that show it to all players.
+const ON_MINIMAP: RangeInclusive<u8> = 1..=5;
+const ON_EVERY_MINIMAP: RangeInclusive<u8> = 4..=5;
 
 pub(super) fn armour_table(entries: &[(ArmourId, i16)]) -> Vec<(String, f32)> {
     summed(entries.iter().map(|&(class, amount)| (armour_name(class), amount)))
@@ -50,6 +55,7 @@ impl<'a> Translator<'a> {
                 .then(|| self.draft("Landmark", "Remembered")),
             self.joins(unit),
             self.bounty(unit),
+            self.blip(unit),
         ];
         let drafts = parts.into_iter().flatten().chain(self.work(unit)).chain(self.pieces(unit));
         let mut parts: Vec<Part> = drafts.map(|draft| draft.part).collect();
@@ -192,6 +198,17 @@ impl<'a> Translator<'a> {
         let amounts =
             summed(alike.map(|it| (resource_name(it.resource), it.amount.round() as i16)));
         Some(contribution(self.draft("Gift", "Bounty").table("amounts", amounts), unit, first))
+    }
+
+    /// Only what the engine would not do by itself.
+    fn blip(&self, unit: &Unit) -> Option<Draft<'a>> {
+        let (mode, index) = (unit.art.minimap_mode, unit.art.minimap_colour);
+        let (shown, public) = (ON_MINIMAP.contains(&mode), ON_EVERY_MINIMAP.contains(&mode));
+        let colour = self.media.filter(|_| shown && index != 0).and_then(|it| it.colour(index));
+        (shown != self.body(unit).is_some() || public || colour.is_some()).then(|| {
+            let draft = self.draft("Dot", "Blip").flag("shown", shown);
+            draft.flag("public", public).maybe("colour", colour)
+        })
     }
 
     fn queue(&self, unit: &Unit) -> Option<Draft<'a>> {

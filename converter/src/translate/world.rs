@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::attributes::Edit;
-use super::genie::code;
+use super::genie::{class, code};
 use super::names::{armour_name, domain_name, resource_name, tag, tag_name};
 use super::words::{CLASSES, NAMES, TERRAINS, title};
 use super::{CONTROLS, Translator};
-use crate::dat::{ClassId, Layout, RestrictionId, TerrainId};
+use crate::dat::{ClassId, Layout, RestrictionId, Terrain, TerrainId};
 use crate::document::{Object, from_template, reference, set, text};
 
 /// The tags that group the classes, each after its parent.
@@ -34,6 +34,7 @@ const MELEE: u16 = 4;
 const VITAL: [&str; 7] = ["Building", "Civilian", "Foot", "Mounted", "Clergy", "Siege", "Warship"];
 /// A terrain may be crossed if its factor is above zero, and stood on if it is above this.
 const FIRM: f32 = 0.05;
+const WOOD: &str = "\"#2c4a20\"";
 
 impl Translator<'_> {
     pub(super) fn prelude(&self) -> Vec<Object> {
@@ -107,14 +108,28 @@ impl Translator<'_> {
             .terrains
             .iter()
             .filter(|(id, _)| usize::from(id.0) < self.source.dat.terrains.len());
-        let terrains = in_use.map(|(id, home)| {
+        let terrains = in_use.clone().map(|(id, home)| {
             (Object::new(&home.name, "Terrain")
                 .with("name", text(&title(&home.name)))
                 .with_aliases([id]))
             .with_some("colour", TERRAINS.word(id.0, 1).map(|colour| format!("\"#{colour}\"")))
             .with_some("liquid", TERRAINS.word(id.0, 2).map(|_| "True"))
         });
-        terrains.collect()
+        let colours = in_use.filter_map(|(id, home)| {
+            let terrain = &self.source.dat.terrains[usize::from(id.0)];
+            let [sunlit, flat, shaded] = self.minimap_colours(terrain);
+            let colours = Object::new(format!("{}OnMinimap", home.name), "MinimapColours");
+            let colours = colours.with("of", home.reference()).with("flat", flat?);
+            Some(colours.with("sunlit", sunlit?).with("shaded", shaded?))
+        });
+        terrains.chain(colours).collect()
+    }
+
+    /// Trees do not show on the minimap, so even with no palette a wood's ground must tell of them.
+    fn minimap_colours(&self, terrain: &Terrain) -> [Option<String>; 3] {
+        let mut scattered = terrain.scatter.iter().filter_map(|(id, _)| self.source.units.get(id));
+        let wood = scattered.any(|unit| unit.is_of(&[class::TREE])).then(|| WOOD.to_owned());
+        terrain.art.minimap.map(|index| self.media.and_then(|it| it.colour(index)).or(wood.clone()))
     }
 
     /// Whether a restriction allows crossing some terrain that it does not allow standing on.

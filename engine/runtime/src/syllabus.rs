@@ -17,6 +17,8 @@ pub struct Lesson {
     pub era: usize,
     /// Whether the civilisation goes without it.
     pub withheld: bool,
+    /// What it follows on from, among the same maker's.
+    pub after: Option<Product>,
     slot: u32,
 }
 
@@ -40,7 +42,8 @@ fn reach(
             // What stands on the map can always be built first.
             let met = requires.iter().all(|it| progress.weigh(it, &|_| None) != Some(false));
             let maker = makers.iter().find(|it| met && at.selects(&it.labels))?.forms.entity;
-            found.entry(product).or_insert((maker, Lesson { product, era, withheld: false, slot }));
+            let lesson = Lesson { product, era, withheld: false, after: None, slot };
+            found.entry(product).or_insert((maker, lesson));
             Some(())
         };
         let mut next = Vec::new();
@@ -67,6 +70,30 @@ fn reach(
     }
 }
 
+/// The latest of `others` that a lesson needs, or else the unit that it replaces.
+fn forerunner(rules: &Rules, lesson: &Lesson, others: &[Lesson]) -> Option<Product> {
+    let (roster, ages) = (rules.roster(), &rules.game.ages);
+    let (requires, upgrades, is_age) = match lesson.product {
+        Product::Tech(id) => {
+            roster.tech(id).map(|it| (&it.requires, &it.upgrades[..], ages.contains(&id)))?
+        }
+        Product::Kind(id) => (&roster.kind(id)?.creatable()?.requires, &[][..], false),
+    };
+    // The bands already tell which age a thing needs.
+    let needed = Condition::techs_in(requires);
+    let is_needed = |tech| needed.contains(&tech) && (is_age || !ages.contains(&tech));
+    let takeovers = upgrades.iter().filter_map(|&id| rules.upgrade(id));
+    let takeovers = takeovers.filter(|upgrade| upgrade.becomes.is_some());
+    let is_replaced = |kind| {
+        let labels = roster.kind(kind).map_or(&[][..], |kind| &kind.labels);
+        takeovers.clone().any(|upgrade| upgrade.to.selects(labels))
+    };
+    let earlier = others.iter().filter(|it| it.era <= lesson.era && it.product != lesson.product);
+    let mut earlier = earlier.map(|it| it.product);
+    let tech = earlier.clone().rfind(|it| matches!(*it, Product::Tech(id) if is_needed(id)));
+    tech.or_else(|| earlier.find(|it| matches!(*it, Product::Kind(id) if is_replaced(id))))
+}
+
 /// What `civ` can have, and what it goes without.
 pub fn syllabus(rules: &Rules, civ: Option<CivId>) -> Syllabus {
     let mut found = reach(rules, Progress::new(rules), civ);
@@ -76,9 +103,12 @@ pub fn syllabus(rules: &Rules, civ: Option<CivId>) -> Syllabus {
     let mut makers = BTreeMap::<KindId, Vec<Lesson>>::new();
     found.values().for_each(|&(maker, lesson)| makers.entry(maker).or_default().push(lesson));
     let mut syllabus = Vec::from_iter(makers);
-    syllabus.iter_mut().for_each(|(_, it)| {
-        it.sort_by_key(|it| (it.era, matches!(it.product, Product::Tech(_)), it.slot))
-    });
+    for (_, lessons) in &mut syllabus {
+        lessons.sort_by_key(|it| (it.era, matches!(it.product, Product::Tech(_)), it.slot));
+        let linked =
+            lessons.iter().map(|it| Lesson { after: forerunner(rules, it, lessons), ..*it });
+        *lessons = linked.collect();
+    }
     let stands = |maker| rules.roster().kind(maker).is_some_and(|kind| kind.footprint.is_some());
     syllabus
         .sort_by_key(|(maker, lessons)| (stands(*maker), lessons.first().map(|lesson| lesson.era)));

@@ -199,6 +199,7 @@ impl Rules {
             media: Media {
                 interface: last(reader, "Interface", errors)?,
                 icons: every(reader, "Icon", errors),
+                minimap_colours: every(reader, "MinimapColours", errors),
                 styles: every(reader, "Style", errors),
                 textures: every(reader, "TerrainTexture", errors),
                 blend_masks: every(reader, "BlendMasks", errors),

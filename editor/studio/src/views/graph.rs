@@ -41,23 +41,15 @@ pub(crate) struct Graph {
     only_linked: bool,
 }
 
-fn techs_in(conditions: &[Condition]) -> Vec<TechId> {
-    let each = conditions.iter().flat_map(|condition| match condition {
-        Condition::Tech(tech) => vec![*tech],
-        Condition::AtLeast(some) => techs_in(&some.of),
-        Condition::AllOf(all) => techs_in(&all.of),
-        _ => Vec::new(),
-    });
-    each.collect()
-}
-
 /// Each as what must come first, and what follows.
 fn edges(rules: &Rules) -> BTreeSet<(Thing, Thing)> {
     let (roster, mut edges) = (rules.roster(), BTreeSet::new());
     let entities: Vec<_> = roster.kinds().filter(|kind| kind.is_entity()).collect();
     for (id, tech) in roster.techs() {
         edges.extend(
-            techs_in(&tech.requires).into_iter().map(|it| (Thing::Tech(it), Thing::Tech(id))),
+            Condition::techs_in(&tech.requires)
+                .into_iter()
+                .map(|it| (Thing::Tech(it), Thing::Tech(id))),
         );
         for upgrade in tech.upgrades.iter().filter_map(|&upgrade| rules.upgrade(upgrade)) {
             let enabled =
@@ -68,7 +60,8 @@ fn edges(rules: &Rules) -> BTreeSet<(Thing, Thing)> {
         }
     }
     for kind in entities {
-        let needed = kind.creatable().map(|it| techs_in(&it.requires)).unwrap_or_default();
+        let needed =
+            kind.creatable().map(|it| Condition::techs_in(&it.requires)).unwrap_or_default();
         edges.extend(needed.into_iter().map(|it| (Thing::Tech(it), Thing::Entity(kind.id))));
         edges.extend(kind.unlock.as_ref().map(|it| (Thing::Entity(kind.id), Thing::Tech(it.tech))));
     }

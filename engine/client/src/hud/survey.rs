@@ -4,13 +4,14 @@
 
 use std::collections::BTreeMap;
 
-use bartizan_rules::{KindId, ResourceId, Rules};
+use bartizan_rules::{ResourceId, Rules};
 use bartizan_sim::{Entity, PlayerId, Shape, Tile, View};
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use glam::{USizeVec2, Vec2};
 
+use super::legend::{Legend, lit};
 use crate::client::{Client, is_worker};
-use crate::convert::{colour32, half_footprint, loose};
+use crate::convert::{half_footprint, loose};
 use crate::input::Idler;
 use crate::world::{brightness, terrain_for};
 
@@ -45,11 +46,10 @@ impl Counts {
 pub(crate) struct Survey {
     pub(crate) mode: Mode,
     /// The results of the last whole sweep.
-    pub(super) picture: Option<TextureHandle>,
+    pub(crate) picture: Option<TextureHandle>,
     pub(crate) counts: Counts,
     sweep: Sweep,
-    /// What maps cover whole areas with, such as trees. It shows as darker ground, not as a resource.
-    covers: Vec<KindId>,
+    legend: Legend,
 }
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ struct Sweep {
 
 impl Survey {
     pub(super) fn take_up(&mut self, rules: &Rules) {
-        self.covers = rules.maps.iter().flat_map(|(_, map)| map.covers()).collect();
+        self.legend = Legend::new(rules);
     }
 
     /// Has the next frame look at the whole map, because much of it has changed at once.
@@ -122,8 +122,7 @@ impl Client {
                 sweep.pixels[y * SIDE..][..SIDE].iter_mut().enumerate().filter(|(_, it)| it.1 == 0)
             {
                 if last.0 != tile_at(x) {
-                    last =
-                        (tile_at(x), self.shade(view, Tile { x: tile_at(x), y: tile_at(y) }, 0.9));
+                    last = (tile_at(x), self.shade(view, Tile { x: tile_at(x), y: tile_at(y) }));
                 }
                 pixel.0 = last.1;
             }
@@ -135,7 +134,11 @@ impl Client {
         };
         for entity in view.touching(band, |_| true).filter(|it| rows.contains(&it.at.tile().y)) {
             work += 2;
-            if eyes.is_none_or(|seat| view.knows(seat, &entity)) {
+            let is_public = || {
+                entity.kind.blip.as_ref().is_some_and(|blip| blip.public)
+                    && brightness(view, eyes, entity.at.tile()) > 0
+            };
+            if eyes.is_none_or(|seat| view.knows(seat, &entity)) || is_public() {
                 self.plot(view, &entity, sweep);
             }
             let is_own = entity.owner == self.seat && entity.alive;
@@ -150,21 +153,12 @@ impl Client {
         work + 20
     }
 
-    /// The colour of the ground, lighter where it slopes towards the sun.
-    fn shade(&self, view: &View<'_>, tile: Tile, strength: f32) -> Color32 {
-        let (eyes, level) = (self.eyes(), |tile| view.ground().height(tile).map(f32::from));
-        let light = f32::from(brightness(view, eyes, tile)) / 255.0;
-        let terrain = terrain_for(view, eyes, tile)
-            .filter(|_| light > 0.0)
-            .and_then(|id| view.rules().terrains.get(id));
-        let slope = level(tile.offset(1, 0))
-            .zip(level(tile.offset(-1, 0)))
-            .map_or(0.0, |(ahead, behind)| (ahead - behind).clamp(-2.0, 2.0));
-        let lit = |channel: u8| {
-            (f32::from(channel) * light.sqrt() * strength * (1.0 + 0.14 * slope)) as u8
-        };
-        terrain.map_or(Color32::BLACK, |it| {
-            Color32::from_rgb(lit(it.colour.red), lit(it.colour.green), lit(it.colour.blue))
+    /// The colour of the ground, under its fog.
+    fn shade(&self, view: &View<'_>, tile: Tile) -> Color32 {
+        let light = f32::from(brightness(view, self.eyes(), tile)) / 255.0;
+        let terrain = terrain_for(view, self.eyes(), tile).filter(|_| light > 0.0);
+        terrain.map_or(Color32::BLACK, |terrain| {
+            lit(self.hud.survey.legend.ground(view, tile, terrain), light.sqrt())
         })
     }
 
@@ -176,26 +170,15 @@ impl Client {
                 || view.yields(entity).is_some()
                 || entity.kind.trade.is_some()
         };
-        let shown = entity.alive
-            && (survey.mode == Mode::Everything || (survey.mode == Mode::Economy) == is_economic());
-        let (colour, rank, least) = if shown.then_some(entity.owner)? != PlayerId::NATURE {
-            let chosen = self.selection.contains(entity.id);
-            (
-                if chosen { Color32::WHITE } else { self.settings.palette().player(entity.owner) },
-                2 + u8::from(chosen),
-                1.6,
-            )
-        } else {
-            let yields =
-                view.yields(entity).filter(|_| !survey.covers.contains(&entity.kind.forms.entity));
-            let resource = yields.and_then(|yields| view.rules().resources.get(yields.resource));
-            (
-                resource
-                    .map(|it| colour32(it.colour))
-                    .or_else(|| fixed.then(|| self.shade(view, entity.at.tile(), 0.55)))?,
-                1,
-                0.8,
-            )
+        let ink = survey.legend.ink(view, entity).filter(|_| {
+            survey.mode == Mode::Everything || (survey.mode == Mode::Economy) == is_economic()
+        })?;
+        let owner = self.settings.palette().player(entity.owner);
+        let colour = ink.on(|| self.shade(view, entity.at.tile()), owner);
+        let (colour, rank, least) = match entity.owner {
+            _ if self.selection.contains(entity.id) => (Color32::WHITE, 3, 1.6),
+            PlayerId::NATURE => (colour, 1, 0.8),
+            _ => (colour, 2, 1.6),
         };
         let scale = SIDE as f32 / view.ground().side() as f32;
         let (middle, half) = (

@@ -10,9 +10,9 @@ use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions};
 use glam::Vec2;
 
 use crate::client::{Client, homes};
-use crate::convert::{colour32, loose};
+use crate::convert::loose;
 use crate::hud::pen::Pen;
-use crate::hud::{Projection, theme};
+use crate::hud::{Legend, Projection, theme};
 use crate::words::capitalised;
 
 /// A map with a pixel for each tile, and where each player starts.
@@ -31,24 +31,14 @@ pub(super) struct Preview {
 }
 
 fn sketch(view: &View<'_>) -> Sketch<ColorImage> {
-    let (ground, rules, side) = (view.ground(), view.rules(), view.ground().side());
-    let pixels = ground.tiles().map(|tile| {
-        let terrain = ground.terrain(tile).and_then(|id| rules.terrains.get(id));
-        let height = f32::from(ground.height(tile).unwrap_or(0).min(8));
-        terrain.map_or(Color32::BLACK, |it| {
-            colour32(it.colour).lerp_to_gamma(Color32::WHITE, height * 0.04)
-        })
-    });
-    let mut pixels: Vec<_> = pixels.collect();
-    // What covers whole areas, such as trees, shows as darker ground.
-    let covers: Vec<_> = rules.maps.iter().flat_map(|(_, map)| map.covers()).collect();
+    let (ground, side, legend) = (view.ground(), view.ground().side(), Legend::new(view.rules()));
+    let colour = |tile| Some(legend.ground(view, tile, ground.terrain(tile)?));
+    let mut pixels = Vec::from_iter(ground.tiles().map(|it| colour(it).unwrap_or(Color32::BLACK)));
     let natural = view.entities().filter(|it| it.owner == PlayerId::NATURE);
     for entity in natural.filter(|it| it.kind.footprint.is_some()) {
-        let yields = view.yields(&entity).filter(|_| !covers.contains(&entity.kind.forms.entity));
-        let resource = yields.and_then(|it| rules.resources.get(it.resource));
-        if let Some(pixel) = entity.at.tile().index(side).and_then(|index| pixels.get_mut(index)) {
-            *pixel =
-                resource.map_or(pixel.lerp_to_gamma(Color32::BLACK, 0.4), |it| colour32(it.colour));
+        let pixel = entity.at.tile().index(side).and_then(|index| pixels.get_mut(index));
+        if let Some((pixel, ink)) = pixel.zip(legend.ink(view, &entity)) {
+            *pixel = ink.on(|| *pixel, Color32::WHITE);
         }
     }
     let starts = view.seats().filter_map(|seat| Some((seat, loose(homes(view, seat).first()?.at))));

@@ -334,3 +334,27 @@ fn the_frame_in_which_the_minimap_moves_the_view_is_of_the_new_place() {
     assert_ne!(player.client.viewpoint.camera, before);
     assert!(player.client.world.figures.is_empty(), "the middle of the map is unexplored");
 }
+
+#[test]
+fn the_tech_tree_puts_each_thing_below_what_it_follows_on_from() {
+    let rules = "
+First(Tech):
+    name = \"First\"
+    time = 1
+    at = {marches.buildings.Hall}
+Second(First):
+    name = \"Second\"
+    requires = {First, marches.techs.Charter}
+";
+    let mut player = Player::with_mod(rules);
+    player.keys(&[Key::F2]);
+    while !player.client.hud.is_complete() {
+        player.frame(Vec::new());
+    }
+    player.frame(Vec::new());
+    let [first, second] = ["First", "Second"].map(|name| {
+        let mut widgets = player.client.hud.widgets.iter();
+        *widgets.find(|it| it.0.starts_with(&format!("lesson {name} "))).unwrap().1
+    });
+    assert!(first.left() == second.left() && first.bottom() < second.top());
+}

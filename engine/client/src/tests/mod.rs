@@ -6,6 +6,7 @@ mod interface;
 mod keeping;
 mod matches;
 mod menus;
+mod minimap;
 mod pictures;
 mod play;
 
@@ -52,16 +53,23 @@ struct Staging(Sim);
 
 impl Staging {
     fn new(checked: Checked, shape: impl FnOnce(&Rules, &mut Ground)) -> Self {
+        Self::revealing(Reveal::Everything, checked, shape)
+    }
+
+    fn revealing(
+        reveal: Reveal,
+        checked: Checked,
+        shape: impl FnOnce(&Rules, &mut Ground),
+    ) -> Self {
         let rules = checked.rules.unwrap_or_else(|| panic!("{:#?}", checked.diagnostics));
         let mut ground = Ground::new(48, rules.ground().unwrap()).unwrap();
         shape(&rules, &mut ground);
         let seats = vec![Seat { civ: rules.civs.first(), ..Seat::default() }; 2];
-        let (entities, reveal) = (Vec::new(), Reveal::Everything);
         let setup = Setup {
             seed: 1,
             ground,
             seats,
-            entities,
+            entities: Vec::new(),
             population_limit: None,
             contest: Default::default(),
             reveal,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::building::*;
 use super::dealings::*;
 use super::effects::*;
+use super::interface::Blip;
 use super::{Amounts, AnyModifier, Condition, DiplomaticStance, Fixed, ObjectName, Selector};
 use crate::{DamageTypeId, DomainId, FormationId, KindId, ResourceId, StanceId, SubjectId, TechId};
 
@@ -102,6 +103,7 @@ entity! {
     "Cast" => casts: Vec<Cast>,
     "Bell" => bell: Option<Bell>,
     "Cliff" => cliff: Option<Cliff>,
+    "Blip" => blip: Option<Blip>,
 }
 
 mirrors! {

@@ -161,3 +161,15 @@ mirrors! {
         pub shared: Vec<UpgradeId>,
     }
 }
+
+impl Condition {
+    /// The techs that can help to meet some conditions.
+    pub fn techs_in(conditions: &[Self]) -> Vec<TechId> {
+        let each = conditions.iter().flat_map(|condition| match condition {
+            Self::Tech(tech) => vec![*tech],
+            Self::AtLeast(AtLeast { of, .. }) | Self::AllOf(AllOf { of }) => Self::techs_in(of),
+            _ => Vec::new(),
+        });
+        each.collect()
+    }
+}

@@ -1,13 +1,13 @@
-//! Keys, buttons, icons and translations, as `api/interface.nyan` declares and documents them.
+//! Keys, buttons, icons, the minimap and translations, as `api/interface.nyan` declares and documents them.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::ObjectName;
 use super::media::{Anchor, FileName};
-use crate::SubjectId;
+use super::{Colour, ObjectName};
+use crate::{SubjectId, TerrainId};
 
 /// The keys that are neither letters nor digits.
 const NAMED: &str = "F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Space Tab Enter Backspace Insert Delete \
@@ -37,6 +37,23 @@ pub struct CardPage {
     pub description: String,
     pub number: u32,
     pub slot: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blip {
+    pub shown: bool,
+    pub public: bool,
+    pub colour: Option<Colour>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MinimapColours {
+    pub of: TerrainId,
+    pub flat: Colour,
+    pub sunlit: Colour,
+    pub shaded: Colour,
 }
 
 #[derive(Clone, Debug, Deserialize)]

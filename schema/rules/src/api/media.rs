@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::ObjectName;
 use super::art::{Style, Trappings};
 use super::guide::Guide;
-use super::interface::{Icon, Interface, Translation};
+use super::interface::{Icon, Interface, MinimapColours, Translation};
 use super::sound::Sound;
 use crate::TerrainId;
 
@@ -19,6 +19,7 @@ pub struct Media {
     pub interface: Interface,
     /// Cursors among them.
     pub icons: Vec<Icon>,
+    pub minimap_colours: Vec<MinimapColours>,
     pub styles: Vec<Style>,
     pub textures: Vec<TerrainTexture>,
     pub blend_masks: Vec<BlendMasks>,

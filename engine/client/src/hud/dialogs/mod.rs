@@ -5,6 +5,7 @@ mod diplomacy;
 mod files;
 mod join;
 mod keys;
+mod lineage;
 mod lines;
 mod menu;
 mod results;

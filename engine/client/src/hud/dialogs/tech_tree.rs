@@ -5,6 +5,7 @@ use bartizan_sim::{Product, View};
 use egui::{Align2, Color32, Rect, Shape, Stroke, pos2, vec2};
 
 use super::Dialog;
+use super::lineage::{Cell, Offer, arrange};
 use super::syllabus::Pending;
 use crate::client::Client;
 use crate::hud::glyph::{self, Glyph};
@@ -15,6 +16,8 @@ use crate::hud::theme;
 const MARGIN: egui::Vec2 = vec2(40.0, 44.0);
 /// The room for one thing, at most.
 const PITCH: f32 = 78.0;
+/// The room round a button, which the lines run through.
+const GAP: egui::Vec2 = vec2(6.0, 10.0);
 const GUTTER: f32 = 18.0;
 /// The narrowest that a maker's column is.
 const NARROWEST: f32 = 140.0;
@@ -41,17 +44,21 @@ impl Client {
         let band = chart.height() / eras.len().max(1) as f32;
         let rows = ((band / 60.0) as usize).clamp(1, 4);
         let pitch = ((band - 8.0) / rows as f32).min(PITCH);
-        let in_era = |lessons: &[Lesson], era| {
-            Vec::from_iter(lessons.iter().filter(|it| it.era == era).copied())
-        };
-        let width = |lessons: &[Lesson]| {
-            let most = eras.iter().map(|&era| in_era(lessons, era).len()).max().unwrap_or(0);
-            (most.div_ceil(rows) as f32 * pitch).max(NARROWEST)
-        };
+        let columns = syllabus.iter().map(|(maker, lessons)| {
+            let offers = lessons.iter().map(|lesson| Offer {
+                band: eras.partition_point(|&era| era < lesson.era),
+                after: lessons.iter().position(|it| Some(it.product) == lesson.after),
+            });
+            let offers = Vec::from_iter(offers);
+            let cells = arrange(&offers, rows);
+            let lanes = cells.iter().map(|(lane, _)| lane + 1).max().unwrap_or(0);
+            (maker, lessons, offers, cells, (lanes as f32 * pitch).max(NARROWEST))
+        });
+        let columns = Vec::from_iter(columns);
         self.scroll_bar(
             pen,
             room,
-            MARGIN.x + syllabus.iter().map(|it| width(&it.1) + GUTTER).sum::<f32>(),
+            MARGIN.x + columns.iter().map(|(.., width)| width + GUTTER).sum::<f32>(),
             &mut dialog.scroll,
         );
 
@@ -76,9 +83,8 @@ impl Client {
                     .with_angle(-std::f32::consts::FRAC_PI_2),
             );
         }
-        for (maker, lessons) in syllabus {
-            let column =
-                Rect::from_x_y_ranges(left..=left + width(lessons), room.top()..=chart.bottom());
+        for (maker, lessons, offers, cells, width) in columns {
+            let column = Rect::from_x_y_ranges(left..=left + width, room.top()..=chart.bottom());
             left = column.right() + GUTTER;
             let Some(maker) = view.kind(self.seat, *maker).filter(|_| column.intersects(room))
             else {
@@ -96,21 +102,16 @@ impl Client {
             pen.write(column.min + vec2(44.0, 20.0), Align2::LEFT_CENTER, name, theme::INK);
             let rule = [room.top(), chart.bottom()].map(|y| pos2(column.right() + GUTTER / 2.0, y));
             pen.put(Layer::Under, Shape::line_segment(rule, Stroke::new(1.0, theme::OLD_BRASS)));
-            let across = ((column.width() / pitch + 0.01) as usize).max(1);
-            for (index, &era) in eras.iter().enumerate() {
-                for (place, lesson) in in_era(lessons, era).into_iter().enumerate() {
-                    let corner = vec2((place % across) as f32, (place / across) as f32) * pitch
-                        + vec2(3.0, 6.0 + band * index as f32);
-                    self.show_lesson(
-                        pen,
-                        view,
-                        Rect::from_min_size(
-                            pos2(column.left(), chart.top()) + corner,
-                            vec2(pitch - 6.0, pitch - 6.0),
-                        ),
-                        lesson,
-                    );
+            let place = |(lane, row): Cell| {
+                let down = band * (row / rows) as f32 + pitch * (row % rows) as f32 + GAP.y - 3.0;
+                let corner = pos2(column.left() + pitch * lane as f32 + 3.0, chart.top() + down);
+                Rect::from_min_size(corner, egui::Vec2::splat(pitch) - GAP)
+            };
+            for ((lesson, offer), &cell) in lessons.iter().zip(offers).zip(&cells) {
+                if let Some(after) = offer.after {
+                    link(pen, place(cells[after]), place(cell));
                 }
+                self.show_lesson(pen, view, place(cell), *lesson);
             }
         }
     }
@@ -142,5 +143,15 @@ impl Client {
             );
             self.hud.tip = Some(tip);
         }
+    }
+}
+
+/// A line from the foot of one button to the head of another, or to its foot if it is no lower.
+fn link(pen: &Pen<'_>, from: Rect, to: Rect) {
+    let (start, turn) = (from.center_bottom(), from.bottom() + GAP.y / 2.0);
+    let end = if to.top() > from.top() { to.center_top() } else { to.center_bottom() };
+    let way = [start, pos2(start.x, turn), pos2(end.x, turn), end];
+    for leg in way.windows(2) {
+        pen.fill(Rect::from_two_pos(leg[0], leg[1]).expand(1.0), theme::BRASS);
     }
 }
