@@ -25,21 +25,25 @@ pub use self::{import::import, reference::reference_match};
 pub mod rules {
     pub use bartizan_rules::{
         ActiveId, AttributeId, CheatId, CivId, DamageTypeId, Diagnostic, DifficultyId, FormationId,
-        Id, Kind, KindId, LookupError, MapId, Progress, ResourceId, Roster, Rules, StanceId,
-        TechId, TerrainId,
+        Id, Kind, KindId, LookupError, MapId, Names, Place, Progress, ResourceId, Roster, Rules,
+        Severity, StanceId, SubjectId, TechId, TerrainId,
     };
 }
 
 /// A match in progress.
 pub mod runtime {
-    pub use bartizan_runtime::{Entrant, Holder, LoadError, Session, Skirmish, SkirmishError};
+    pub use bartizan_runtime::{
+        Entrant, Holder, LoadError, Session, Skirmish, SkirmishError, WriteError,
+    };
+    pub use bartizan_sim::ReloadError;
 }
 
 /// Reading a match, and giving orders in it.
 pub mod sim {
     pub use bartizan_sim::{
-        Action, Attitude, Command, Entity, EntityId, Event, Fixed, Hash, Mark, PlayerId, Product,
-        Refusal, Reveal, Shape, Tile, Vec2, View,
+        Action, Attitude, Command, Countdown, Entity, EntityId, Event, Fixed, Ground, Hash, Load,
+        Mark, Player, PlayerId, Product, Queue, Queued, Rally, Refusal, Reveal, Shape, Site, Tally,
+        Terms, Tile, TileRect, Triumph, Vec2, View,
     };
 }
 

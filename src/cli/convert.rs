@@ -16,7 +16,7 @@ pub(super) struct Convert {
     #[arg(short, long = "output", value_name = "DIR")]
     output: PathBuf,
     /// The pack's name [default: aok, aoc or hd, by edition]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "NAME")]
     name: Option<String>,
     /// Write a mod that holds only the differences from this source
     #[arg(long, value_name = "SOURCE")]
@@ -37,7 +37,8 @@ impl Convert {
         let summary = bartizan_converter::convert(&self.source, &self.output, &options)?;
         let (lines, files) = (counted(summary.lines, "line"), counted(summary.files, "rule file"));
         say!(
-            "Wrote the pack `{}` to {}: {lines} in {files}.",
+            "Wrote the {} `{}` to {}: {lines} in {files}.",
+            if self.interface { "interface of" } else { "pack" },
             summary.name,
             self.output.display()
         )?;

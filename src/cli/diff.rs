@@ -1,13 +1,13 @@
 //! `bartizan diff`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bartizan_rules::Difference;
 use serde_json::{Value, json};
 
-use super::markup::markdown;
-use super::packs::Packs;
+use super::shared::markup::markdown;
+use super::shared::packs::Packs;
 use super::{counted, printable};
 
 /// List the values that differ between two packs, once their starting upgrades have acted
@@ -38,6 +38,7 @@ pub(super) struct Diff {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
+    #[value(alias = "human")]
     Text,
     Markdown,
     Json,
@@ -46,11 +47,16 @@ enum Format {
 impl Diff {
     pub(super) fn run(self) -> Result<()> {
         let format = if self.json { Format::Json } else { self.format };
-        let load = |pack: &PathBuf| {
-            let wanted = [&self.packs[..], std::slice::from_ref(pack)].concat();
+        let load = |pack: &Path| {
+            let wanted = [&self.packs[..], &[pack.to_owned()]].concat();
             Packs::converting(&wanted)?.rules_or_json(format == Format::Json)
         };
-        let (before, after) = (load(&self.before)?, load(&self.after)?);
+        let after = load(&self.after)?;
+        // A mod's own dependency goes by its name, wherever it was found.
+        let mut needed = after.packs().iter().rev().skip(1);
+        let needed = needed.find(|it| self.before == Path::new(it.name()) && !self.before.exists());
+        let found = needed.and_then(|it| it.path()).filter(|path| path.exists());
+        let before = load(found.unwrap_or(&self.before))?;
         let differences = after.differences(&before, self.seed);
         let text = match format {
             Format::Json => {

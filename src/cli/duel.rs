@@ -8,18 +8,20 @@ use bartizan_sim::{Fixed, Vec2};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::armies::army;
-use super::packs::{Packs, playable};
+use super::shared::armies::army;
+use super::shared::packs::{Packs, playable};
 use super::{interval, number, printable};
 
 /// Fight two armies against each other over many seeds
 ///
 /// A SIDE lists entities, such as "20 Archer" or "10 Spearman, 5 Archer". A tech or a civilisation
-/// in the list is that side's: "20 Archer, Fletching, Britons".
+/// in the list is that side's: "20 Archer, Whetstones, Wardens".
 #[derive(clap::Args)]
 pub(super) struct Duel {
+    /// One army
     #[arg(value_name = "SIDE")]
     first: String,
+    /// The other
     #[arg(value_name = "SIDE")]
     second: String,
     /// A pack to take the rules from; may be repeated

@@ -26,7 +26,7 @@ impl Edit {
         use anyhow::Context;
         use bartizan_studio::StudioError;
 
-        use super::packs::{Packs, fail};
+        use super::shared::packs::{Packs, fail};
 
         let wanted = self.pack.as_deref().map(super::convert::if_needed).transpose()?;
         let is_converted = wanted != self.pack;

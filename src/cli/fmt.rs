@@ -8,7 +8,7 @@ use bartizan_nyan::{Diagnostic, Source, format};
 use bartizan_rules::TextFile;
 use bartizan_runtime::write_whole;
 
-use super::packs::{Packs, fail};
+use super::shared::packs::{Packs, fail};
 use super::{counted, printable};
 
 /// Lay rule files out in the one canonical way

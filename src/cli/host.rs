@@ -8,12 +8,12 @@ use bartizan_runtime::net::{self, Hosting, Party};
 use bartizan_runtime::{Driver, Holder, Session};
 use bartizan_sim::PlayerId;
 
-use super::finale::{Deadline, Finale, seconds};
-use super::packs::{Packs, keep};
-use super::party::{Pacer, judge, listen, rest};
-use super::run::follow_files;
-use super::skirmish::SkirmishArgs;
-use super::window::{Window, require};
+use super::shared::finale::{Deadline, Finale, seconds};
+use super::shared::packs::{Packs, keep};
+use super::shared::party::{Pacer, judge, listen, rest};
+use super::shared::reloads::follow_files;
+use super::shared::skirmish::SkirmishArgs;
+use super::shared::window::{Window, require};
 
 /// Host a network game
 #[derive(clap::Args)]

@@ -6,12 +6,12 @@ use anyhow::{Result, bail, ensure};
 use bartizan_runtime::Driver;
 use bartizan_runtime::net::{Guest, Joiner, Joining, Party};
 
-use super::finale::Finale;
-use super::packs::{Candidates, keep};
-use super::party::{Pacer, judge, listen, rest};
 use super::printable;
-use super::run::tell_of_reload;
-use super::window::{Window, require};
+use super::shared::finale::Finale;
+use super::shared::packs::{Candidates, keep};
+use super::shared::party::{Pacer, judge, listen, rest};
+use super::shared::reloads::tell_of_reload;
+use super::shared::window::{Window, require};
 
 /// Join a network game
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(super) struct Join {
     #[command(flatten)]
     candidates: Candidates,
     /// Write a replay as the match goes
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Open no window; the computer plays the seat, and the host's packs are accepted
     #[arg(long)]

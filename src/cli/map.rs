@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use bartizan_runtime::write_whole;
 use bartizan_sim::{MAX_PLAYERS, SetupError};
 
-use super::packs::Packs;
+use super::shared::packs::Packs;
 
 /// Generate a map and store it as a rule file, to edit and to ship in a pack
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ impl Map {
         ensure!(self.force || !self.output.is_file(), "{path} is there; --force replaces it");
         ensure!(self.players <= MAX_PLAYERS, SetupError::Seats(self.players));
         let rules = Packs::converting(&self.packs)?.rules()?;
-        super::packs::playable(&rules)?;
+        super::shared::packs::playable(&rules)?;
         let map = self.map.as_ref().map(|name| rules.find(name)).transpose()?;
         let teams = vec![None; self.players];
         let layout = bartizan_mapgen::generate(&rules, map, self.size, &teams, self.seed)?;

@@ -1,4 +1,4 @@
-//! The subcommands, one to a file, and what they share.
+//! The subcommands, one to a file or folder.
 
 /// Prints a result. Unlike `println!`, it fails rather than panics when nobody is reading.
 macro_rules! say {
@@ -8,7 +8,6 @@ macro_rules! say {
     }};
 }
 
-mod armies;
 mod bench;
 mod check;
 mod convert;
@@ -17,31 +16,25 @@ mod doc;
 mod duel;
 mod edit;
 mod eval;
-mod finale;
 mod fmt;
 mod host;
 mod import;
 mod join;
 mod lsp;
 mod map;
-mod markup;
 mod new;
 mod pack;
-mod packs;
-mod party;
 mod play;
 mod reference;
 mod replay;
 mod run;
+mod shared;
 mod shell;
 mod show;
-mod skirmish;
 mod soak;
-mod summary;
 mod test;
 mod tournament;
 mod verify;
-mod window;
 
 use anyhow::Result;
 

@@ -7,7 +7,7 @@ use bartizan_rules::{MANIFEST, Pack as Contents};
 use bartizan_runtime::{data_folder, write_whole};
 
 use super::counted;
-use super::packs::{Packs, fail};
+use super::shared::packs::{Packs, fail};
 
 /// What a zip may unpack to and still be loaded.
 const LARGEST_ZIP: usize = u32::MAX as usize;

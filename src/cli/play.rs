@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::skirmish::SkirmishArgs;
-use super::window::Window;
+use super::shared::skirmish::SkirmishArgs;
+use super::shared::window::Window;
 #[cfg(feature = "gui")]
-use super::window::{games, require};
+use super::shared::window::{games, require};
 
 /// Start a skirmish against the computer; rules reload when they are saved
 #[derive(Default, clap::Args)]
@@ -13,7 +13,7 @@ pub(super) struct Play {
     #[command(flatten)]
     skirmish: SkirmishArgs,
     /// Play the game's guided first game, which teaches the controls
-    #[arg(long)]
+    #[arg(long, conflicts_with = "load")]
     guide: bool,
     #[command(flatten)]
     window: Window,
@@ -67,8 +67,8 @@ impl Play {
         for pack in packs.named()? {
             if let Some(folder) = pack.path().filter(|path| path.is_dir()) {
                 eprintln!(
-                    "Edit the rules in {}; saving a file changes a running match.",
-                    folder.display()
+                    "Saving a rule file changes the running match. They are in {}",
+                    std::path::absolute(folder)?.display()
                 );
             }
         }
@@ -85,8 +85,8 @@ impl Play {
     }
 
     fn play_unseen(&self, rules: std::sync::Arc<bartizan_rules::Rules>) -> Result<()> {
-        use super::finale::{Deadline, screenshot};
-        use super::summary::Summary;
+        use super::shared::finale::{Deadline, screenshot};
+        use super::shared::summary::Summary;
 
         const MINUTES: f64 = 8.0;
         eprintln!(
@@ -94,7 +94,7 @@ impl Play {
         );
         let mut session = self.skirmish.start(rules, &[])?;
         if let Some(path) = &self.skirmish.record {
-            super::packs::keep(session.rules());
+            super::shared::packs::keep(session.rules());
             session.record(path, None)?;
         }
         while !(Deadline { seconds: Some(MINUTES * 60.0) }).ends(&session) {

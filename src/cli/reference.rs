@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 
-use super::summary::Summary;
+use super::shared::summary::Summary;
 
 /// Play the match that every build must end on the same hash, and print how it stands as JSON
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use bartizan_runtime::{Driver, LoadError, Playback};
 
-use super::finale::{Deadline, Finale};
-use super::packs::Candidates;
 use super::printable;
-use super::window::{Window, require};
+use super::shared::finale::{Finale, seconds};
+use super::shared::packs::Candidates;
+use super::shared::window::{Window, require};
 
 /// Watch a recorded match, or check that it still plays the same
 #[derive(clap::Args)]
@@ -24,8 +24,9 @@ pub(super) struct Replay {
     /// Play it with no window, returning to each snapshot if it differs
     #[arg(long, conflicts_with = "verify")]
     headless: bool,
-    #[command(flatten)]
-    deadline: Deadline,
+    /// Play it with no window, up to this game time
+    #[arg(long, value_name = "N", value_parser = seconds)]
+    seconds: Option<f64>,
     #[command(flatten)]
     finale: Finale,
     #[command(flatten)]
@@ -37,7 +38,8 @@ impl Replay {
         let (packs, shown) = (self.candidates.packs()?, self.file.display());
         let mut playback = Playback::open(&self.file, &packs.archive()?)
             .with_context(|| format!("cannot open {shown}"))?;
-        if !self.verify && !self.headless && self.finale == Finale::default() {
+        let is_headless = self.verify || self.headless || self.seconds.is_some();
+        if !is_headless && self.finale == Finale::default() {
             require("--verify` or `--headless")?;
             #[cfg(feature = "gui")]
             return self.window.enter(
@@ -46,7 +48,7 @@ impl Replay {
                 None,
             );
         }
-        let end = self.deadline.seconds.map_or(f64::INFINITY, |seconds| seconds * 1000.0);
+        let end = self.seconds.map_or(f64::INFINITY, |seconds| seconds * 1000.0);
         let is_stopped = |it: &Playback| it.is_over() || self.verify && it.divergence().is_some();
         while !is_stopped(&playback) && (playback.session().view().clock() as f64) < end {
             playback.play_tick();

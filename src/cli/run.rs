@@ -7,10 +7,11 @@ use bartizan_rules::Checked;
 use bartizan_runtime::{Clock, Driver, Session, Watcher};
 use bartizan_sim::Event;
 
-use super::finale::{Deadline, Finale};
-use super::packs::{fail, keep};
-use super::skirmish::SkirmishArgs;
-use super::{counted, printable};
+use super::printable;
+use super::shared::finale::{Deadline, Finale};
+use super::shared::packs::keep;
+use super::shared::reloads::follow_files;
+use super::shared::skirmish::SkirmishArgs;
 
 /// Play a match between computer players, with no window
 #[derive(clap::Args)]
@@ -66,32 +67,6 @@ fn tick(session: &mut Session) {
         let name = printable(session.rules().names().of(kind));
         eprintln!("warning: a chain of reactions outgrew its limit at `{name}`, and was cut short");
     }
-}
-
-/// Takes up saved rules and says what has changed, or else says why not.
-pub(super) fn follow_files(driver: &mut impl Driver, watcher: &Watcher) {
-    if let Some(checked) = watcher.poll() {
-        let old = driver.session().rules().clone();
-        match checked.rules.as_ref().map(|rules| driver.swap_rules(rules)) {
-            Some(Ok(())) => tell_of_reload(driver.session(), &old),
-            failure => {
-                match failure {
-                    Some(Err(error)) => eprintln!("error: {}", printable(&error.to_string())),
-                    _ => drop(fail(&checked.diagnostics)),
-                }
-                eprintln!("the match goes on under the old rules");
-            }
-        }
-        watcher.follow(driver.session().rules());
-    }
-    watcher.warnings().iter().flatten().for_each(|warning| eprintln!("{warning}\n"));
-}
-
-pub(super) fn tell_of_reload(session: &Session, old: &bartizan_rules::Rules) {
-    let changes = session.rules().changes_since(old);
-    let (tick, count) = (session.view().tick(), counted(changes.len(), "change"));
-    let lines = changes.iter().map(|change| format!("\n  {}", session.describe(change)));
-    eprintln!("reloaded at tick {tick}: {count}{}", printable(&lines.collect::<String>()));
 }
 
 fn keep_real_time(session: &mut Session, watcher: &Watcher, deadline: &Deadline) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bartizan_rules::{Card, Entry, Figure, Progress, Reason, Rules};
 use serde_json::{Map, Value, json};
 
-use super::packs::Packs;
+use super::shared::packs::Packs;
 use super::{Reported, number, printable};
 
 /// Show what something is, and which lines made it so

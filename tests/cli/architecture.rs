@@ -149,7 +149,7 @@ fn what_runs_in_a_browser_leaves_files_clocks_and_threads_to_the_platform_layer(
     let native = [
         "data_folder/",
         "watcher/",
-        "offstage.rs",
+        "costs.rs",
         "screenshot.rs",
         "speaker.rs",
         "/dial.rs",

@@ -19,9 +19,9 @@ fn routes_are_measured_against_the_listed_optimum() {
     // The second starts in a tree, and is passed over.
     scratch.write("wall.map.scen", "version 1\n0 wall 5 3 0 0 4 0 6.83\n0 wall 5 3 2 0 4 0 2\n");
     let printed =
-        scratch.run(&["bench", "routes", "--map", "wall.map", "--json"]).succeeds().json();
+        scratch.run(&["bench", "routes", "--map-file", "wall.map", "--json"]).succeeds().json();
     let result = &printed["benchmarks"][0];
     assert_eq!(result["problems"], 1);
     assert!((0.85..=1.0).contains(&result["worst_length"].as_f64().unwrap()), "{result}");
-    scratch.run(&["bench", "routes", "--map", "wall.map.scen"]).fails_saying(&["no map"]);
+    scratch.run(&["bench", "routes", "--map-file", "wall.map.scen"]).fails_saying(&["no map"]);
 }

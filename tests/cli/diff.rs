@@ -74,3 +74,15 @@ fn names_stay_text_in_markdown() {
     assert_eq!(row.replace("\\|", "").matches('|').count(), 5);
     assert!(["<", " [", "://", "@a", " `"].iter().all(|markup| !row.contains(markup)), "{row}");
 }
+
+#[test]
+fn the_base_beside_a_mod_goes_by_its_name() {
+    let scratch = Scratch::new();
+    scratch.write_mod("base", "marches", "");
+    scratch.write_mod("top", "base", "A<marches.units.Archer>():\n    name = \"Bowman\"\n");
+    std::fs::create_dir(scratch.path("mods")).unwrap();
+    for pack in ["base", "top"] {
+        std::fs::rename(scratch.path(pack), scratch.path("mods").join(pack)).unwrap();
+    }
+    assert!(scratch.run(&["diff", "base", "mods/top"]).succeeds().out.contains("Bowman"));
+}

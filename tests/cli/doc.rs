@@ -19,6 +19,12 @@ fn the_site_has_cards_pictures_trees_and_counters_and_no_dead_link() {
     let row = "| `radius` | `float` | `0.2` | tiles | 0 to 4 | Half its width. |";
     assert!(scratch.read("out/api.md").contains(row));
 
+    let api = scratch.read("out/api.html");
+    assert!(api.contains("<td>Half its width.</td>"));
+    for anchor in api.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+        assert!(api.contains(&format!("id=\"{anchor}\"")), "{anchor}");
+    }
+
     let spearman = scratch.read("out/entity-marches-units-spearman.html");
     let section = |heading: &str| spearman.split("<h2").find(|it| it.contains(heading)).unwrap();
     assert!(spearman.contains("Food 35, Wood 20") && spearman.contains("max = 42"));
@@ -30,6 +36,7 @@ fn the_site_has_cards_pictures_trees_and_counters_and_no_dead_link() {
     ] {
         assert!(section(heading).contains(name), "{}", section(heading));
     }
+    assert!(!spearman.contains("Galley"), "ships and soldiers do not duel");
     assert!(scratch.read("out/tech-marches-techs-fletching.html").contains("Broadheads"));
     let tree = scratch.read("out/tree-marches-peoples-wardens.html");
     assert!(
@@ -44,6 +51,9 @@ fn the_site_has_cards_pictures_trees_and_counters_and_no_dead_link() {
         assert!(!page.contains("<b>[x]"), "{path:?}");
         let links = ["href=\"", "src=\""].into_iter().flat_map(|it| page.split(it).skip(1));
         for link in links.map(|rest| rest.split(['"', '#']).next().unwrap()) {
+            // The links within the API's page are checked above.
+            let link =
+                if link.is_empty() && path.ends_with("api.html") { "api.html" } else { link };
             assert!(scratch.path("out").join(link).is_file(), "{path:?} links to {link}");
             pictures += usize::from(link.ends_with(".png"));
         }

@@ -36,6 +36,7 @@ fn so_does_one_of_converted_age_of_kings_whose_files_carry_none_of_it() {
     is_saved_and_replayed(&scratch, "game");
     std::fs::remove_dir_all(scratch.path("home")).unwrap();
     run(&scratch, "replay a.replay --verify").fails_saying(&["a.replay", "the pack `aok`"]);
+    run(&scratch, "run --load deep/a.save").fails_saying(&["a.save", "the pack `aok`"]);
     run(&scratch, "replay a.replay --verify --pack game").succeeds();
     scratch.edit("game/units/archer.nyan", "max = 30", "max = 31");
     let edited = run(&scratch, "run game --load deep/a.save --seconds 80").succeeds();
@@ -54,7 +55,7 @@ fn a_save_follows_edited_rules_and_a_replay_keeps_to_its_own() {
     assert_eq!(result(&scratch, "replay a.replay --verify --pack swift")["hash"], whole["hash"]);
     run(&scratch, "run swift colony --load a.save").fails_saying(&["another game"]);
     std::fs::remove_dir_all(scratch.path("swift")).unwrap();
-    run(&scratch, "run --load a.save").fails_saying(&["a.save", "the pack `swift` 1.0.0"]);
+    assert_eq!(result(&scratch, "run --load a.save --seconds 60")["hash"], whole["hash"]);
 }
 
 #[test]
@@ -65,6 +66,8 @@ fn the_wrong_file_is_named_and_a_failed_save_is_an_error() {
     run(&scratch, "replay a.save --verify").fails_saying(&["a.save", "but a saved match"]);
     run(&scratch, "replay none --verify").fails_saying(&["cannot open none"]);
     run(&scratch, "replay a.replay").fails_saying(&["--verify"]);
+    assert_eq!(result(&scratch, "replay a.replay --seconds 4")["seconds"], 4.0);
+    assert_eq!(run(&scratch, "play --guide --load a.save").status, Some(2));
     run(&scratch, "run --seconds 1 --save a.save/b").fails_saying(&["cannot write a.save/b"]);
     let mut bytes = std::fs::read(scratch.path("a.replay")).unwrap();
     bytes.pop();
@@ -84,7 +87,7 @@ fn the_samples_of_each_format_open() {
         scratch.write(sample, std::fs::read(repository("tests/samples").join(sample)).unwrap());
     }
     let saved = result(&scratch, "run --load 1.save --seconds 0");
-    assert_eq!((&saved["ticks"], &saved["players"][1]["buildings"]), (&json!(56250), &json!(42)));
+    assert_eq!((&saved["ticks"], &saved["players"][1]["buildings"]), (&json!(56250), &json!(40)));
     assert_eq!(result(&scratch, "run --load 1.save --seconds 930")["seconds"], 930.0);
     assert_eq!(result(&scratch, "replay 1.replay --headless")["ticks"], 9375);
 }

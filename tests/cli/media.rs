@@ -110,7 +110,7 @@ fn converts_in_full(scratch: &Scratch) {
     );
     let grass = "Grass\n    flat = \"#3600c9\"\n    sunlit = \"#3700c8\"\n    shaded = \"#3500ca\"";
     assert_holds(scratch, "aok/terrains.nyan", &[grass]);
-    assert!(scratch.run(&["show", "--pack", "aok", "unit:66"]).succeeds().out.contains("#4100be"));
+    assert_holds(scratch, "aok/nature.nyan", &["Dot(Blip):\n        colour = \"#4100be\""]);
     assert_holds(scratch, "aok/report.txt", &["2.slp, it does not play Strike", "Knight: without"]);
 
     let (width, colours) = picture(scratch, "aok/art/graphics/12-10x5.png");

@@ -73,7 +73,6 @@ pub(crate) struct UnitArt {
     /// The same for its help.
     pub(crate) help: i32,
     pub(crate) icon: Option<u16>,
-    pub(crate) minimap_mode: u8,
     /// A palette index, or 0 for its owner's colour.
     pub(crate) minimap_colour: u8,
     pub(crate) standing: Option<GraphicId>,

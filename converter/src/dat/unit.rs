@@ -35,6 +35,7 @@ pub(crate) struct Unit {
     pub(crate) carry: i16,
     pub(crate) decay: f32,
     pub(crate) combat_level: u8,
+    pub(crate) minimap_mode: u8,
     pub(crate) interface: u8,
     pub(crate) obstruction: u8,
     pub(crate) storage: Vec<Storage>,
@@ -154,10 +155,8 @@ impl Unit {
             carry: at.i16()?,
             decay: at.f32()?,
             combat_level: at.skip(1)?.u8()?,
-            interface: {
-                art.minimap_mode = at.skip(1)?.u8()?;
-                at.u8()?
-            },
+            minimap_mode: at.skip(1)?.u8()?,
+            interface: at.u8()?,
             obstruction: {
                 (art.minimap_colour, art.help) = (at.skip(4)?.u8()?, at.i32()?);
                 at.skip(13)?.u8()?

@@ -8,7 +8,7 @@ use crate::translate::{CONTROLS, title};
 
 /// The same objects, references and aliases, with none of the game's figures, text or art. A
 /// number that cannot be left out is 1, or the nearest that its member allows; such a text is its
-/// object's name.
+/// object's name, and such a colour is grey.
 pub(crate) fn interface(document: &Document, api: &Outline) -> Document {
     let ancestry = Ancestry { document, api };
     let files = document.iter().filter(|(file, _)| *file != CONTROLS).map(|(file, objects)| {
@@ -39,7 +39,11 @@ fn blank<'a>(ancestry: &Ancestry<'a>, object: &'a Object) -> Object {
                 range.map_or(1.0, |(least, most)| 1_f64.clamp(least, most)).to_string()
             })?,
             None if line.value.starts_with('"') && required && inherited.is_none() => {
-                text(&title(&object.name))
+                if line.value.starts_with("\"#") {
+                    text("#808080")
+                } else {
+                    text(&title(&object.name))
+                }
             }
             None if line.value.starts_with('"')
                 || ["sprite", "scaffolds"].contains(&&*line.member) =>

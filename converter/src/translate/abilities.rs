@@ -202,7 +202,7 @@ impl<'a> Translator<'a> {
 
     /// Only what the engine would not do by itself.
     fn blip(&self, unit: &Unit) -> Option<Draft<'a>> {
-        let (mode, index) = (unit.art.minimap_mode, unit.art.minimap_colour);
+        let (mode, index) = (unit.minimap_mode, unit.art.minimap_colour);
         let (shown, public) = (ON_MINIMAP.contains(&mode), ON_EVERY_MINIMAP.contains(&mode));
         let colour = self.media.filter(|_| shown && index != 0).and_then(|it| it.colour(index));
         (shown != self.body(unit).is_some() || public || colour.is_some()).then(|| {
@@ -239,6 +239,7 @@ impl<'a> Translator<'a> {
         let draft = self
             .draft("Packing", "Transform")
             .value("name", text(if unpacked == unit.id { "Pack" } else { "Unpack" }))
+            .number("slot", 1 + u8::from(unpacked == unit.id))
             .maybe("to", self.state_of(unpacked).filter(|_| unpacked != unit.id));
         Some(draft.number("time", unit.training.as_ref()?.time).number("speed", unit.work.rate))
     }

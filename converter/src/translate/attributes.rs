@@ -41,7 +41,7 @@ fn members(attribute: i16) -> &'static [(&'static str, &'static str)] {
         ARMOUR => &[("Health", "armour")],
         ATTACK => &[("Attack", "damage"), ("Missile", "damage")],
         10 => &[("Attack", "reload"), ("Convert", "reload")],
-        11 => &[("Attack", "accuracy"), ("Convert", "chance")],
+        11 => &[("Attack", "accuracy"), ("Convert", "percent")],
         12 => &[("Attack", "range"), ("Convert", "range")],
         WORK_RATE => &[
             ("Gather", "rate"),

@@ -174,8 +174,8 @@ impl Translator<'_> {
                 return Ok(());
             }
             191 => ("Offerings", self.having("Treasury"), {
-                let (api, line) = change("Treasury", "income");
-                (api, Line { member: "income[*]".to_owned(), ..line })
+                let (api, line) = change("Treasury", "rates");
+                (api, Line { member: "rates[*]".to_owned(), ..line })
             }),
             195 if how == code::SET => ("Haste", self.having("Build"), factor("Build", "speed")),
             _ if id == resource::AGE => {

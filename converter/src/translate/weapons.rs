@@ -158,7 +158,7 @@ impl<'a> Translator<'a> {
         let [least, most, chance] =
             resource::BUILDING_CONVERSION.map(|id| source.resource(id).unwrap_or(0.0));
         let draft = draft
-            .number("chance", chance.round())
+            .number("percent", chance.round())
             .number("least_rounds", (least - usual[0]).round());
         Some(draft.number("most_rounds", (most - usual[1]).round()))
     }

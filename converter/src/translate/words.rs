@@ -78,21 +78,9 @@ pub(super) fn plain_help(help: &str) -> String {
 pub(super) fn file_name(identifier: &str) -> String {
     let name = words(identifier).join("_").to_ascii_lowercase();
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let reserved = [
-        "import",
-        "as",
-        "from",
-        "pass",
-        "inf",
-        "con",
-        "prn",
-        "aux",
-        "nul",
-        "com",
-        "lpt",
-        "automatic",
-    ];
-    if reserved.contains(&stem) { name + "_" } else { name }
+    let reserved = ["con", "prn", "aux", "nul", "com", "lpt", "automatic"];
+    let is_reserved = reserved.contains(&stem) || bartizan_nyan::RESERVED.contains(&stem);
+    if is_reserved { name + "_" } else { name }
 }
 
 #[cfg(test)]

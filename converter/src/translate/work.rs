@@ -53,10 +53,10 @@ impl<'a> Translator<'a> {
                     .set("targets", ["Civilian", "Foot", "Mounted", "TradeCart"].map(tag)))
                 .number("range", combat.range)
                 .number("reload", combat.reload)
-                .number("chance", combat.accuracy)
+                .number("percent", combat.accuracy)
                 .number("least_rounds", task.values[0].round())
                 .number("most_rounds", task.values[1].round())
-                .table("cost", [("Piety".to_owned(), FULL_FAITH)])
+                .table("drain", [("Piety".to_owned(), FULL_FAITH)])
             }),
             task(action::CONVERT).map(|_| {
                 let draft =
@@ -112,9 +112,7 @@ impl<'a> Translator<'a> {
             (unit.building.is_some() && keeps_relics()).then(|| {
                 let draft = self.draft("Relics", "Treasury").based_on("Reliquary");
                 match source.resource(resource::RELIC_INCOME).filter(|income| *income > 0.0) {
-                    Some(income) => {
-                        draft.table("income", [(resource_name(resource::GOLD), income)])
-                    }
+                    Some(income) => draft.table("rates", [(resource_name(resource::GOLD), income)]),
                     None => draft,
                 }
             }),

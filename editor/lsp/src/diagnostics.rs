@@ -127,7 +127,7 @@ impl Report<'_> {
         message.extend(help.iter().map(|help| format!("\nhelp: {help}")));
         let severity = match severity {
             Severity::Error => DiagnosticSeverity::ERROR,
-            Severity::Warning => DiagnosticSeverity::WARNING,
+            _ => DiagnosticSeverity::WARNING,
         };
         let related_information = (!related.is_empty()).then_some(related);
         let shown = plain(range, severity, code, message);

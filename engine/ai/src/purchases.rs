@@ -46,7 +46,7 @@ impl<'a> Search<'_, '_, 'a> {
         self.effort = self.effort.checked_sub(1).filter(|_| depth < DEPTH)?;
         let (turn, depth) = (self.turn, depth + 1);
         let terms = turn.view.terms(turn.seat, product)?;
-        let (at, requires) = turn.needs(product)?;
+        let (at, requires) = product.needs(turn.roster)?;
         let mut way = self.meet_all(requires, depth)?;
         if let Some(enablers) = turn.catalogue.enablers.get(&product) {
             let ways = enablers.iter().filter_map(|&tech| self.know(tech, depth));
@@ -143,7 +143,7 @@ impl<'a> Turn<'_, 'a> {
     pub(crate) fn is_on_offer(&self, product: Product) -> bool {
         let (view, seat) = (self.view, self.seat);
         !self.catalogue.enablers.contains_key(&product)
-            && self.needs(product).zip(view.terms(seat, product)).is_some_and(
+            && product.needs(self.roster).zip(view.terms(seat, product)).is_some_and(
                 |((at, requires), terms)| {
                     requires.iter().all(|it| view.holds(seat, it))
                         && self.makers(at, terms.built).next().is_some()
@@ -175,16 +175,6 @@ impl<'a> Turn<'_, 'a> {
         self.best(role, |kind, price| fits(kind).then_some(price))
     }
 
-    /// Who makes a product, and what it requires.
-    pub(crate) fn needs(&self, product: Product) -> Option<(&'a Selector, &'a [Condition])> {
-        match product {
-            Product::Kind(id) => {
-                self.roster.kind(id)?.creatable().map(|it| (&it.at, &it.requires[..]))
-            }
-            Product::Tech(id) => self.roster.tech(id).map(|it| (&it.at, &it.requires[..])),
-        }
-    }
-
     pub(crate) fn makers(&self, at: &'a Selector, built: bool) -> impl Iterator<Item = Entity<'a>> {
         let (builders, creators) =
             if built { (&self.own[..], &[][..]) } else { (&[][..], &self.creators[..]) };
@@ -210,7 +200,7 @@ impl<'a> Turn<'_, 'a> {
     }
 
     pub(crate) fn ready_maker(&self, product: Product) -> Option<Entity<'a>> {
-        self.makers(self.needs(product)?.0, false).find(|maker| self.is_ready(maker))
+        self.makers(product.needs(self.roster)?.0, false).find(|maker| self.is_ready(maker))
     }
 
     /// Takes the next step towards a product, or saves for that. Says whether it was the last.
@@ -239,7 +229,7 @@ impl<'a> Turn<'_, 'a> {
         match product {
             Product::Kind(kind) if terms.built => self.build(self.roster.kind(kind)?, site)?,
             _ => {
-                let makers = self.makers(self.needs(product)?.0, false);
+                let makers = self.makers(product.needs(self.roster)?.0, false);
                 let short =
                     |it: &Entity<'a>| self.view.queue(it).is_none_or(|it| it.items.len() < 2);
                 // A tech is worth a place in line, and a unit is not.

@@ -1,7 +1,7 @@
 //! Where a building goes, and who goes to raise it.
 
 use bartizan_rules::Kind;
-use bartizan_sim::{Action, Entity, Fixed, PlayerId, Tile, TileRect, Vec2};
+use bartizan_sim::{Action, Entity, Fixed, PlayerId, Tile, TileRect, Vec2, site_area};
 
 use crate::atlas::Region;
 use crate::catalogue::{Role, is_maker};
@@ -25,15 +25,6 @@ pub(crate) enum Site {
     Field,
 }
 
-fn area(kind: &Kind, at: Vec2) -> TileRect {
-    let (width, depth) = kind.footprint.as_ref().map_or((1, 1), |it| (it.width, it.depth));
-    TileRect::around(at, width, depth)
-}
-
-fn closes_ground(kind: &Kind) -> bool {
-    kind.footprint.as_ref().is_some_and(|it| it.solid) || !kind.pieces.is_empty()
-}
-
 impl<'a> Turn<'_, 'a> {
     /// Lays a site and sends its builders.
     pub(crate) fn build(&mut self, kind: &'a Kind, site: Option<Site>) -> Option<()> {
@@ -46,7 +37,7 @@ impl<'a> Turn<'_, 'a> {
         for _ in 0..self.crew_for(kind) {
             crew.extend(self.builder(kind, at).map(|it| it.id).inspect(|&id| self.spare(id)));
         }
-        self.laid.push((kind.id, area(kind, at)));
+        self.laid.push((kind.id, site_area(kind, at)));
         self.order(crew, Action::Build { kind: kind.id, at });
         Some(())
     }
@@ -109,7 +100,7 @@ impl<'a> Turn<'_, 'a> {
                 let nearest = if is_particular || is_home {
                     0
                 } else {
-                    YARD + area(kind, self.home).count().isqrt() as i32 / 2
+                    YARD + site_area(kind, self.home).count().isqrt() as i32 / 2
                 };
                 (nearest..TOWN).chain(2..nearest).find_map(|radius| {
                     let mut ring: Vec<_> = rings(self.home, radius).collect();
@@ -150,8 +141,8 @@ impl<'a> Turn<'_, 'a> {
     /// Whether a `kind` may stand at `at`, can be walked to, and shuts nothing in. It keeps `margin`
     /// tiles from what nature has standing.
     fn suits(&self, kind: &'a Kind, at: Vec2, margin: i32) -> bool {
-        let (view, land, area) = (self.view, &self.memory.land, area(kind, at));
-        let lane = area.grown(i32::from(closes_ground(kind)));
+        let (view, land, area) = (self.view, &self.memory.land, site_area(kind, at));
+        let lane = area.grown(i32::from(kind.closes_ground()));
         let rim = || lane.tiles().filter(|&tile| !area.contains(tile));
         let is_open = |tile| land.region(tile) == Some(Region::HOME);
         let reachable = match margin {
@@ -163,7 +154,7 @@ impl<'a> Turn<'_, 'a> {
                 true => area.grown(margin),
                 false => lane,
             };
-            other.alive && closes_ground(self.plain(other)) && other.tiles().overlaps(kept)
+            other.alive && self.plain(other).closes_ground() && other.tiles().overlaps(kept)
         };
         reachable
             && view.ground().clamp(at) == at

@@ -16,6 +16,7 @@ use crate::convert::loose;
 use crate::gallery::Gallery;
 use crate::hud::{Hud, order_in};
 use crate::input::{Devices, Gestures, Selection, Viewpoint};
+use crate::queries::{believed, homes, inspectable};
 use crate::settings::Settings;
 use crate::sound::Noises;
 use crate::words::Words;
@@ -220,8 +221,14 @@ impl Client {
 
     pub(crate) fn mark(&mut self, occasion: Occasion) {
         let stand_in = match occasion {
-            Occasion::OnMonument | Occasion::OnHoard => Some(Occasion::OnAnnouncement),
+            Occasion::OnMonument | Occasion::OnHoard | Occasion::OnSpying => {
+                Some(Occasion::OnAnnouncement)
+            }
             Occasion::OnMonumentLost | Occasion::OnHoardLost => Some(Occasion::OnDefeat),
+            Occasion::OnPredator => Some(Occasion::OnTownAttacked),
+            Occasion::OnTemptation => Some(Occasion::OnArmyAttacked),
+            Occasion::OnPickUp => Some(Occasion::OnHerding),
+            Occasion::OnDeparture => Some(Occasion::OnChat),
             Occasion::OnLesson => Some(Occasion::OnResearch),
             _ => None,
         };
@@ -233,6 +240,7 @@ impl Client {
         let now = ui.input(|input| input.time);
         let elapsed = (now - std::mem::replace(&mut self.now, now)).min(0.25) as f32;
         self.gallery.library.update();
+        self.gallery.album.open(ui.ctx());
         self.gallery.album.begin_frame();
         for error in self.gallery.library.take_errors() {
             self.warn(error);
@@ -294,53 +302,4 @@ impl Client {
     pub(crate) fn sits_in(&self, seat: PlayerId) -> bool {
         seat == self.seat && matches!(self.part, Part::Player | Part::Fallen)
     }
-}
-
-/// An entity as `eyes` believe it to be; with none, as it is.
-pub(crate) fn believed<'a>(
-    view: &View<'a>,
-    eyes: Option<PlayerId>,
-    id: EntityId,
-) -> Option<Entity<'a>> {
-    eyes.map_or_else(|| view.get(id), |seat| view.believed(seat, id))
-}
-
-/// Whether an entity is there and is seen, so that its present figures may be shown.
-pub(crate) fn is_in_sight(view: &View<'_>, eyes: Option<PlayerId>, id: EntityId) -> bool {
-    view.get(id).is_some_and(|entity| eyes.is_none_or(|seat| view.sees(seat, &entity)))
-}
-
-/// An entity that can be selected: it is known of, and is neither a missile nor bare remains.
-pub(crate) fn inspectable<'a>(
-    view: &View<'a>,
-    eyes: Option<PlayerId>,
-    id: EntityId,
-) -> Option<Entity<'a>> {
-    let entity = believed(view, eyes, id)?;
-    ((entity.alive
-        || entity.kind.harvestable.is_some()
-        || view.is_renewable(entity.owner, &entity))
-        && view.flight(&entity).is_none()
-        && view.container(&entity).is_none())
-    .then_some(entity)
-}
-
-/// The hearts of a player's town: makers that also take in resources, or the nearest thing to those.
-pub(crate) fn homes<'a>(view: &View<'a>, seat: PlayerId) -> Vec<Entity<'a>> {
-    let rank = |Entity { kind, .. }: &Entity<'_>| {
-        (
-            kind.create.is_none(),
-            kind.drop_site.is_none(),
-            kind.room.is_none(),
-            kind.footprint.is_none(),
-        )
-    };
-    let owned = || view.entities().filter(|entity| entity.owner == seat && entity.alive);
-    let best = owned().map(|entity| rank(&entity)).min();
-    owned().filter(|entity| Some(rank(entity)) == best).collect()
-}
-
-/// Whether an entity gathers or builds, in any of its jobs.
-pub(crate) fn is_worker<'a>(view: &View<'a>, entity: &Entity<'a>) -> bool {
-    view.working_forms(entity).any(|form| form.build.is_some() || !form.gathers.is_empty())
 }

@@ -49,6 +49,7 @@ controls! {
     ShowMenu "Menu" "Settings, keys, resigning and leaving."
     ShowClock "Clock" ""
     OpenChat "Chat" "Write a line."
+    SaveGame "Save" ""
     SendFlare "Flare" "Mark a place on the minimap."
     NextMinimap "Minimap mode" "Show everything, only fighters, or only the economy."
     FillScreen "Full screen" ""

@@ -10,6 +10,7 @@ mod circumstances;
 mod client;
 mod control;
 mod convert;
+mod costs;
 mod error;
 mod front;
 mod gallery;
@@ -19,6 +20,7 @@ mod menu;
 mod offstage;
 mod palette;
 mod pane;
+mod queries;
 mod reload;
 mod screenshot;
 mod settings;
@@ -30,10 +32,10 @@ mod words;
 mod world;
 
 pub use bartizan_render::Framing;
+pub use costs::{FrameCosts, measure_frames};
 pub use error::ClientError;
 pub use front::{Entrance, Fixture};
 pub use menu::Games;
-pub use offstage::{FrameCosts, measure_frames};
 pub use pane::{Manner, Pane};
 pub use screenshot::screenshot;
 #[cfg(target_os = "android")]

@@ -23,8 +23,6 @@ use crate::settings::SettingsFile;
 use crate::sound::Speaker;
 use crate::{ClientError, hud};
 
-/// In a pane of fewer points than this, the panels are drawn smaller so that they fit.
-const ROOMY: egui::Vec2 = egui::vec2(1024.0, 600.0);
 /// The most pixels along a side, which every device can draw.
 const LARGEST: f32 = 2048.0;
 
@@ -209,7 +207,11 @@ impl Pane {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, manner: Manner) -> Response {
         let size = ui.available_size().max(egui::Vec2::splat(64.0));
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-        let shrink = if manner.panels { (size / ROOMY).min_elem().clamp(0.3, 1.0) } else { 1.0 };
+        let shrink = if manner.panels {
+            (size / crate::input::ROOMY).min_elem().clamp(0.3, 1.0)
+        } else {
+            1.0
+        };
         self.place = (rect, shrink);
         let mut input = egui::RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size / shrink)),

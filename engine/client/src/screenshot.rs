@@ -7,9 +7,10 @@ use bartizan_runtime::{Session, write_whole};
 use bartizan_sim::{Entity, PlayerId, View};
 
 use crate::ClientError;
-use crate::client::{Client, homes};
+use crate::client::Client;
 use crate::convert::loose;
 use crate::offstage::Offstage;
+use crate::queries::homes;
 use crate::settings::Settings;
 
 const WIDTH: u32 = 1600;

@@ -81,10 +81,7 @@ fn root(squared: u32) -> Fixed {
 
 /// The tiles that `kind` takes when it is put on `tile`.
 pub(crate) fn tiles_under(kind: &Kind, tile: Tile) -> TileRect {
-    match &kind.footprint {
-        Some(footprint) => TileRect::around(tile.middle(), footprint.width, footprint.depth),
-        None => TileRect::of(tile),
-    }
+    bartizan_sim::site_area(kind, tile.middle())
 }
 
 /// `area` and the tiles within `gap` of it, with the corners rounded off.
@@ -93,13 +90,6 @@ pub(crate) fn within(area: TileRect, gap: i32) -> impl Iterator<Item = Tile> {
     area.grown(gap).tiles().filter(move |&tile| {
         let nearest = Tile { x: tile.x.clamp(first.x, last.x), y: tile.y.clamp(first.y, last.y) };
         squared(tile, nearest) as i32 <= gap * (gap + 1)
-    })
-}
-
-/// Whether walkers are kept out of any of its ground.
-pub(crate) fn closes(kind: &Kind) -> bool {
-    kind.footprint.as_ref().is_some_and(|footprint| {
-        footprint.solid || kind.pieces.iter().any(|piece| piece.solid.round() > 0)
     })
 }
 
@@ -204,7 +194,8 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn put(&mut self, kind: &Kind, owner: PlayerId, tile: Tile) {
-        let used = if closes(kind) && kind.gate.is_none() { Use::Solid } else { Use::Taken };
+        let used =
+            if kind.closes_ground() && kind.gate.is_none() { Use::Solid } else { Use::Taken };
         self.mark(tiles_under(kind, tile).tiles(), used);
         self.entities.push(Placement { kind: kind.id, owner, at: tile.middle() });
     }

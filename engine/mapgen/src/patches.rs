@@ -8,7 +8,7 @@ use bartizan_rules::{Kind, TerrainId};
 use bartizan_sim::{Fixed, PlayerId, Random, Tile, TileRect, fixed};
 
 use crate::Flaw;
-use crate::canvas::{Canvas, Cell, Region, Use, closes, distance, is_scenery, tiles_under, within};
+use crate::canvas::{Canvas, Cell, Region, Use, distance, is_scenery, tiles_under, within};
 use crate::noise::{Noise, shuffle};
 use crate::recipe::Terrains;
 use crate::siting::{Site, Wish, Zone};
@@ -271,7 +271,7 @@ impl Canvas<'_> {
         };
         let wish = Wish { index, placed, radius: radius_of(room), matters: !is_scenery(kind) };
         let (on, footing) = (recipe.listed(&placed.on), self.footing(kind));
-        let stands = closes(kind);
+        let stands = kind.closes_ground();
         self.site(wish, random, |canvas: &mut Self, zone: Zone, middle, random: &mut Random| {
             let owner = zone.player.filter(|_| group.owned).map(|it| canvas.starts.seats[it]);
             // A player's own buildings go on the ground that was kept clear for them.

@@ -300,7 +300,7 @@ impl Shape {
     }
 
     /// The same, `offset` further on.
-    pub fn moved(self, offset: Vec2) -> Self {
+    pub(crate) fn moved(self, offset: Vec2) -> Self {
         Self { min: self.min + offset, max: self.max + offset, ..self }
     }
 

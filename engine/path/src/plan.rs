@@ -12,7 +12,7 @@ pub struct Steps(pub i64);
 
 impl Steps {
     /// Whether any are left.
-    pub fn remain(self) -> bool {
+    pub(crate) fn remain(self) -> bool {
         self.0 > 0
     }
 }

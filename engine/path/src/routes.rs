@@ -27,11 +27,6 @@ pub struct Routes {
 }
 
 impl Routes {
-    /// Whether they end in the goal, and not just as near as can be.
-    pub fn arrive(&self) -> bool {
-        self.arrive
-    }
-
     /// One of the corners.
     #[inline]
     pub fn corner(&self, id: CornerId) -> Option<Corner> {

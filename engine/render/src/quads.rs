@@ -94,7 +94,6 @@ impl Quads {
         let covers = all.len() as u32;
         all.extend(outlines);
         let outlines = all.len() as u32;
-        all.extend(of(Layer::Ghost).map(|sprite| body(camera, sprite)));
         all.extend(scene.bars.iter().map(bar));
         *runs = [0..map, map..covers, covers..outlines, outlines..all.len() as u32];
     }

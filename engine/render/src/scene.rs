@@ -40,8 +40,6 @@ pub enum Layer {
     Flat,
     /// Stands on the map.
     Upright,
-    /// Shows through everything: a building being placed.
-    Ghost,
 }
 
 /// What a sprite has to do with outlines.

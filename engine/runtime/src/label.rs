@@ -62,7 +62,7 @@ pub struct Label {
     /// The version of the release that wrote it.
     pub release: String,
     /// The game's name.
-    #[serde(deserialize_with = "crate::net::line")]
+    #[serde(deserialize_with = "crate::text::line")]
     pub game: String,
     /// The game time, in milliseconds, at which it was saved or its recording began.
     pub clock: u64,
@@ -91,7 +91,10 @@ impl Label {
     /// That of the save or the replay at `path`, without reading the rest.
     pub fn read(path: &Path) -> Result<Self, LoadError> {
         let bytes = read_up_to(path, LONGEST)?;
-        Sort::Replay.open(&bytes).or_else(|_| Sort::Save.open(&bytes))?.read()
+        match Sort::Replay.open(&bytes) {
+            Err(LoadError::Foreign { .. }) => Sort::Save.open(&bytes)?.read(),
+            replay => replay?.read(),
+        }
     }
 
     /// The names of its packs, in load order.

@@ -22,6 +22,7 @@ mod skirmish;
 #[doc(hidden)]
 pub mod syllabus;
 pub mod testing;
+mod text;
 #[cfg(not(target_family = "wasm"))]
 mod watcher;
 

@@ -35,8 +35,9 @@ impl State {
         let view = session.sim.view();
         let are_sound = session.computers.iter().all(|computer| computer.fits(&view));
         are_sound.then_some(()).ok_or(SnapshotError::Damaged)?;
-        let named =
-            view.seats().filter_map(|seat| Some((seat, crate::net::tidy_name(people.get(&seat)?))));
+        let named = view
+            .seats()
+            .filter_map(|seat| Some((seat, crate::text::tidy_name(people.get(&seat)?))));
         session.people = named.collect();
         drop(view);
         Ok(session)
@@ -71,13 +72,13 @@ impl Save {
         &self.label
     }
 
-    /// Its packs as they are now. One that is gone is taken from the rules kept in the data folder.
+    /// Its packs as they are now. One that is gone is taken from the data folder, or from the save.
     pub fn packs(&self, archive: &Archive) -> Result<Vec<Pack>, LoadError> {
         let mut packs = Vec::new();
         for id in &self.label.packs {
             let pack = match (archive.find(&id.name), id.rules) {
                 (Some(pack), _) => pack,
-                (None, digest) => match archive.kept(id) {
+                (None, digest) => match archive.kept(id).or_else(|| self.carried(id)) {
                     Some(text) => {
                         Pack::from_text(&id.name, &text, None).map_err(LoadError::Rules)?
                     }
@@ -89,6 +90,10 @@ impl Save {
             add_with_dependencies(&mut packs, pack, archive, 0);
         }
         Ok(packs)
+    }
+
+    fn carried(&self, id: &PackId) -> Option<PackText> {
+        unpack::<Vec<PackText>>(&self.texts)?.into_iter().find(|text| text.digest() == id.text)
     }
 
     /// Whether `rules` play otherwise than those that it was saved under.

@@ -34,12 +34,13 @@ pub struct Session {
 #[non_exhaustive]
 pub enum Holder {
     /// Whoever sends its commands, with a name or an empty one.
-    Person(#[serde(deserialize_with = "crate::net::short_line")] String),
+    Person(#[serde(deserialize_with = "crate::text::short_line")] String),
     /// The computer.
     Computer(DifficultyId),
 }
 
 /// A match that is already set up, with no computer players.
+#[doc(hidden)]
 impl From<Sim> for Session {
     fn from(sim: Sim) -> Self {
         Self::new(sim, Vec::new())
@@ -100,6 +101,7 @@ impl Session {
     }
 
     /// Makes it one person's match, from `seat`, against the computer.
+    #[doc(hidden)]
     pub fn take_over(&mut self, seat: PlayerId) {
         self.fill_seats(&[seat]);
         self.hand_over(seat, Holder::Person(self.people.get(&seat).cloned().unwrap_or_default()));
@@ -111,6 +113,7 @@ impl Session {
 
     /// How often it has jumped to another moment, as on seeking or rejoining. Whatever shows it
     /// must then look afresh.
+    #[doc(hidden)]
     pub fn leaps(&self) -> u32 {
         self.leaps
     }
@@ -128,6 +131,7 @@ impl Session {
     }
 
     /// The state as it is now, without the computer players' memory.
+    #[doc(hidden)]
     pub fn snapshot(&self) -> Snapshot {
         self.sim.snapshot()
     }
@@ -173,6 +177,7 @@ impl Session {
     }
 
     /// A change in the rules, and what it means for this match: `Archer range 4 → 5, 12 units`.
+    #[doc(hidden)]
     pub fn describe(&self, change: &Change) -> String {
         let view = self.view();
         let all = std::iter::once(PlayerId::NATURE).chain(view.seats());

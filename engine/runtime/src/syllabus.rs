@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use bartizan_rules::api::{Condition, Selector};
-use bartizan_rules::{CivId, KindId, Progress, Rules};
+use bartizan_rules::{CivId, KindId, Progress, Rules, TechId};
 use bartizan_sim::Product;
 
 /// One thing on offer.
@@ -70,28 +70,32 @@ fn reach(
     }
 }
 
-/// The latest of `others` that a lesson needs, or else the unit that it replaces.
+/// Whether a tech makes a kind take over another.
+fn replaces(rules: &Rules, tech: TechId, kind: KindId) -> bool {
+    let Some((tech, kind)) = rules.roster().tech(tech).zip(rules.roster().kind(kind)) else {
+        return false;
+    };
+    let mut upgrades = tech.upgrades.iter().filter_map(|&id| rules.upgrade(id));
+    upgrades.any(|upgrade| upgrade.becomes.is_some() && upgrade.to.selects(&kind.labels))
+}
+
+/// The latest of `others` that a lesson needs; for one that replaces a unit, in that unit's line.
 fn forerunner(rules: &Rules, lesson: &Lesson, others: &[Lesson]) -> Option<Product> {
-    let (roster, ages) = (rules.roster(), &rules.game.ages);
-    let (requires, upgrades, is_age) = match lesson.product {
-        Product::Tech(id) => {
-            roster.tech(id).map(|it| (&it.requires, &it.upgrades[..], ages.contains(&id)))?
-        }
-        Product::Kind(id) => (&roster.kind(id)?.creatable()?.requires, &[][..], false),
-    };
-    // The bands already tell which age a thing needs.
-    let needed = Condition::techs_in(requires);
-    let is_needed = |tech| needed.contains(&tech) && (is_age || !ages.contains(&tech));
-    let takeovers = upgrades.iter().filter_map(|&id| rules.upgrade(id));
-    let takeovers = takeovers.filter(|upgrade| upgrade.becomes.is_some());
-    let is_replaced = |kind| {
-        let labels = roster.kind(kind).map_or(&[][..], |kind| &kind.labels);
-        takeovers.clone().any(|upgrade| upgrade.to.selects(labels))
-    };
     let earlier = others.iter().filter(|it| it.era <= lesson.era && it.product != lesson.product);
-    let mut earlier = earlier.map(|it| it.product);
-    let tech = earlier.clone().rfind(|it| matches!(*it, Product::Tech(id) if is_needed(id)));
-    tech.or_else(|| earlier.find(|it| matches!(*it, Product::Kind(id) if is_replaced(id))))
+    let (earlier, ages) = (earlier.map(|it| it.product), &rules.game.ages);
+    let own = if let Product::Tech(tech) = lesson.product { Some(tech) } else { None };
+    let unit = earlier.clone().find_map(|it| match it {
+        Product::Kind(kind) if replaces(rules, own?, kind) => Some(kind),
+        _ => None,
+    });
+    let needed = Condition::techs_in(lesson.product.needs(rules.roster())?.1);
+    // The bands already tell which age a thing needs.
+    let is_told = |tech| ages.contains(&tech) && own.is_none_or(|own| !ages.contains(&own));
+    let leads = |tech| {
+        needed.contains(&tech) && !is_told(tech) && unit.is_none_or(|it| replaces(rules, tech, it))
+    };
+    let tech = { earlier }.rfind(|it| matches!(*it, Product::Tech(tech) if leads(tech)));
+    tech.or(unit.map(Product::Kind))
 }
 
 /// What `civ` can have, and what it goes without.

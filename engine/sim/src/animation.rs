@@ -43,11 +43,13 @@ impl Doing {
 
 impl<'a, A: Access> State<'a, A> {
     /// The animation that an entity shows now. With none, it stands or lies as it is.
+    #[doc(hidden)]
     pub fn animation(&self, entity: &Entity<'a>) -> Option<&'a ObjectName> {
         self.pick(entity, self.animations(entity), 0)
     }
 
     /// The sound of the ability that an entity is using, or else of the one that it used last.
+    #[doc(hidden)]
     pub fn sound(&self, entity: &Entity<'a>) -> Option<&'a ObjectName> {
         let pose = self.pose(entity)?;
         let of = |(kind, doing): (_, Doing)| {

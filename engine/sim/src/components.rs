@@ -4,7 +4,8 @@
 use std::collections::VecDeque;
 
 use bartizan_rules::api::Amounts;
-use bartizan_rules::{ActiveId, FormationId, KindId, ResourceId, StanceId, TechId};
+use bartizan_rules::api::{Condition, Selector};
+use bartizan_rules::{ActiveId, FormationId, KindId, ResourceId, Roster, StanceId, TechId};
 use serde::{Deserialize, Serialize};
 
 use crate::systems::construction::Line;
@@ -324,4 +325,15 @@ pub struct Rally {
     pub at: Vec2,
     /// What was there, to be worked on or attacked.
     pub target: Option<EntityId>,
+}
+
+impl Product {
+    /// Who makes it, and what it requires.
+    #[doc(hidden)]
+    pub fn needs(self, roster: &Roster) -> Option<(&Selector, &[Condition])> {
+        match self {
+            Self::Kind(id) => roster.kind(id)?.creatable().map(|it| (&it.at, &it.requires[..])),
+            Self::Tech(id) => roster.tech(id).map(|it| (&it.at, &it.requires[..])),
+        }
+    }
 }

@@ -42,6 +42,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// Whether a condition holds for a player.
+    #[doc(hidden)]
     pub fn holds(&self, seat: PlayerId, condition: &Condition) -> bool {
         self.all_hold(std::slice::from_ref(condition), seat, None, None)
     }

@@ -79,6 +79,7 @@ impl Slots {
 
 /// An entity as it is at one moment.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Entity<'a> {
     /// Its id.
     pub id: EntityId,

@@ -44,6 +44,7 @@ mod as_bytes {
 
 impl Ground {
     /// A flat map of one terrain.
+    #[doc(hidden)]
     pub fn new(side: u32, terrain: TerrainId) -> Result<Self, SetupError> {
         if !MAP_SIDES.contains(&side) {
             return Err(SetupError::MapSide(side));
@@ -75,6 +76,7 @@ impl Ground {
     }
 
     /// Changes a tile's terrain, its height or both. A tile off the map is passed over.
+    #[doc(hidden)]
     pub fn shape(&mut self, tile: Tile, terrain: Option<TerrainId>, height: Option<u8>) {
         if let Some(slot) = tile.index(self.side).and_then(|index| self.tiles.get_mut(index)) {
             *slot = (terrain.unwrap_or(slot.0), height.unwrap_or(slot.1));

@@ -5,6 +5,7 @@
 #![deny(clippy::float_arithmetic, clippy::iter_over_hash_type)]
 
 mod animation;
+mod column;
 mod command;
 mod components;
 mod conditions;
@@ -31,7 +32,7 @@ mod systems;
 mod tally;
 
 pub use bartizan_path::{Fixed, Shape, Tile, TileRect, Vec2, fixed};
-pub use command::{Action, Command, Mark, Plot, Refusal, Terms};
+pub use command::{Action, Command, Mark, Plot, Refusal, Terms, site_area};
 pub use components::{Doing, Flight, Load, Pose, Product, Queue, Queued, Rally};
 pub use contest::Contest;
 pub use diplomacy::Attitude;

@@ -38,6 +38,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// The terms that the match is played on.
+    #[doc(hidden)]
     pub fn contest(&self) -> Contest {
         self.globals.contest
     }
@@ -114,6 +115,7 @@ impl<'a, A: Access> State<'a, A> {
 
     /// All that `shape` touches and perhaps some more, missiles included, in the order of
     /// [`entities`](Self::entities). For thousands that is much quicker to read than any other.
+    #[doc(hidden)]
     pub fn around(&self, shape: Shape) -> impl Iterator<Item = Entity<'a>> {
         let owners = (0..self.globals.players.len() as u8).map(PlayerId);
         // Marking the slots puts them in order more quickly than sorting does.
@@ -142,6 +144,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// What an entity is seen to be doing.
+    #[doc(hidden)]
     pub fn pose(&self, entity: &Entity<'_>) -> Option<Pose> {
         self.poses.get(self.present(entity)?).copied()
     }
@@ -172,16 +175,17 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// A missile's path.
+    #[doc(hidden)]
     pub fn flight(&self, entity: &Entity<'_>) -> Option<Flight> {
         self.flights.get(self.present(entity)?).copied()
     }
 
     /// Whether a missile was shot by a flier, and whether at one that is still there.
+    #[doc(hidden)]
     pub fn airborne_ends(&self, flight: Flight) -> [bool; 2] {
         let shooter = self.kind(flight.blow.owner, flight.blow.kind);
         let target = flight.blow.target.and_then(|id| self.get(id)).map(|target| target.kind);
-        [shooter, target]
-            .map(|it| it.and_then(|it| it.movement.as_ref()).is_some_and(|it| it.flies))
+        [shooter, target].map(|it| it.is_some_and(Kind::flies))
     }
 
     /// A fighter's stance.
@@ -192,18 +196,18 @@ impl<'a, A: Access> State<'a, A> {
     /// The formation that a soldier takes.
     pub fn formation(&self, entity: &Entity<'_>) -> Option<FormationId> {
         let usual = entity.kind.rank.as_ref()?.formation;
-        let given = self.drills.get(entity.id).map(|drill| drill.0);
+        let given = self.present(entity).and_then(|id| self.drills.get(id)).map(|drill| drill.0);
         Some(given.filter(|&given| self.rules.formations.get(given).is_some()).unwrap_or(usual))
     }
 
     /// Whether an entity has no order and nothing queued.
     pub fn is_idle(&self, entity: &Entity<'_>) -> bool {
-        !self.orders.has(entity.id) && !self.queues.has(entity.id)
+        self.present(entity).is_none_or(|id| !self.orders.has(id) && !self.queues.has(id))
     }
 
     /// What an entity is working on or fighting; for a worker on its way to unload, its source.
     pub fn target(&self, entity: &Entity<'_>) -> Option<EntityId> {
-        self.orders.get(entity.id)?.0.iter().find_map(|task| match *task {
+        self.orders.get(self.present(entity)?)?.0.iter().find_map(|task| match *task {
             Task::Attack(Quarry { target, .. }) | Task::Repair { target, .. } => Some(Some(target)),
             Task::Build(work) => Some(Some(work.site)),
             Task::Gather(harvest) => Some(Some(harvest.source)),
@@ -223,7 +227,8 @@ impl<'a, A: Access> State<'a, A> {
     /// Where each of an entity's orders takes it, the present one first.
     pub fn itinerary(&self, entity: &Entity<'_>) -> impl Iterator<Item = Vec2> {
         let owner = entity.owner;
-        let tasks = self.orders.get(entity.id).into_iter().flat_map(|orders| &orders.0);
+        let orders = self.present(entity).and_then(|id| self.orders.get(id));
+        let tasks = orders.into_iter().flat_map(|orders| &orders.0);
         tasks.filter_map(move |task| match *task {
             Task::Move(trip) | Task::Patrol(trip) => Some(trip.to),
             Task::Bombard(at) | Task::Cast(Spell { mark: Mark::Point(at), .. }) => Some(at),
@@ -250,7 +255,7 @@ impl<'a, A: Access> State<'a, A> {
 
     /// The resource that a worker's present order is to gather.
     pub fn gathering(&self, entity: &Entity<'_>) -> Option<ResourceId> {
-        self.orders.get(entity.id)?.0.iter().take(2).find_map(|task| match task {
+        self.orders.get(self.present(entity)?)?.0.iter().take(2).find_map(|task| match task {
             Task::Gather(it) => {
                 Some(self.kind(entity.owner, it.form)?.gathers.get(it.skill)?.resource)
             }
@@ -268,6 +273,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// The forms that an entity can take for a task: its plain self first, and then its jobs.
+    #[doc(hidden)]
     pub fn working_forms(&self, entity: &Entity<'a>) -> impl Iterator<Item = &'a Kind> {
         let (kind, owner, forms) = (entity.kind, entity.owner, &*entity.kind.forms);
         let free = kind.id == forms.plain || forms.jobs.contains(&kind.id);

@@ -83,6 +83,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// One part of it.
+    #[doc(hidden)]
     pub fn score_in(&self, seat: PlayerId, part: &Score) -> u64 {
         part.terms.iter().filter_map(|term| self.points(seat, term)).sum()
     }
@@ -151,7 +152,8 @@ impl<'a, A: Access> State<'a, A> {
 impl<'a> Step<'a> {
     /// Credits `taker` with an entity that it has killed, or if not `killed`, won over.
     pub(crate) fn tally_loss(&mut self, entity: &Entity<'a>, taker: PlayerId, killed: bool) {
-        if [PlayerId::NATURE, taker].contains(&entity.owner) {
+        // A forged save may have a blow from a seat that is not there.
+        if [PlayerId::NATURE, taker].contains(&entity.owner) || self.player(taker).is_none() {
             return;
         }
         let value = self.value(entity.owner, entity.kind);

@@ -13,6 +13,7 @@ const MESSAGE_CHARACTERS: usize = 1_000;
 
 /// Whether a diagnostic stops the rules from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Severity {
     /// The input is wrong.
     Error,
@@ -31,6 +32,7 @@ impl Display for Severity {
 
 /// A stretch of one line of a file. Places sort by file, then line, then column.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Place {
     /// The file's path, as shown to the user.
     pub file: Arc<str>,
@@ -46,6 +48,7 @@ pub struct Place {
 
 impl Place {
     /// The place of a range of bytes in `text`. A range that does not fit is moved to fit.
+    #[doc(hidden)]
     pub fn in_text(file: &str, text: &str, bytes: Range<usize>) -> Self {
         let before = &text[..text.floor_char_boundary(bytes.start)];
         let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
@@ -53,6 +56,7 @@ impl Place {
     }
 
     /// The file as a whole.
+    #[doc(hidden)]
     pub fn whole_file(file: &str) -> Self {
         Self { file: file.into(), line: 0, column: 0, length: 0, source_line: String::new() }
     }
@@ -130,6 +134,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// An error with no help or notes.
+    #[doc(hidden)]
     pub fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -142,18 +147,21 @@ impl Diagnostic {
     }
 
     /// A warning with no help or notes.
+    #[doc(hidden)]
     pub fn warning(code: &'static str, place: Place, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, place, message) }
     }
 
     /// Sets the suggested fix.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_help(self, help: impl Into<String>) -> Self {
         self.with_any_help(Some(help))
     }
 
     /// Sets the suggested fix, if there is one.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_any_help(mut self, help: Option<impl Into<String>>) -> Self {
         self.help = help.map(Into::into).or(self.help);
         self
@@ -161,6 +169,7 @@ impl Diagnostic {
 
     /// Points at another place as well.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_note(mut self, place: Place, note: impl Into<String>) -> Self {
         self.notes.push((place, note.into()));
         self

@@ -43,7 +43,7 @@ pub use operation::{OperationError, Operator};
 pub use outline::{Meaning, Mention, Outline};
 pub use read::ReadError;
 pub use source::{Source, Span};
-pub use syntax::{Parsed, imports, parse};
+pub use syntax::{Parsed, RESERVED, parse};
 pub use types::{ObjectType, Type};
 pub use value::Value;
 pub use vantage::Vantage;

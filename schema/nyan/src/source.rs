@@ -11,7 +11,7 @@ use crate::{Diagnostic, Place};
 pub struct Source {
     /// Shown in messages.
     pub path: Arc<str>,
-    /// Dotted, such as `marches.units`. Several sources may share one.
+    /// Dotted, such as `game.units`. Several sources may share one.
     pub namespace: String,
     /// The file's contents.
     pub text: Arc<str>,

@@ -104,6 +104,7 @@ struct Comparison<'a> {
 impl Rules {
     /// What differs from `old` in the values that things come to, in the packs, and in the files
     /// that the rules name. Comments, layout and where a value comes from make no difference.
+    #[doc(hidden)]
     pub fn changes_since(&self, old: &Self) -> Vec<Change> {
         let mut changes = IndexMap::<Difference, Change>::new();
         let mut add = |subject: String, entity: Option<KindId>, (what, delay): Difference| {

@@ -172,6 +172,7 @@ fn compare(old: &Values, new: &Values) -> Vec<Row> {
 impl Rules {
     /// Every value that differs from `old`'s once the starting upgrades have acted, in a match of
     /// this `seed`.
+    #[doc(hidden)]
     pub fn differences(&self, old: &Self, seed: u64) -> Vec<Difference> {
         let started = [old, self].map(|rules| {
             let mut progress = Progress::new(rules).seeded(seed);

@@ -138,6 +138,7 @@ impl Loaded {
 impl Rules {
     /// For each pack, a digest of what it does to a match: not of its art, sounds, names, comments
     /// or layout. It is `None` for a pack that has only those.
+    #[doc(hidden)]
     pub fn digests(&self) -> &[Option<Digest>] {
         self.loaded.digests.get_or_init(|| self.loaded.digest_packs())
     }

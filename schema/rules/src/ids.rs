@@ -7,17 +7,26 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 /// A number that stands for one named rule object for the length of a match.
-pub trait Id: Copy + Ord {
+pub trait Id: Copy + Ord + sealed::Sealed {
     /// The type's own name, which also names its table in [`Names`].
+    #[doc(hidden)]
     const TABLE: &'static str;
     /// The API object whose heirs have this kind of id.
+    #[doc(hidden)]
     const API: &'static str;
     /// What a message calls such an object.
+    #[doc(hidden)]
     const NOUN: &'static str;
     /// The id at a place in its table.
+    #[doc(hidden)]
     fn from_index(index: usize) -> Self;
     /// Its place in its table.
     fn index(self) -> usize;
+}
+
+mod sealed {
+    /// Keeps others from implementing `Id`, so that it can grow.
+    pub trait Sealed {}
 }
 
 macro_rules! ids {
@@ -25,6 +34,8 @@ macro_rules! ids {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(u32);
+
+        impl sealed::Sealed for $name {}
 
         impl Id for $name {
             const TABLE: &'static str = stringify!($name);
@@ -94,6 +105,7 @@ impl KindId {
     pub(crate) const MOST_COPIES: usize = (u32::MAX >> Self::COPY_SHIFT) as usize;
 
     /// The kind that this is a frozen copy of; or else itself.
+    #[doc(hidden)]
     pub fn thawed(self) -> Self {
         Self(self.0 & ((1 << Self::COPY_SHIFT) - 1))
     }

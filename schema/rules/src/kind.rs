@@ -52,11 +52,13 @@ pub struct Perspective {
 
 impl Kind {
     /// The way that it lies, if it is a perspective variant.
+    #[doc(hidden)]
     pub fn perspective(&self) -> Option<Perspective> {
         self.forms.perspectives.iter().find(|it| it.variant == self.forms.plain).copied()
     }
 
     /// The form of another variant of its entity that is in the same state.
+    #[doc(hidden)]
     pub fn as_variant(&self, variant: &Self) -> KindId {
         let names = self.forms.states.iter().filter(|(_, form)| *form == self.id);
         names.filter_map(|(name, _)| variant.in_state(*name)).next().unwrap_or(variant.forms.plain)
@@ -83,6 +85,19 @@ impl Kind {
     /// Whether it is an item that treasuries take and victories count.
     pub fn is_treasure(&self) -> bool {
         self.item.as_ref().is_some_and(|item| item.treasure)
+    }
+
+    /// Whether it passes over whatever stands on the ground.
+    #[inline]
+    pub fn flies(&self) -> bool {
+        self.movement.as_ref().is_some_and(|movement| movement.flies)
+    }
+
+    /// Whether walkers are kept out of any of its footprint.
+    pub fn closes_ground(&self) -> bool {
+        self.footprint.as_ref().is_some_and(|footprint| {
+            footprint.solid || self.pieces.iter().any(|piece| piece.solid.round() > 0)
+        })
     }
 
     /// The radius of its round body; zero if it has none.

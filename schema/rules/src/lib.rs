@@ -16,6 +16,7 @@ mod kind;
 mod lint;
 mod load;
 mod lookup;
+mod numbering;
 mod objects;
 mod pack;
 mod part;

@@ -87,12 +87,20 @@ impl Rules {
         }
     }
 
+    /// The shortest tail of its full name that finds `id`.
+    pub fn short_name<I: Id>(&self, id: I) -> &str {
+        let full = self.names().of(id);
+        let mut tails = full.rmatch_indices('.').map(|(dot, _)| &full[dot + 1..]);
+        tails.find(|tail| self.find(tail) == Ok(id)).unwrap_or(full)
+    }
+
     /// The other names of `id`.
     pub fn aliases<I: Id>(&self, id: I) -> Vec<&str> {
         self.object_of(id).into_iter().flat_map(|object| self.schema().aliases(object)).collect()
     }
 
     /// The full name of `id`; or, with `alias`, its first alias if it has one.
+    #[doc(hidden)]
     pub fn label<I: Id>(&self, id: I, alias: bool) -> &str {
         let first = if alias { self.aliases(id).first().copied() } else { None };
         first.unwrap_or(self.names().of(id))

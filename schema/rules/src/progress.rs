@@ -45,26 +45,31 @@ pub type Grants = Vec<Amounts>;
 
 impl Progress {
     /// A player to whom no upgrade has happened.
+    #[doc(hidden)]
     pub fn new(rules: &Rules) -> Self {
         Self { roster: rules.roster().clone(), ..Self::default() }
     }
 
     /// The same, for one whose civilisation is to withhold no tech.
+    #[doc(hidden)]
     pub fn unrestricted(rules: &Rules) -> Self {
         Self { unrestricted: true, ..Self::new(rules) }
     }
 
     /// The same player in a match of this seed. It must be given before any upgrade.
+    #[doc(hidden)]
     pub fn seeded(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// How many more of each entity its upgrades say that it starts with.
+    #[doc(hidden)]
     pub fn spawns(&self) -> impl Iterator<Item = (KindId, i32)> {
         self.spawns.iter().map(|(kind, more)| (*kind, *more))
     }
 
     /// Nature, with the upgrades that the game gives it.
+    #[doc(hidden)]
     pub fn nature(rules: &Rules, difficulty: Option<DifficultyId>, seed: u64) -> Self {
         let mut nature = Self::new(rules).seeded(seed);
         nature.take(rules, Step::Nature(difficulty), &mut Grants::new());
@@ -73,12 +78,14 @@ impl Progress {
     }
 
     /// Sets up a player with no team: see [`Progress::start_in_team`].
+    #[doc(hidden)]
     pub fn start(&mut self, rules: &Rules, civ: Option<CivId>) -> Grants {
         self.start_in_team(rules, civ, BTreeSet::new())
     }
 
     /// Applies the starting upgrades, those of the civilisation, those that the civilisations of
     /// its `allies` share, and then automatic techs.
+    #[doc(hidden)]
     pub fn start_in_team(
         &mut self,
         rules: &Rules,
@@ -89,12 +96,14 @@ impl Progress {
     }
 
     /// Applies the upgrades of the match's mode, once the player has started.
+    #[doc(hidden)]
     pub fn enter_mode(&mut self, rules: &Rules, mode: ModeId) -> Grants {
         self.advance(rules, Step::Mode(mode))
     }
 
     /// Completes a tech once more unless it is spent, whatever it requires, and then the automatic
     /// ones that follow.
+    #[doc(hidden)]
     pub fn complete(&mut self, rules: &Rules, tech: TechId) -> Grants {
         if self.is_spent(tech) { Grants::new() } else { self.advance(rules, Step::Tech(tech)) }
     }
@@ -105,6 +114,7 @@ impl Progress {
     }
 
     /// How many things have happened to the player. The roster changes only with this, or the rules.
+    #[doc(hidden)]
     pub fn steps(&self) -> usize {
         self.log.len()
     }
@@ -127,12 +137,14 @@ impl Progress {
     }
 
     /// Whether a condition holds for the player, whatever stands on the map.
+    #[doc(hidden)]
     pub fn meets(&self, condition: &Condition) -> bool {
         self.weigh(condition, &|_| None) == Some(true)
     }
 
     /// Whether a condition holds, given what `facts` says of those that are about the map. `None` if
     /// it hangs on one that `facts` cannot tell.
+    #[doc(hidden)]
     pub fn weigh(
         &self,
         condition: &Condition,
@@ -158,6 +170,7 @@ impl Progress {
 
     /// Takes in an entity of the kind `id` from another player, and gives the kind that it is to be:
     /// a frozen copy, if it is `Convertible`. Beyond 4,095 different ones, nothing more is frozen.
+    #[doc(hidden)]
     pub fn capture(&mut self, rules: &Rules, from: &Self, id: KindId) -> KindId {
         let Some(kind) = from.roster.kind(id).filter(|kind| kind.convertible.is_some()) else {
             return id.thawed();
@@ -176,6 +189,7 @@ impl Progress {
     }
 
     /// Whether all of `conditions` hold.
+    #[doc(hidden)]
     pub fn meets_all(&self, conditions: &[Condition]) -> bool {
         conditions.iter().all(|condition| self.meets(condition))
     }
@@ -188,6 +202,7 @@ impl Progress {
 
     /// Derives each player's roster again under `rules`, after a load or a reload. Grants are not
     /// repeated; the result holds each player's from automatic techs that are new.
+    #[doc(hidden)]
     pub fn rebuild_all(players: &mut [Self], rules: &Rules) -> Vec<Grants> {
         let sieve = Sieve::of(rules.roster());
         let replayed = players.par_iter_mut().with_max_len(1).map(|it| it.replay(rules, &sieve));

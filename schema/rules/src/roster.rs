@@ -162,7 +162,7 @@ impl Roster {
 
     /// Keeps a kind that the rules no longer define, for the entities that still are one.
     /// No more of it can be made, and upgrades pass it by.
-    pub fn keep(&mut self, mut kind: Kind) {
+    pub(crate) fn keep(&mut self, mut kind: Kind) {
         kind.values.available = false;
         self.kinds.insert(kind.id, Arc::new(KindRow { kind, source: None }));
     }

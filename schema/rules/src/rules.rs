@@ -1,20 +1,18 @@
 //! Checked rules, numbered for one match.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bartizan_nyan::{Diagnostic, ObjectId, Value};
+use bartizan_nyan::{Diagnostic, ObjectId};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 use crate::api::media::{FileName, Media};
 use crate::api::{self, ObjectName, art::Sprite};
-use crate::forms::{self, MAX_FORMS, Origin};
-use crate::kind::{Forms, Perspective};
 use crate::load::Loaded;
+use crate::numbering::{Numbering, link, number_forms};
 use crate::pack::{Asset, resolve};
-use crate::read::{Numbers, Reader};
+use crate::read::Reader;
 use crate::roster::{KindRow, PlayerRow, TechRow};
 use crate::schema::Schema;
 use crate::tree::Tree;
@@ -39,6 +37,7 @@ pub struct Rules {
     /// The formations.
     pub formations: Table<FormationId, api::Formation>,
     /// The limits that modifiers share.
+    #[doc(hidden)]
     pub stackings: Table<StackingId, api::Stacking>,
     /// The ways to play.
     pub modes: Table<ModeId, api::Mode>,
@@ -51,6 +50,7 @@ pub struct Rules {
     /// How well computer players may play.
     pub difficulties: Table<DifficultyId, api::Difficulty>,
     /// The hints for computer players, in load order.
+    #[doc(hidden)]
     pub strategies: Vec<api::Strategy>,
     /// The cheats.
     pub cheats: Table<CheatId, api::Cheat>,
@@ -59,6 +59,7 @@ pub struct Rules {
     /// The recipes for maps.
     pub maps: Table<MapId, api::Map>,
     /// The pictures that are not sprites, the sounds and the interface.
+    #[doc(hidden)]
     pub media: Media,
     pub(crate) upgrades: Table<UpgradeId, api::Upgrade>,
     pub(crate) starting: Vec<UpgradeId>,
@@ -67,48 +68,6 @@ pub struct Rules {
     roster: Roster,
     numbering: Numbering,
 }
-
-/// Which object each id stands for.
-#[derive(Default)]
-struct Numbering {
-    names: Names,
-    /// How many of those had been given out before these rules were read.
-    inherited: usize,
-    numbers: Numbers,
-    objects: FxHashMap<(&'static str, usize), ObjectId>,
-}
-
-impl Numbering {
-    fn add<I: Id>(&mut self, name: String, object: Option<ObjectId>) -> I {
-        let id: I = self.names.intern(name);
-        if let Some(object) = object {
-            self.numbers.insert((I::TABLE, object), id.index() as u32);
-            self.objects.insert((I::TABLE, id.index()), object);
-        }
-        id
-    }
-
-    fn add_all<I: Id>(
-        &mut self,
-        schema: &Schema,
-        objects: impl Iterator<Item = ObjectId>,
-    ) -> Vec<(I, ObjectId)> {
-        objects
-            .map(|object| (self.add(schema.db.full_name(object), Some(object)), object))
-            .collect()
-    }
-
-    fn add_concrete<I: Id>(&mut self, schema: &Schema) -> Vec<(I, ObjectId)> {
-        self.add_all(schema, schema.concrete(I::API))
-    }
-
-    fn id<I: Id>(&self, object: ObjectId) -> Option<I> {
-        self.numbers.get(&(I::TABLE, object)).map(|&index| I::from_index(index as usize))
-    }
-}
-
-/// One variant's forms, numbered.
-type Group = Vec<(KindId, Origin, Tree)>;
 
 impl Rules {
     /// Reads every rule, keeping the ids that `names` has given out. Whatever fails to read is
@@ -215,6 +174,7 @@ impl Rules {
     }
 
     /// The same rules, with the ids that a match in progress has given out.
+    #[doc(hidden)]
     pub fn numbered_as(self: &Arc<Self>, names: &Names) -> Arc<Self> {
         let Numbering { names: own, inherited, .. } = &self.numbering;
         if [*inherited, own.total()].contains(&names.total()) && own.begins_with(names) {
@@ -236,17 +196,20 @@ impl Rules {
     }
 
     /// The sprite that a kind names.
+    #[doc(hidden)]
     pub fn sprite(&self, name: &ObjectName) -> Option<&Sprite> {
         self.sprites.get(name)
     }
 
     /// Every sprite, in name order.
+    #[doc(hidden)]
     pub fn sprites(&self) -> impl Iterator<Item = (&ObjectName, &Sprite)> {
         self.sprites.iter()
     }
 
     /// The entity that best shows what a tech is for: what it makes of another, what it enables,
     /// or else the first that it improves.
+    #[doc(hidden)]
     pub fn emblem(&self, tech: TechId) -> Option<KindId> {
         let upgrades = &self.roster.tech(tech)?.upgrades;
         let upgrades = || upgrades.iter().filter_map(|&id| self.upgrades.get(id));
@@ -267,11 +230,13 @@ impl Rules {
     }
 
     /// What a tech or a mode does, one upgrade at a time.
+    #[doc(hidden)]
     pub fn upgrade(&self, id: UpgradeId) -> Option<&api::Upgrade> {
         self.upgrades.get(id)
     }
 
     /// The file that a rule names.
+    #[doc(hidden)]
     pub fn asset(&self, name: &FileName) -> Asset {
         let found = self.loaded.source(name.source).and_then(|(pack, from)| {
             Some(Asset::new(self.packs().get(pack), resolve(from, &name.written)?))
@@ -280,17 +245,20 @@ impl Rules {
     }
 
     /// The packs, in load order.
+    #[doc(hidden)]
     pub fn packs(&self) -> &[Pack] {
         &self.loaded.packs
     }
 
     /// The pack that defines the `Game` in force, if any does.
+    #[doc(hidden)]
     pub fn game_pack(&self) -> Option<&Pack> {
         let game = self.schema().concrete("Game").last()?;
         self.loaded.pack_of(self.schema().db.span(game))
     }
 
     /// The first pack that has names and types but no figures, with which nothing can be played.
+    #[doc(hidden)]
     pub fn interface(&self) -> Option<&Pack> {
         self.packs().iter().find(|pack| pack.manifest.interface)
     }
@@ -360,69 +328,4 @@ fn table<I: Id, T: DeserializeOwned>(
         }
     }
     table
-}
-
-fn number_forms(
-    schema: &Schema,
-    numbering: &mut Numbering,
-    entity: ObjectId,
-    errors: &mut Vec<Diagnostic>,
-) -> Option<Vec<Group>> {
-    let Some(groups) = forms::unfold(schema, entity) else {
-        let message = format!("its variants and states make more than {MAX_FORMS} forms");
-        errors.push(Diagnostic::error(
-            "too-many-forms",
-            schema.db.place(schema.db.span(entity)),
-            message,
-        ));
-        return None;
-    };
-    let mut taken = BTreeSet::new();
-    let mut number = |(origin, tree): (Origin, Tree)| {
-        let mut name = origin.name(schema);
-        // A state that an ability names may share its short name with a nested form.
-        while !taken.insert(name.clone()) {
-            name.push('_');
-        }
-        (numbering.add(name, origin.own_object(schema)), origin, tree)
-    };
-    Some(groups.into_iter().map(|group| group.into_iter().map(&mut number).collect()).collect())
-}
-
-/// Works out how the forms of `group` lead to one another.
-fn link(schema: &Schema, numbering: &Numbering, groups: &[Group], group: &Group) -> Arc<Forms> {
-    let states = || group.iter().filter_map(|(id, origin, _)| Some((origin.state?, *id)));
-    // A state answers to its own name first; failing that, its last heir does.
-    let heirs =
-        states().rev().flat_map(|(state, id)| schema.db.order(state).iter().map(move |&o| (o, id)));
-    let weight = |(id, origin, _): &(KindId, Origin, Tree)| match schema
-        .part(origin.variant?)
-        .named(&schema.db, "weight")?
-    {
-        Value::Int(weight) => Some((*id, *weight as u32)),
-        _ => None,
-    };
-    let perspective = |(id, origin, _): &(KindId, Origin, Tree)| {
-        let part = schema.part(origin.variant.filter(|&it| schema.is(it, "PerspectiveVariant"))?);
-        let number = |name| match *part.named(&schema.db, name)? {
-            Value::Int(number) => Some(number as f64),
-            Value::Float(number) => Some(number),
-            _ => None,
-        };
-        let step =
-            [(1, 0), (1, 1), (0, 1), (-1, 1)][(number("angle")? / 45.0).round() as usize % 4];
-        Some(Perspective { variant: *id, step, facing: number("facing").map(|it| it as u32) })
-    };
-    let chosen = group[0].1.variant.is_some();
-    Arc::new(Forms {
-        entity: groups[0][0].0,
-        plain: group[0].0,
-        jobs: states().filter(|(state, _)| schema.is(*state, "Job")).map(|(_, id)| id).collect(),
-        variants: groups.iter().filter(|_| !chosen).filter_map(|group| weight(&group[0])).collect(),
-        perspectives: groups.iter().filter_map(|group| perspective(&group[0])).collect(),
-        states: states()
-            .chain(heirs)
-            .filter_map(|(state, id)| Some((numbering.id(state)?, id)))
-            .collect(),
-    })
 }

@@ -23,10 +23,12 @@ pub enum Cause {
     Mod,
     /// It is in a variant, a state or a job.
     Form,
-    /// It is in one of a civilisation's upgrades.
+    /// It is in one of a civilisation's upgrades, or in one that an ally's shares.
     Civilisation,
     /// It is in one of a tech's upgrades.
     Tech,
+    /// It is in an upgrade of the match's mode, or in one of nature's.
+    Mode,
 }
 
 impl fmt::Display for Cause {
@@ -39,6 +41,7 @@ impl fmt::Display for Cause {
             Self::Form => "form",
             Self::Civilisation => "civilisation",
             Self::Tech => "tech",
+            Self::Mode => "mode",
         })
     }
 }
@@ -126,15 +129,20 @@ impl Step {
     }
 }
 
-/// The civilisation or the finished tech that brought `upgrade`.
+/// The civilisation, the finished tech or the mode that brought `upgrade`.
 fn owner(rules: &Rules, progress: &Progress, upgrade: UpgradeId) -> Option<(Cause, String)> {
-    let civ = progress
-        .civ()
-        .filter(|&civ| rules.civs.get(civ).is_some_and(|civ| civ.upgrades.contains(&upgrade)));
-    if let Some(civ) = civ {
-        return Some((Cause::Civilisation, rules.names().of(civ).to_owned()));
-    }
+    let (names, mut civs) = (rules.names(), rules.civs.iter());
+    let own = civs.find(|(id, it)| Some(*id) == progress.civ() && it.upgrades.contains(&upgrade));
     let mut done = progress.roster().techs().filter(|&(id, _)| progress.has(id));
-    let (tech, _) = done.find(|(_, tech)| tech.upgrades.contains(&upgrade))?;
-    Some((Cause::Tech, rules.names().of(tech).to_owned()))
+    let tech = done.find(|(_, tech)| tech.upgrades.contains(&upgrade));
+    let shared = rules.civs.iter().find(|(_, civ)| civ.shared.contains(&upgrade));
+    let mode = rules.modes.iter().find(|(_, mode)| mode.upgrades.contains(&upgrade));
+    let game = &rules.game;
+    let mut natural = game.nature.iter().chain(game.nature_by_difficulty.values());
+    let (cause, name) = (own.map(|(id, _)| (Cause::Civilisation, names.of(id))))
+        .or(tech.map(|(id, _)| (Cause::Tech, names.of(id))))
+        .or(shared.map(|(id, _)| (Cause::Civilisation, names.of(id))))
+        .or(mode.map(|(id, _)| (Cause::Mode, names.of(id))))
+        .or(natural.any(|&it| it == upgrade).then(|| (Cause::Mode, names.of(upgrade))))?;
+    Some((cause, name.to_owned()))
 }

@@ -9,7 +9,7 @@ use bartizan_sim::{Action, Command, EntityId, Fixed, Ground, Placement, PlayerId
 use bartizan_sim::{Sim, Tile, TileRect, Vec2};
 
 use super::{Figures, begin};
-use crate::cli::packs::Packs;
+use crate::cli::shared::packs::Packs;
 
 const SOLDIERS: usize = 5000;
 const OWNER: PlayerId = PlayerId(1);

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Bench, Figures, measure, synthetic};
 use crate::cli::eval;
-use crate::cli::packs::{Packs, fail};
+use crate::cli::shared::packs::{Packs, fail};
 
 /// What `eval` does with a generated rule set of about so many `lines`.
 pub(super) fn load(lines: usize) -> Result<Figures> {

@@ -13,7 +13,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Bench, Figures};
-use crate::cli::packs::{Packs, fail};
+use crate::cli::shared::packs::{Packs, fail};
 
 const ROUNDS: u32 = 15;
 

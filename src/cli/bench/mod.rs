@@ -26,7 +26,7 @@ use bartizan_sim::{Ground, Reveal, Seat, Setup, Sim};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::{Map, Value, json};
 
-use super::packs::Packs;
+use super::shared::packs::Packs;
 
 const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
@@ -57,7 +57,7 @@ const BENCHMARKS: &[Benchmark] = &[
     },
     Benchmark {
         name: "routes",
-        about: "Find routes on the maps given with --map",
+        about: "Find routes on the maps given with --map-file",
         run: routes::routes,
     },
     Benchmark {
@@ -183,7 +183,7 @@ pub(super) struct Bench {
     #[arg(long = "pack", value_name = "PACK")]
     packs: Vec<PathBuf>,
     /// A Moving AI `.map` file, with its `.map.scen` beside it, for `routes`; may be repeated
-    #[arg(long = "map", value_name = "F")]
+    #[arg(long = "map-file", value_name = "FILE")]
     maps: Vec<PathBuf>,
     /// Print the results as JSON
     #[arg(long)]
@@ -251,7 +251,7 @@ impl Bench {
             command.arg("--pack").arg(pack);
         }
         for map in &self.maps {
-            command.arg("--map").arg(map);
+            command.arg("--map-file").arg(map);
         }
         let output = command.output().context("cannot start a benchmark")?;
         ensure!(output.status.success(), "the benchmark `{}` failed", benchmark.name);

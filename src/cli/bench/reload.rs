@@ -10,7 +10,7 @@ use bartizan_runtime::{Session, Watcher};
 use bartizan_sim::{Action, Command, Placement, PlayerId, Sim, Tile};
 
 use super::{Bench, Figures, field};
-use crate::cli::packs::Packs;
+use crate::cli::shared::packs::Packs;
 
 const SAVES: usize = 15;
 const PLAYERS: u8 = 4;
@@ -109,7 +109,7 @@ fn follow(session: &mut Session, watcher: &Watcher) -> Result<Duration> {
         }
     };
     let Some(rules) = &checked.rules else {
-        return Err(crate::cli::packs::fail(&checked.diagnostics));
+        return Err(crate::cli::shared::packs::fail(&checked.diagnostics));
     };
     let swapping = Instant::now();
     session.reload(rules)?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use bartizan_rules::{Diagnostic, Severity};
 
 pub(super) use self::formats::json;
-use super::packs::Packs;
+use super::shared::packs::Packs;
 use super::{Reported, counted};
 
 /// Report every error and lint in one run
@@ -24,7 +24,7 @@ pub(super) struct Check {
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Fail on these as well as on errors
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, value_name = "WHAT")]
     deny: Option<Deny>,
     /// Check again whenever a pack's file is saved
     #[arg(long)]
@@ -34,6 +34,7 @@ pub(super) struct Check {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     /// For a terminal, on standard error
+    #[value(alias = "text")]
     Human,
     /// One JSON object
     Json,

@@ -11,16 +11,6 @@ use super::site::Site;
 /// How many of a fighter's best and worst matches are shown.
 const COUNTERS_SHOWN: usize = 8;
 
-/// Whether having a tech can go towards a condition.
-fn furthers(tech: TechId, condition: &Condition) -> bool {
-    match condition {
-        Condition::Tech(needed) => *needed == tech,
-        Condition::AtLeast(some) => some.of.iter().any(|it| furthers(tech, it)),
-        Condition::AllOf(all) => all.of.iter().any(|it| furthers(tech, it)),
-        _ => false,
-    }
-}
-
 impl Site<'_> {
     pub(super) fn cards(&self) -> Vec<(String, String)> {
         let pages = self.pages.par_iter();
@@ -41,7 +31,7 @@ impl Site<'_> {
                 self.of_tech(id),
             ),
         };
-        let (at, requires) = self.needs(product).unzip();
+        let (at, requires) = product.needs(self.progress.roster()).unzip();
         let makers = self.entities(|kind| at.is_some_and(|at| at.selects(&kind.labels)));
         let body = html! {
             header {
@@ -93,11 +83,11 @@ impl Site<'_> {
         let roster = self.progress.roster();
         let forms: Vec<_> = roster.kinds().filter(|kind| kind.forms.entity == id).collect();
         let made = self.pages.keys().filter(|&&product| {
-            let at = self.needs(product).map(|(at, _)| at);
+            let at = product.needs(self.progress.roster()).map(|(at, _)| at);
             at.is_some_and(|at| forms.iter().any(|form| at.selects(&form.labels)))
         });
-        let techs =
-            roster.techs().filter(|&(tech, _)| forms.iter().any(|it| self.improves(tech, it)));
+        let bought = roster.techs().filter(|(_, tech)| !tech.automatic);
+        let techs = bought.filter(|&(tech, _)| forms.iter().any(|it| self.improves(tech, it)));
         let record = self.counters.as_ref().map(|it| it.record(id)).unwrap_or_default();
         let rival = |&(kind, margin): &(KindId, f64)| {
             self.chip(Product::Kind(kind), &format!("{:+.0}", 100.0 * margin))
@@ -119,7 +109,9 @@ impl Site<'_> {
             self.entities(|kind| upgrades.iter().any(|it| it.enable.selects(&kind.labels)));
         let opened = self.pages.keys().filter(|&&product| {
             matches!(product, Product::Kind(kind) if enabled.contains(&kind))
-                || self.needs(product).is_some_and(|(_, all)| all.iter().any(|it| furthers(id, it)))
+                || product
+                    .needs(self.progress.roster())
+                    .is_some_and(|(_, all)| Condition::techs_in(all).contains(&id))
         });
         let chip = |kind| self.chip(Product::Kind(kind), "");
         html! {

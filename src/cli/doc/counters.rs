@@ -8,7 +8,7 @@ use bartizan_runtime::{Army, Duel};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::cli::armies::even_armies;
+use crate::cli::shared::armies::{even_armies, is_on_land};
 
 /// The duels grow with the square of this.
 pub(super) const MOST_FIGHTERS: usize = 128;
@@ -28,7 +28,9 @@ impl Counters {
         armies.truncate(MOST_FIGHTERS);
         let pairs =
             (1..).zip(&armies).flat_map(|(next, &a)| armies[next..].iter().map(move |&b| [a, b]));
-        let pairs: Vec<_> = pairs.collect();
+        // Ships and soldiers could meet in the shallows, but that tells nothing of either.
+        let by_land = |(id, _)| rules.roster().kind(id).map(|kind| is_on_land(rules, kind));
+        let pairs: Vec<_> = pairs.filter(|&[a, b]| by_land(a) == by_land(b)).collect();
         let bar = ProgressBar::new(pairs.len() as u64);
         let margins = pairs.par_iter().with_max_len(1).filter_map(|pair| {
             bar.inc(1);

@@ -1,5 +1,6 @@
 //! `bartizan doc`.
 
+mod api;
 mod cards;
 mod counters;
 mod overviews;
@@ -14,8 +15,8 @@ use bartizan_runtime::write_whole;
 use rayon::prelude::*;
 
 use self::site::Site;
-use super::packs::Packs;
 use super::printable;
+use super::shared::packs::Packs;
 
 /// Write a site about the packs: cards, pictures, tech trees and counters; and the rule API
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ impl Doc {
         if !self.api {
             let rules = Packs::converting(&self.packs)?.rules()?;
             let (site, pictures) = Site::survey(&rules, !self.no_counters)?;
-            let pages = site.overviews().into_iter().chain(site.cards());
+            let pages = site.overviews().into_iter().chain(site.cards()).chain([site.api()]);
             files.extend(pages.map(|(path, page)| (path, page.into_bytes())).chain(pictures));
         }
         files

@@ -11,7 +11,9 @@ use rayon::prelude::*;
 
 use super::counters::{Counters, MOST_FIGHTERS};
 use super::site::Site;
-use crate::cli::markup::heat;
+use crate::cli::shared::markup::heat;
+
+const AUTOMATIC: &str = "Techs that complete by themselves";
 
 fn heading_of(kind: &Kind) -> &'static str {
     match kind.creatable().filter(|made| !made.at.is_empty()) {
@@ -35,11 +37,27 @@ impl Site<'_> {
         let listed = |heading: &'static str| {
             let products = self.pages.keys().copied().filter(|&product| match product {
                 Product::Kind(id) => roster.kind(id).is_some_and(|it| heading_of(it) == heading),
-                Product::Tech(_) => heading == "Techs",
+                Product::Tech(id) => {
+                    let is_automatic = roster.tech(id).is_some_and(|it| it.automatic);
+                    heading == if is_automatic { AUTOMATIC } else { "Techs" }
+                }
             });
             let mut products: Vec<_> = products.collect();
             products.sort_by_key(|&product| self.title(product).to_lowercase());
-            self.section(heading, products.into_iter().map(|product| self.chip(product, "")))
+            // Namesakes are told apart by what the rules call them.
+            let note = |product| match product {
+                _ if products
+                    .iter()
+                    .filter(|&&it| self.title(it) == self.title(product))
+                    .count()
+                    == 1 =>
+                {
+                    ""
+                }
+                Product::Kind(id) => self.rules.short_name(id),
+                Product::Tech(id) => self.rules.short_name(id),
+            };
+            self.section(heading, products.iter().map(|&product| self.chip(product, note(product))))
         };
         let body = html! {
             h1 { (self.rules.game.name) }
@@ -49,16 +67,18 @@ impl Site<'_> {
                     tr { th { (pack.name()) } td { (pack.version()) } td { (pack.description()) } }
                 }
             }
-            @for heading in ["Units", "Buildings", "Techs", "Everything else"] { (listed(heading)) }
+            @for heading in ["Units", "Buildings", "Techs", "Everything else", AUTOMATIC] { (listed(heading)) }
         };
         self.page(&self.rules.game.name, body)
     }
 
-    /// A chip that says which techs come first, the ages apart.
+    /// A chip that says which techs must be bought first, the ages apart.
     fn lesson(&self, lesson: &Lesson) -> Markup {
-        let requires = self.needs(lesson.product).into_iter().flat_map(|(_, requires)| requires);
+        let (roster, ages) = (self.progress.roster(), &self.rules.game.ages);
+        let requires = lesson.product.needs(roster).into_iter().flat_map(|(_, requires)| requires);
+        let is_bought = |tech| roster.tech(tech).is_some_and(|it| !it.automatic);
         let earlier = requires.filter_map(|condition| match *condition {
-            Condition::Tech(tech) if !self.rules.game.ages.contains(&tech) => {
+            Condition::Tech(tech) if is_bought(tech) && !ages.contains(&tech) => {
                 Some(format!("after {}", self.title(Product::Tech(tech))))
             }
             _ => None,

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
-use bartizan_rules::api::{Condition, Selector};
 use bartizan_rules::{CivId, KindId, Progress, Rules};
 use bartizan_sim::Product;
 use maud::{Markup, html};
 
 use super::counters::Counters;
 use super::pictures::{Files, Pictures};
-use crate::cli::armies::newcomer;
-use crate::cli::markup::page;
+use crate::cli::shared::armies::newcomer;
+use crate::cli::shared::markup::page;
 
 /// The most characters of a name that go into that of its file.
 const LONGEST_STEM: usize = 100;
@@ -78,7 +77,7 @@ impl<'a> Site<'a> {
                 a href="index.html#techs" { "Techs" }
                 a href=(self.trees[0].1) { "Tech trees" }
                 @if self.counters.is_some() { a href="counters.html" { "Counters" } }
-                a href="api.md" { "Rule API" }
+                a href="api.html" { "Rule API" }
             }
             main { (body) }
         };
@@ -90,15 +89,6 @@ impl<'a> Site<'a> {
         match product {
             Product::Kind(id) => roster.kind(id).map_or("", |kind| &kind.name),
             Product::Tech(id) => roster.tech(id).map_or("", |tech| &tech.name),
-        }
-    }
-
-    /// Who makes a thing, and what it requires.
-    pub(super) fn needs(&self, product: Product) -> Option<(&Selector, &[Condition])> {
-        let roster = self.progress.roster();
-        match product {
-            Product::Kind(id) => roster.kind(id)?.creatable().map(|it| (&it.at, &it.requires[..])),
-            Product::Tech(id) => roster.tech(id).map(|it| (&it.at, &it.requires[..])),
         }
     }
 

@@ -9,8 +9,8 @@ use bartizan_nyan::{Database, Diagnostic, ObjectId, Place, Severity, Value, clos
 use serde_json::{Value as Json, json};
 
 pub(super) use self::imports::load;
-use super::packs::fail_with_json;
 use super::printable;
+use super::shared::packs::fail_with_json;
 
 /// Load plain nyan, with no API or manifest, apply patches and print a value
 #[derive(clap::Args)]

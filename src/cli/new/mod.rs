@@ -9,8 +9,9 @@ use bartizan_rules::{Card, Cause, Figure, MANIFEST, Pack, Progress, Rules, Stat}
 use bartizan_rules::{check, is_valid_pack_name};
 use bartizan_runtime::testing;
 
-use super::packs::Packs;
 use super::printable;
+use super::shared::armies::is_on_land;
+use super::shared::packs::Packs;
 
 const RULES: &str = "rules.nyan";
 const TESTS: &str = "tests/rules.toml";
@@ -99,7 +100,8 @@ impl New {
     }
 }
 
-/// The base's entities whose hit points come from one plain line, soldiers first.
+/// The base's entities whose hit points come from one plain line. Cheap soldiers who go by land
+/// are first, as the easiest to try in a match.
 fn subjects(rules: &Rules) -> impl Iterator<Item = Subject> {
     let mut kinds: Vec<_> = rules.roster().kinds().filter(|kind| kind.is_entity()).collect();
     kinds.sort_by_key(|kind| {
@@ -110,6 +112,10 @@ fn subjects(rules: &Rules) -> impl Iterator<Item = Subject> {
             kind.movement.is_none(),
             !kind.available,
             !fights,
+            !is_on_land(rules, kind),
+            kind.creatable().map(|it| {
+                (it.requires.len(), it.cost.values().map(|&it| i64::from(it)).sum::<i64>())
+            }),
         )
     });
     let progress = Progress::new(rules);

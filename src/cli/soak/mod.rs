@@ -14,7 +14,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use self::vigil::Vigil;
-use super::packs::{Packs, fail};
+use super::shared::packs::{Packs, fail};
 use super::{counted, printable};
 
 /// The game time from one round of meddling to the next, and that a loaded twin is kept for.

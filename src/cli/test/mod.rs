@@ -10,7 +10,7 @@ use bartizan_runtime::testing::{self, Outcome};
 use bartizan_runtime::write_whole;
 use serde_json::{Value, json};
 
-use super::packs::{Packs, fail_with_json};
+use super::shared::packs::{Packs, fail_with_json};
 use super::{Reported, printable};
 
 /// Run the packs' rule tests
@@ -20,7 +20,7 @@ pub(super) struct Test {
     #[arg(value_name = "PACK")]
     packs: Vec<PathBuf>,
     /// Run this file in place of the packs' tests; may be repeated
-    #[arg(long = "file", value_name = "F")]
+    #[arg(long = "file", value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also play each step in a saved and loaded copy, which must keep the same hash
     #[arg(long)]
@@ -32,10 +32,10 @@ pub(super) struct Test {
     #[arg(long)]
     json: bool,
     /// Also write the results as JUnit XML
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// Save a picture of where the first test to fail stopped, or else of the end of the last
-    #[arg(long, value_name = "F.png")]
+    #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
 }
 
@@ -98,7 +98,7 @@ impl Test {
             write_whole(path, junit::report(&outcomes).as_bytes())?;
         }
         if let Some((path, (session, _))) = self.screenshot.as_ref().zip(pictured) {
-            super::finale::screenshot(&session, path)?;
+            super::shared::finale::screenshot(&session, path)?;
         }
         if failed > 0 { Err(Reported.into()) } else { Ok(()) }
     }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use bartizan_rules::{CivId, DifficultyId, Id, Rules};
+use bartizan_rules::{CivId, DifficultyId, Rules};
 use bartizan_runtime::{Army, Duel, Entrant, Session, Skirmish};
 use bartizan_sim::PlayerId;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Fixture, Plan};
 use super::results::Game;
-use crate::cli::armies::{army, even_armies};
+use crate::cli::shared::armies::{army, even_armies};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, clap::Args)]
 pub(super) struct MatchArgs {
@@ -29,6 +29,9 @@ pub(super) struct MatchArgs {
     /// How a match is won besides by conquest
     #[arg(long, value_name = "NAME")]
     victory: Option<String>,
+    /// The seconds of a victory by time, or the points of one by score
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    goal: Option<u32>,
     /// What players start with
     #[arg(long, value_name = "NAME")]
     wealth: Option<String>,
@@ -51,13 +54,6 @@ pub(super) struct Arena {
 enum Entrants {
     Armies(Vec<Army>),
     Players(Vec<Entrant>, MatchArgs),
-}
-
-/// The shortest tail of its full name that finds `id`.
-fn short_name<I: Id>(rules: &Rules, id: I) -> &str {
-    let name = rules.names().of(id);
-    let mut tails = name.rmatch_indices('.').map(|(dot, _)| &name[dot + 1..]);
-    tails.find(|tail| rules.find(tail) == Ok(id)).unwrap_or(name)
 }
 
 fn player(rules: &Rules, text: &str, settings: &MatchArgs) -> Result<Entrant> {
@@ -85,9 +81,9 @@ impl Arena {
         settings: Option<&MatchArgs>,
     ) -> Result<(Self, Vec<String>)> {
         if names.is_empty() && settings.is_some() {
-            names.extend(rules.civs.iter().map(|(civ, _)| short_name(&rules, civ).to_owned()));
+            names.extend(rules.civs.iter().map(|(civ, _)| rules.short_name(civ).to_owned()));
         } else if names.is_empty() {
-            let side = |(kind, count)| format!("{count} {}", short_name(&rules, kind));
+            let side = |(kind, count)| format!("{count} {}", rules.short_name(kind));
             names.extend(even_armies(&rules).into_iter().map(side));
         }
         let entrants = match settings {
@@ -129,7 +125,7 @@ impl Arena {
         skirmish.seats = fixture.seats.map(|entrant| players[entrant].clone()).into();
         (skirmish.map, skirmish.size, skirmish.seed) = (map, size, plan.seed_of(fixture));
         (skirmish.mode, skirmish.victory, skirmish.wealth) = (mode, victory, wealth);
-        (skirmish.age, skirmish.population_limit) = (age, population);
+        (skirmish.age, skirmish.population_limit, skirmish.goal) = (age, population, settings.goal);
         Ok(Session::skirmish(self.rules.clone(), &skirmish)?)
     }
 

@@ -20,7 +20,7 @@ use self::arena::{Arena, MatchArgs};
 use self::journal::Journal;
 use self::plan::{Plan, Shard};
 use self::results::Results;
-use super::packs::{Packs, playable};
+use super::shared::packs::{Packs, playable};
 use super::{counted, printable};
 
 /// Play every pair of some entrants over many seeds, and report who wins

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::plots;
 use super::results::{Record, Results};
-use crate::cli::markup::{heat, page};
+use crate::cli::shared::markup::{heat, page};
 
 fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)

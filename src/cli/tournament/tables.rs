@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::results::{Record, Results};
-use crate::cli::markup::cell;
 use crate::cli::number;
+use crate::cli::shared::markup::cell;
 
 fn csv<const N: usize>(
     head: [&str; N],

@@ -21,17 +21,18 @@ const CURSOR_NAMES: &str = "Arrow:Pointing Busy Target:Aiming Act:TradeOrder,Hea
     Unload:UnloadOrder Board Ring Flag:RallyOrder";
 /// Each after the last two digits of its number, and with the occasion that it marks.
 const SOUND_NAMES: &str = "00Button:OnPress 01OtherButton 02Chat:OnChat 03Refusal:OnRefusal \
-    04TributeSent:OnTribute 05ResearchDone:OnResearch 06PlayerDefeated:OnDefeat \
+    04TributeSent:OnTribute 05ResearchDone:OnResearch 06PlayerDefeated:OnDefeat 07PlayerDropped:OnDeparture \
     08WonderBegun:OnAnnouncement 09WonderFinished:OnMonument 10WonderDestroyed:OnMonumentLost \
     11RelicsHeld:OnHoard 12RelicsLost:OnHoardLost \
-    13ConversionBegun 14ConversionDone:OnCapture 15ArmyAttacked:OnArmyAttacked \
+    13ConversionBegun:OnTemptation 14ConversionDone:OnCapture 15ArmyAttacked:OnArmyAttacked \
     16TownAttacked:OnTownAttacked 17Flare:OnFlare 18TooPoor:OnShortage 20Won:OnWin 21Lost:OnLoss \
     25NewAge:OnAge 28FarmExhausted:OnExhaustion 54HousesNeeded:OnNoRoom 55SheepFound:OnHerding \
     57TownBell:OnBell 58AllClear:OnAllClear 60Buy:OnPurchase 61Sell:OnSale 62GateLocked:OnLock \
-    63GateUnlocked:OnUnlock 64Objective:OnLesson 65RelicTaken 66Wolf";
+    63GateUnlocked:OnUnlock 64Objective:OnLesson 65RelicTaken:OnPickUp 66Wolf:OnPredator \
+    67Spied:OnSpying";
 /// The frames of the card's own icons, each with what it is for.
 const ORDER_ICONS: &str = "0:FirstPage 2:EnterOrder 3:StopOrder 6:PatrolOrder 7:GuardOrder \
-    8:FollowOrder 9:Aggressive 10:Defensive 11:StandGround 33:RepairOrder 40:LineFormation \
+    8:FollowOrder 9:Aggressive 10:Defensive 11:StandGround 33:RepairOrder 49:Bell 40:LineFormation \
     43:BoxFormation 50:Passive 59:DeleteOrder 62:FlankFormation 63:StaggeredFormation 64:UnloadOrder";
 
 /// An entry of those lists as its name, and what it is for.

@@ -14,7 +14,7 @@ const WORKERS_A_MAKER: usize = 30;
 /// A match that has lasted this long is worth ending with a monument.
 const LONG_MATCH: u64 = 50 * MINUTE;
 
-fn places(kind: &Kind) -> i64 {
+fn room_given(kind: &Kind) -> i64 {
     kind.room.as_ref().map_or(0, |room| room.places.into())
 }
 
@@ -45,7 +45,7 @@ impl<'a> Turn<'_, 'a> {
         let lacking = self.workers_wanted().min(pause.unwrap_or(usize::MAX)).checked_sub(have)?;
         let free = self.limit() - i64::from(self.view.population(self.seat));
         (free > self.berths_wanted() as i64).then_some(())?;
-        let makers = self.makers(self.needs(product)?.0, false).count();
+        let makers = self.makers(product.needs(self.roster)?.0, false).count();
         self.bill_steadily(worker, 1000 * makers as i64, lacking as i64);
         if makers == 0 {
             self.pursue(product);
@@ -66,16 +66,18 @@ impl<'a> Turn<'_, 'a> {
         let (view, seat) = (self.view, self.seat);
         let sites = self.all(Role::Building).filter(|it| view.site(it).is_some());
         let room =
-            i64::from(view.room(seat)) + sites.map(|it| places(self.plain(&it))).sum::<i64>();
+            i64::from(view.room(seat)) + sites.map(|it| room_given(self.plain(&it))).sum::<i64>();
         (room < self.limit()).then_some(())?;
         let housing = [Role::Building, Role::Other, Role::Ferry].into_iter().filter_map(|role| {
-            self.best(role, |kind, price| (places(kind) > 0).then(|| 100 * price / places(kind)))
+            self.best(role, |kind, price| {
+                (room_given(kind) > 0).then(|| 100 * price / room_given(kind))
+            })
         });
-        let house = housing.min_by_key(|kind| 100 * price(kind) / places(kind))?;
-        let room = room + places(house) * self.queued(Product::Kind(house.id)) as i64;
+        let house = housing.min_by_key(|kind| 100 * price(kind) / room_given(kind))?;
+        let room = room + room_given(house) * self.queued(Product::Kind(house.id)) as i64;
         let working = self.buildings().filter(|it| view.queue(it).is_some()).count() as i64;
         let population = i64::from(view.population(seat));
-        self.bill(&house.creatable()?.cost, 6000 * working.max(1) / places(house));
+        self.bill(&house.creatable()?.cost, 6000 * working.max(1) / room_given(house));
         if room - population <= 1 + working * 2 + population / 25 {
             self.pursue(Product::Kind(house.id));
         }

@@ -20,7 +20,7 @@ fn admits(ferry: &Kind, passenger: &Kind) -> bool {
     ferry.container.as_ref().is_some_and(|hold| hold.admits.selects(&passenger.labels))
 }
 
-fn places(kind: &Kind) -> usize {
+fn room_taken(kind: &Kind) -> usize {
     kind.population.as_ref().map_or(0, |it| it.places as usize)
 }
 
@@ -54,7 +54,7 @@ impl<'a> Turn<'_, 'a> {
 
     /// The room that must be left for ferries.
     pub(crate) fn berths_wanted(&self) -> usize {
-        self.ferries_wanted().map_or(0, |(kind, more)| more * places(kind))
+        self.ferries_wanted().map_or(0, |(kind, more)| more * room_taken(kind))
     }
 
     pub(crate) fn launch_fleet(&mut self) -> Option<()> {
@@ -131,8 +131,8 @@ impl<'a> Turn<'_, 'a> {
     pub(super) fn embark(&mut self, group: &[Entity<'a>], to: Vec2) -> Option<()> {
         let view = self.view;
         group.iter().for_each(|member| self.spare(member.id));
-        let flies = |it: &Entity<'a>| it.kind.movement.as_ref().is_some_and(|legs| legs.flies);
-        let (fliers, group): (Vec<Entity<'a>>, Vec<_>) = group.iter().partition(|it| flies(it));
+        let (fliers, group): (Vec<Entity<'a>>, Vec<_>) =
+            group.iter().partition(|it| it.kind.flies());
         if group.is_empty() || !self.memory.sailing.is_empty() {
             self.order(
                 fliers.iter().filter(|it| view.is_idle(it)).map(|it| it.id),

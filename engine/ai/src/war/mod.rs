@@ -1,9 +1,10 @@
 //! The army: what it is made of, and where it goes.
 
+mod abilities;
 mod campaign;
 mod defence;
 mod fleet;
-mod helpers;
+mod items;
 mod muster;
 mod scouting;
 mod targets;

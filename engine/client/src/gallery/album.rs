@@ -41,6 +41,14 @@ impl Album {
         }
     }
 
+    /// Makes the texture. That takes longer than a frame, so it is best done in the first.
+    pub(crate) fn open(&mut self, context: &egui::Context) {
+        self.texture.get_or_insert_with(|| {
+            let blank = ColorImage::filled([CELLS * SIDE; 2], Color32::TRANSPARENT);
+            context.load_texture("album", blank, TextureOptions::LINEAR)
+        });
+    }
+
     /// Where a picture is, for showing about `pixels` wide.
     pub(crate) fn find(
         &mut self,
@@ -52,10 +60,8 @@ impl Album {
         let (Framed::Whole(frame) | Framed::Bust(frame)) = picture;
         let (bust, side) =
             (matches!(picture, Framed::Bust(_)), if pixels > 50.0 { SIDE } else { SIDE / 2 });
-        let texture = self.texture.get_or_insert_with(|| {
-            let blank = ColorImage::filled([CELLS * SIDE; 2], Color32::TRANSPARENT);
-            context.load_texture("album", blank, TextureOptions::LINEAR)
-        });
+        self.open(context);
+        let texture = self.texture.as_mut()?;
         let corner = |cell: usize| [cell % CELLS * SIDE, cell / CELLS * SIDE];
         let (key, next) = ((frame.key, bust, player, side), self.cells.len());
         if !self.cells.contains_key(&key) {

@@ -7,15 +7,16 @@ use bartizan_rules::{ActiveId, FormationId, ResourceId, StanceId, api};
 use bartizan_sim::{Action, Entity, Mark, Product, Refusal, View};
 use egui::Modifiers;
 
-use crate::client::{Aim, Client, is_worker};
+use crate::client::{Aim, Client};
 use crate::control::Control;
 use crate::input::Press;
 use crate::input::bindings::{best, fit};
+use crate::queries::is_worker;
 
 pub(super) const COLUMNS: usize = 5;
 pub(super) const SLOTS: usize = 15;
 /// Shift on a button queues this many.
-const BATCH: u32 = 5;
+pub(super) const BATCH: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Button {

@@ -76,6 +76,7 @@ impl Client {
             };
             match taunt {
                 Some(taunt) => text = format!("{text}  {}", self.words.of(&taunt.words)),
+                None if matches!(news, News::Left(..)) => self.mark(Occasion::OnDeparture),
                 None => self.mark(Occasion::OnChat),
             }
             self.hud.notices.say(text.trim_end().to_owned(), colour, self.now);

@@ -97,6 +97,22 @@ impl Client {
         }
     }
 
+    /// Says whether there is a picture yet.
+    pub(super) fn show_likeness(
+        &mut self,
+        pen: &Pen<'_>,
+        view: &View<'_>,
+        place: Rect,
+        kind: &Kind,
+        owner: PlayerId,
+    ) -> bool {
+        let portrait = self.gallery.portrait(view, kind, owner);
+        let is_baked = portrait.is_some();
+        self.show_picture(pen, place, portrait, owner);
+        is_baked
+    }
+
+    /// Its likeness, or else its name.
     pub(super) fn show_portrait(
         &mut self,
         pen: &Pen<'_>,
@@ -105,17 +121,9 @@ impl Client {
         kind: &Kind,
         owner: PlayerId,
     ) {
-        let portrait = self.gallery.portrait(view, kind, owner);
-        let lacking = portrait.is_none();
-        self.show_picture(pen, place, portrait, owner);
-        if lacking {
-            pen.text_in(
-                place.shrink(2.0),
-                Align2::CENTER_CENTER,
-                self.words.of(&kind.name),
-                theme::plain(10.0),
-                theme::INK,
-            );
+        if !self.show_likeness(pen, view, place, kind, owner) {
+            let (name, font) = (self.words.of(&kind.name), theme::plain(10.0));
+            pen.text_in(place.shrink(2.0), Align2::CENTER_CENTER, name, font, theme::INK);
         }
     }
 
@@ -169,7 +177,7 @@ impl Client {
         } else if let Some(kind) =
             self.gallery.emblem(rules, tech).and_then(|kind| rules.roster().kind(kind))
         {
-            self.show_portrait(pen, view, place, kind, self.seat);
+            self.show_likeness(pen, view, place, kind, self.seat);
         } else {
             glyph::paint(pen, place, Glyph::Scroll);
         }

@@ -5,7 +5,7 @@ use bartizan_rules::{ActiveId, Card, Cause};
 use bartizan_sim::{Action, Command, Entity, Product, Refusal, View};
 use egui::Rect;
 
-use super::buttons::Button;
+use super::buttons::{BATCH, Button};
 use super::{Tip, stats, theme};
 use crate::client::Client;
 
@@ -17,7 +17,7 @@ pub(super) fn price<'a>(view: &View<'a>, lead: &Entity<'a>, button: Button) -> A
     let price = match button {
         Button::Offer(product) => view.terms(lead.owner, product).map(|terms| terms.price()),
         Button::Use(id) => {
-            lead.kind.casts.iter().find(|cast| cast.active.id == id).map(|cast| cast.price.clone())
+            lead.kind.casts.iter().find(|cast| cast.active.id == id).map(|cast| cast.cost.clone())
         }
         Button::Deal(resource, buying) => lead.kind.exchange.as_ref().and_then(|exchange| {
             let price = view.price(lead, resource, buying)?.try_into().ok()?;
@@ -57,8 +57,14 @@ impl Client {
                 let terms = lead.kind.exchange.iter().map(|it| {
                     (
                         words.fill(
-                            "{1} {2} for {3} {4}. With Shift, five times.",
-                            &[&it.lot, &name(resource), &price, &name(it.currency)],
+                            "{1} {2} for {3} {4}. With Shift, {5} times.",
+                            &[
+                                &it.lot,
+                                &name(resource),
+                                &price,
+                                &name(it.currency),
+                                &BATCH.min(it.most_lots),
+                            ],
                         ),
                         theme::INK,
                     )
@@ -133,7 +139,7 @@ impl Client {
             name => name,
         };
         let mut tip = self.tip(about, title, &active.description);
-        tip.lines.extend(cast.into_iter().flat_map(|cast| &cast.cost).map(
+        tip.lines.extend(cast.into_iter().flat_map(|cast| &cast.drain).map(
             |(&attribute, amount)| {
                 let name = match attribute {
                     AnyAttribute::HitPoints => "hit points",
@@ -165,7 +171,10 @@ impl Client {
                 (&reason.place, reason.source.rsplit('.').next().unwrap_or_default());
             let file = place.file.rsplit(['/', '\\']).next().unwrap_or_default();
             let (cause, line) = (reason.cause.to_string(), place.line);
-            let colour = if matches!(reason.cause, Cause::Tech | Cause::Civilisation | Cause::Mod) {
+            let colour = if matches!(
+                reason.cause,
+                Cause::Tech | Cause::Civilisation | Cause::Mod | Cause::Mode
+            ) {
                 theme::GOOD
             } else {
                 theme::FADED

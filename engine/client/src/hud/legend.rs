@@ -6,6 +6,9 @@ use egui::Color32;
 
 use crate::convert::colour32;
 
+/// A colour that is nearer than this to the ground's, over its three channels, is brightened.
+const LEAST_GAP: u32 = 150;
+
 /// How an entity is marked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ink {
@@ -78,7 +81,11 @@ impl Ink {
         match self {
             Self::Colour(colour) => colour,
             Self::Shadow => lit(ground(), 0.6),
-            Self::Owner => owner,
+            Self::Owner => {
+                let pairs = owner.to_array().into_iter().zip(ground().to_array());
+                let gap: u32 = pairs.map(|(a, b)| u32::from(a.abs_diff(b))).sum();
+                if gap < LEAST_GAP { lit(owner, 1.45) } else { owner }
+            }
         }
     }
 }

@@ -32,8 +32,10 @@ mod top_bar;
 mod waypoints;
 mod widgets;
 
+use std::collections::BTreeSet;
+
 use bartizan_rules::{Asset, DamageTypeId, Rules};
-use bartizan_sim::View;
+use bartizan_sim::{PlayerId, View};
 use egui::{Modifiers, Rect};
 
 use self::buttons::Opened;
@@ -57,6 +59,8 @@ use crate::input::Press;
 
 #[derive(Default)]
 pub(crate) struct Hud {
+    /// The enemies who are known to see all that the player has.
+    spies: BTreeSet<PlayerId>,
     pub(crate) notices: Notices,
     pub(crate) chat: Chat,
     pub(crate) dialog: Option<Dialog>,
@@ -143,6 +147,7 @@ impl Hud {
             Control::OpenChat => return self.chat.open(),
             Control::NextMinimap => return self.survey.next_mode(),
             Control::ShowMenu => Topic::Menu,
+            Control::SaveGame => Topic::Save,
             Control::ShowTechTree => Topic::TechTree,
             Control::ShowDiplomacy => Topic::Diplomacy,
             _ => return,

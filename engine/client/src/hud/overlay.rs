@@ -7,9 +7,10 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, TextFormat, vec2};
 
 use super::pen::{Layer, Pen};
 use super::theme;
-use crate::client::{Aim, Client, believed};
+use crate::client::{Aim, Client};
 use crate::control::Control;
 use crate::input::Device;
+use crate::queries::believed;
 
 /// More errors than this are only counted; standard error has them all.
 const ERRORS_SHOWN: usize = 3;

@@ -6,9 +6,10 @@ use egui::{Align2, Color32, Rect, Sense, vec2};
 use super::glyph::{self, Glyph};
 use super::pen::{Glow, Pen};
 use super::{Tip, stats, theme};
-use crate::client::{Client, Part, is_in_sight};
+use crate::client::{Client, Part};
 use crate::control::Control;
 use crate::input::{Device, Role};
+use crate::queries::is_in_sight;
 use crate::world::health_share;
 
 const PORTRAIT: f32 = 100.0;

@@ -10,9 +10,10 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use glam::{USizeVec2, Vec2};
 
 use super::legend::{Legend, lit};
-use crate::client::{Client, is_worker};
+use crate::client::Client;
 use crate::convert::{half_footprint, loose};
 use crate::input::Idler;
+use crate::queries::is_worker;
 use crate::world::{brightness, terrain_for};
 
 /// The side of the picture, in pixels, whatever the map's.

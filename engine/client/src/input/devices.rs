@@ -16,7 +16,7 @@ use crate::hud::{stroke, theme};
 /// The least side of a control that a finger is to press, in points.
 const FINGERTIP: f32 = 42.0;
 /// The points that the interface needs: as it is laid out for a mouse, and for fingers at its tightest.
-const ROOMY: Vec2 = Vec2::new(1024.0, 600.0);
+pub(crate) const ROOMY: Vec2 = Vec2::new(1024.0, 600.0);
 const SNUG: Vec2 = Vec2::new(800.0, 390.0);
 /// The seconds of scrolling that one press of the D-pad is worth.
 const NUDGE: f32 = 0.1;

@@ -6,10 +6,11 @@ use glam::Vec2;
 
 use super::Press;
 use super::bindings::{best, fit};
-use crate::client::{Aim, Client, Part, homes, is_worker};
+use crate::client::{Aim, Client, Part};
 use crate::control::Control;
 use crate::convert::loose;
 use crate::hud::Act;
+use crate::queries::{homes, is_worker};
 
 /// The game's speeds, against the one that its rules give.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
@@ -95,6 +96,7 @@ impl Client {
             Control::ShowClock => self.settings.clock ^= true,
             Control::FillScreen => self.settings.fullscreen ^= true,
             Control::SendFlare => self.aim = Some(Aim::Order(control)),
+            Control::SaveGame if self.circumstances.home.is_none() => {}
             _ => self.hud.work(control),
         }
     }

@@ -16,7 +16,7 @@ mod viewpoint;
 use bartizan_sim::View;
 use egui::{Event, Modifiers, Pos2, Rect, Vec2};
 
-pub(crate) use self::devices::{Device, Devices};
+pub(crate) use self::devices::{Device, Devices, ROOMY};
 pub(crate) use self::gesture::{Gesture, Gestures, Press};
 pub(crate) use self::keys::Idler;
 pub(crate) use self::pad::{PadEvent, Stick};

@@ -36,7 +36,7 @@ fn aimed(aim: Aim, at: bartizan_sim::Vec2, target: Option<EntityId>) -> Option<A
 
 impl Client {
     pub(crate) fn command(&self, view: &View<'_>, action: Action, queued: bool) -> Command {
-        Command { queued, ..Command::new(self.commanded(view).map(|entity| entity.id), action) }
+        Command::new(self.commanded(view).map(|entity| entity.id), action).queued(queued)
     }
 
     /// Sends a command, or says why it would be refused. Returns whether it was sent.

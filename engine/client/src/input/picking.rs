@@ -8,9 +8,10 @@ use bartizan_rules::KindId;
 use bartizan_sim::{Entity, EntityId, PlayerId, View};
 use egui::{Pos2, Rect};
 
-use crate::client::{Aim, Client, inspectable};
+use crate::client::{Aim, Client};
 use crate::control::Control;
 use crate::convert::{half_footprint, point};
+use crate::queries::inspectable;
 use crate::world::Figure;
 
 /// Units can be clicked this many points beside their picture.

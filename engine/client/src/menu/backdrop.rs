@@ -10,10 +10,11 @@ use bartizan_sim::{Contest, Ground, MAP_SIDES, Reveal, Seat, Setup, SetupError, 
 use egui::{Color32, Ui, vec2};
 use glam::Vec2;
 
-use crate::client::{Client, homes};
+use crate::client::Client;
 use crate::convert::loose;
 use crate::hud::pen::{Layer, Pen};
 use crate::hud::theme;
+use crate::queries::homes;
 
 /// It is played unseen for this much game time, so that there is a town to see; or if that takes
 /// longer, for this much real time.

@@ -4,6 +4,7 @@ pub(crate) mod backdrop;
 mod catalogue;
 mod choices;
 mod lobby;
+mod memory;
 mod offers;
 mod picker;
 mod preview;
@@ -18,8 +19,8 @@ use egui::{Modifiers, Rect, Ui, vec2};
 
 use self::backdrop::Haunt;
 use self::choices::Choices;
-pub(crate) use self::choices::Memory;
 use self::lobby::{Exit, Lobby};
+pub(crate) use self::memory::Memory;
 pub(crate) use self::room::{Door, Room};
 pub use self::shelf::Games;
 pub(crate) use self::shelf::Shelf;

@@ -9,10 +9,11 @@ use bartizan_sim::{PlayerId, View};
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions};
 use glam::Vec2;
 
-use crate::client::{Client, homes};
+use crate::client::Client;
 use crate::convert::loose;
 use crate::hud::pen::Pen;
 use crate::hud::{Legend, Projection, theme};
+use crate::queries::homes;
 use crate::words::capitalised;
 
 /// A map with a pixel for each tile, and where each player starts.

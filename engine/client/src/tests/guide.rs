@@ -176,3 +176,14 @@ fn a_lesson_names_the_players_own_keys_and_can_be_skipped_without_touching_the_m
     player.press("End the guide");
     assert!(player.client.hud.tutor.is_none() && player.client.selection.ids().len() == 1);
 }
+
+#[test]
+fn fingers_are_told_what_fingers_do() {
+    let mut player = learner("");
+    player.press("next lesson");
+    player.client.devices.device = crate::input::Device::Finger;
+    player.frame(Vec::new());
+    assert!(player.teaching().starts_with("Tap the house"), "{}", player.teaching());
+    let lessons = &player.client.rules.media.guide.as_ref().unwrap().lessons;
+    assert!(lessons.iter().all(|it| !it.by_touch.as_ref().unwrap().contains("click")));
+}

@@ -341,9 +341,11 @@ fn the_tech_tree_puts_each_thing_below_what_it_follows_on_from() {
 First(Tech):
     name = \"First\"
     time = 1
-    at = {marches.buildings.Hall}
-Second(First):
+    at = {marches.buildings.Barracks}
+Second(Tech):
     name = \"Second\"
+    time = 1
+    at = {marches.buildings.Barracks}
     requires = {First, marches.techs.Charter}
 ";
     let mut player = Player::with_mod(rules);
@@ -354,7 +356,60 @@ Second(First):
     player.frame(Vec::new());
     let [first, second] = ["First", "Second"].map(|name| {
         let mut widgets = player.client.hud.widgets.iter();
-        *widgets.find(|it| it.0.starts_with(&format!("lesson {name} "))).unwrap().1
+        let found = widgets.find(|it| it.0.starts_with(&format!("lesson {name} ")));
+        *found.unwrap_or_else(|| panic!("{name}: {:?}", player.client.hud.widgets.keys())).1
     });
     assert!(first.left() == second.left() && first.bottom() < second.top());
+}
+
+#[test]
+fn a_predator_and_a_preacher_raise_alarms_but_game_that_hits_back_does_not() {
+    let rules = "
+Howl2(Sound):
+    on = {OnPredator}
+Chant2(Sound):
+    on = {OnTemptation}
+Biter(marches.units.Swordsman):
+    name = \"Biter\"
+Stalker(Biter):
+    Roam(Wander):
+        preys = True
+";
+    for (name, seat, alarms) in
+        [("Stalker", 0, &["Howl2"][..]), ("Biter", 0, &[]), ("Priest", 2, &["Chant2"])]
+    {
+        let mut staging = Staging::with_mod(&[PRIEST, rules].concat());
+        let [victim, foe] = [("Doubter", 1, 0.0), (name, seat, 1.0)]
+            .map(|(name, seat, x)| staging.put(name, seat, x, 0.0));
+        _ = staging.0.command(PlayerId(seat), &Command::new([foe], Action::Convert(victim)));
+        if name == "Biter" {
+            staging.0.command(SEAT, &Command::new([victim], Action::Attack(foe))).unwrap();
+        }
+        let mut player = staging.play();
+        let heard = player.listen(12).into_iter().filter(|it| it.ends_with('2'));
+        assert_eq!(Vec::from_iter(heard), alarms, "{name}");
+        let view = player.session.view();
+        let is_hurt = |it| crate::world::health_share(&view, &it) != Some(1.0);
+        assert!(seat != 0 || view.get(victim).is_none_or(is_hurt), "{name} never struck");
+    }
+}
+
+#[test]
+fn an_enemy_who_spies_is_told_of() {
+    let rules = "
+Informer(marches.units.Villager):
+    Ask(Cast):
+        name = \"Ask\"
+        aim = AtNothing
+        Tell(Expose):
+            stances = {Hostile}
+";
+    let mut staging = Staging::revealing(Reveal::Nothing, check(rules), |_, _| {});
+    staging.put("Knight", 1, 0.0, 0.0);
+    let informer = staging.put("Informer", 2, 20.0, 20.0);
+    let ask = Action::Use(staging.0.rules().find("Ask").unwrap(), bartizan_sim::Mark::Nothing);
+    staging.0.command(PlayerId(2), &Command::new([informer], ask)).unwrap();
+    let mut player = staging.play();
+    player.wait(1);
+    assert!(player.was_told("is spying on you"));
 }

@@ -24,7 +24,9 @@ fn a_match_is_saved_autosaved_and_loaded_and_its_replay_is_sought_in_and_taken_o
         visitor.front.advance(Duration::from_millis(250));
     }
     let (hash, tick) = (visitor.front.session().hash(), visitor.view().tick());
-    visitor.keys(&[Key::F10, Key::A]);
+    visitor.keys(&[Key::F12]);
+    assert_eq!(visitor.topic(), Some(Topic::Save));
+    visitor.keys(&[Key::Escape, Key::F10, Key::A]);
     visitor.press("Save");
     type_in(&mut visitor, "Name", "../mine");
     visitor.key(Key::Enter, Modifiers::NONE);

@@ -243,6 +243,6 @@ impl Player {
     }
 
     fn hall(&self) -> EntityId {
-        crate::client::homes(&self.session.view(), SEAT)[0].id
+        crate::queries::homes(&self.session.view(), SEAT)[0].id
     }
 }

@@ -142,7 +142,7 @@ fn a_mistake_stays_on_show_until_a_reload_succeeds() {
 #[test]
 fn the_enemy_s_town_is_hidden_by_fog() {
     let mut player = Player::new();
-    let enemy = crate::client::homes(&player.session.view(), PlayerId(2))
+    let enemy = crate::queries::homes(&player.session.view(), PlayerId(2))
         .first()
         .map(|hall| (hall.id, hall.at))
         .unwrap();
@@ -259,7 +259,7 @@ fn a_building_lost_in_the_fog_is_drawn_and_can_be_clicked_until_it_is_seen_again
     let passive = Action::Stance(player.session.rules().find("passive").unwrap());
     player.session.command(SEAT, &Command::new([scout], passive)).unwrap();
     let view = player.session.view();
-    let [home, hall] = [SEAT, PlayerId(2)].map(|seat| crate::client::homes(&view, seat)[0]);
+    let [home, hall] = [SEAT, PlayerId(2)].map(|seat| crate::queries::homes(&view, seat)[0]);
     let (home, (hall, there)) = (home.at, (hall.id, hall.at));
     drop(view);
     let send = |player: &mut Player, to| {

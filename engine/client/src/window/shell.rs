@@ -68,10 +68,7 @@ impl Shell {
         hud::theme::install(&context);
         let (scale, limit) = (window.scale_factor() as f32, gpu.texture_limit() as usize);
         let root = egui::ViewportId::ROOT;
-        let mut input =
-            egui_winit::State::new(context, root, &window, Some(scale), None, Some(limit));
-        // Ctrl with C, V or X, and Shift with Delete, are keys like the rest.
-        input.set_clipboard_shortcuts(false);
+        let input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(limit));
         Ok(Self {
             canvas: Canvas::new(gpu, format),
             letterbox: Letterbox::new(gpu, format),
@@ -143,6 +140,8 @@ impl Shell {
             self.title = title;
         }
         self.fill_screen(client.settings.fullscreen);
+        // Unless a line is being typed, Ctrl with C, V or X, and Shift with Delete, are keys like the rest.
+        self.input.set_clipboard_shortcuts(client.hud.keyboard.has_line());
         let (size, limit) = (system::surface_size(&self.window), self.screen.gpu().texture_limit());
         let (window, native) =
             (UVec2::new(size.width, size.height), self.window.scale_factor() as f32);

@@ -16,7 +16,6 @@ mod secret;
 pub use self::guest::{Download, Guest, Joiner, Joining};
 pub use self::host::{Host, HostError, Hosting};
 pub use self::party::{Choice, Ending, News, Occupant, Party, Place, Remark, Roll};
-pub(crate) use self::party::{line, short_line, tidy_name};
 
 /// The port that is meant when an address has none.
 const PORT: u16 = 7455;

@@ -3,38 +3,9 @@
 use std::fmt;
 
 use bartizan_sim::{PlayerId, Vec2};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
-/// In letters.
-const LONGEST_NAME: usize = 32;
-const LONGEST_LINE: usize = 200;
-const LONGEST_REPORT: usize = 8000;
-const MOST_LISTED: usize = 32;
-
-fn tidy(text: &str, longest: usize, kept: &str) -> String {
-    text.trim().chars().filter(|&it| !it.is_control() || kept.contains(it)).take(longest).collect()
-}
-
-pub(crate) fn tidy_name(name: &str) -> String {
-    tidy(name, LONGEST_NAME, "")
-}
-
-// Whatever text comes from a peer is cut to size, and rid of control characters, as it is read.
-pub(crate) fn short_line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Ok(tidy_name(&String::deserialize(from)?))
-}
-
-pub(crate) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Ok(tidy(&String::deserialize(from)?, LONGEST_LINE, ""))
-}
-
-pub(super) fn page<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Ok(tidy(&String::deserialize(from)?, LONGEST_REPORT, "\n"))
-}
-
-fn names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::<String>::deserialize(from)?.iter().take(MOST_LISTED).map(|it| tidy_name(it)).collect())
-}
+use crate::text::{line, maybe_line, names, page, short_line};
 
 /// A host or a guest.
 pub trait Party {
@@ -113,6 +84,7 @@ pub enum Occupant {
 #[non_exhaustive]
 pub struct Choice {
     /// The civilisation's name.
+    #[serde(default, deserialize_with = "maybe_line")]
     pub civ: Option<String>,
     /// The team.
     pub team: Option<u32>,

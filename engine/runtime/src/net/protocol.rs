@@ -5,10 +5,10 @@ use bartizan_sim::{Command, PlayerId};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::party::{page, short_line};
 use super::{Choice, Ending, News, Remark, Roll};
 use crate::journal::Entry;
 use crate::label::PackId;
+use crate::text::{page, short_line};
 
 /// Host and guest must agree on this, and on their release.
 pub(super) const PROTOCOL: u32 = 1;

@@ -94,6 +94,7 @@ impl Session {
     }
 
     /// Whether writing the recording has failed. [`stop_recording`](Self::stop_recording) says why.
+    #[doc(hidden)]
     pub fn has_recording_failed(&self) -> bool {
         self.recorder.as_ref().is_some_and(|recorder| recorder.file.is_err())
     }

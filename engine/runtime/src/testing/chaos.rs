@@ -63,5 +63,5 @@ pub fn any_command(view: &View<'_>, random: &mut Rng) -> Option<(PlayerId, Comma
         _ if random.u8(..4) == 0 => Action::Delete,
         _ => Action::Stop,
     };
-    Some((seat, Command { by, action, queued: random.bool() }))
+    Some((seat, Command::new(by, action).queued(random.bool())))
 }

@@ -64,7 +64,8 @@ impl Stage {
             by.extend(self.labelled(label)?);
         }
         let queued = step.queued.unwrap_or(false);
-        let command = Command { action: self.action(verb, step, &by)?, by, queued };
+        let action = self.action(verb, step, &by)?;
+        let command = Command::new(by, action).queued(queued);
         let owner = command
             .by
             .iter()

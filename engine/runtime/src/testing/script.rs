@@ -48,9 +48,7 @@ pub(super) fn point(at: Vec2) -> Value {
 
 /// The shortest name that stands for `id`.
 pub(super) fn name<I: Id>(rules: &Rules, id: I) -> String {
-    let full = rules.names().of(id);
-    let mut tails = full.rmatch_indices('.').map(|(dot, _)| &full[dot + 1..]);
-    tails.find(|tail| rules.find(tail) == Ok(id)).unwrap_or(full).to_owned()
+    rules.short_name(id).to_owned()
 }
 
 /// The verb of an action, and its keys bar `by`. `label` gives a target's label.
@@ -89,9 +87,9 @@ pub(super) fn order(
         }
         Action::Use(ability, mark) => {
             let step = match mark {
-                Mark::Nothing => verb("use"),
                 Mark::Entity(target) => aimed("use", None, Some(target)),
                 Mark::Point(at) => aimed("use", Some(at), None),
+                _ => verb("use"),
             };
             step.with("what", name(rules, ability))
         }

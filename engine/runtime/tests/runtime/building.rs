@@ -88,7 +88,7 @@ fn any_command(view: &View<'_>, seat: PlayerId, random: &mut Rng) -> Command {
             (crew, Action::Regard(other, random.choice([Attitude::Ally, Attitude::Enemy]).unwrap()))
         }
     };
-    Command { by, action, queued: random.u8(..4) == 0 }
+    Command::new(by, action).queued(random.u8(..4) == 0)
 }
 
 /// Gives a command, and holds what comes of it against its preview.

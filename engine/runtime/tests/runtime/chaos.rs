@@ -95,7 +95,7 @@ fn extreme_rules_and_reloads_never_panic() {
         ("Constructable", "crew", &["None", "LinearCrew"]),
         ("Constructable", "own_pace", &["0.5", "1000"]),
         ("Repair", "rate", &["0", "100000"]),
-        ("Repair", "price", &["0", "100"]),
+        ("Repair", "cost_share", &["0", "100"]),
         ("Build", "speed", &["0", "1000"]),
         ("Create", "speed", &["0", "1000"]),
         ("Population", "places", &["0", "1000"]),

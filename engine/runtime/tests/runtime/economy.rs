@@ -102,7 +102,7 @@ fn any_command(view: &View<'_>, seat: PlayerId, random: &mut Rng) -> Command {
             Action::Delete
         }
     };
-    Command { by, action, queued: random.u8(..5) == 0 }
+    Command::new(by, action).queued(random.u8(..5) == 0)
 }
 
 #[test]

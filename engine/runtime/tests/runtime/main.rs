@@ -8,6 +8,7 @@ mod effort;
 mod forms;
 mod network;
 mod opponents;
+mod reasons;
 mod reload;
 mod replays;
 mod sandbox;

@@ -55,3 +55,25 @@ fn what_is_done_in_a_sandbox_becomes_a_test_that_passes_until_the_rules_change()
     let rewound = sandbox.rewound(&tougher, sandbox.sides()).unwrap();
     assert_eq!([all(&rewound, "Spearman").len(), all(&rewound, "Villager").len()], [1, 0]);
 }
+
+#[test]
+fn what_is_gone_is_not_taken_for_whatever_has_its_slot_now() {
+    let rules = marches_with("");
+    let mut sandbox = Sandbox::new(&rules, &vec![Side::default(); 2]).unwrap();
+    place(&mut sandbox, "Hall", 1, 8, 1);
+    place(&mut sandbox, "Knight", 1, 16, 1);
+    let (old, before) = (all(&sandbox, "Knight")[0], sandbox.session().save());
+    sandbox.order(PlayerId(1), &Command::new([old], Action::Delete)).unwrap();
+    wait(&mut sandbox, 60);
+    place(&mut sandbox, "Knight", 1, 16, 1);
+    let new = all(&sandbox, "Knight")[0];
+    assert_eq!(new.index(), old.index());
+    let walk = Action::Move(Tile { x: 30, y: 20 }.middle());
+    sandbox.order(PlayerId(1), &Command::new([new], walk)).unwrap();
+    wait(&mut sandbox, 1);
+
+    let before = bartizan_runtime::Session::load(&rules, &before).unwrap();
+    let (gone, view) = (before.view().get(old).unwrap(), sandbox.session().view());
+    assert!(view.is_idle(&gone) && view.itinerary(&gone).next().is_none());
+    assert_eq!(view.velocity(&gone), bartizan_sim::Vec2::default());
+}

@@ -137,3 +137,12 @@ fn a_forged_state_is_refused_or_plays() {
     }
     assert!(outcomes.iter().all(|&count| count > 10), "{outcomes:?}");
 }
+
+#[test]
+fn a_later_formats_label_says_so_for_saves_and_replays_alike() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for head in ["Bartizan save\n\x02\0", "Bartizan replay\n\x02\0"] {
+        std::fs::write(&file, head).unwrap();
+        assert!(matches!(bartizan_runtime::Label::read(file.path()), Err(LoadError::Version(2))));
+    }
+}

@@ -49,6 +49,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// The next age, if `maker` is where it will be researched but it cannot be yet.
+    #[doc(hidden)]
     pub fn coming_age(&self, maker: &Entity<'a>) -> Option<(Product, Terms<'a>)> {
         let progress = self.progress(maker.owner)?;
         let age = Product::Tech(*self.rules.game.ages.iter().find(|&&age| !progress.has(age))?);

@@ -7,6 +7,7 @@ mod carry_out;
 mod making;
 mod plan;
 mod siting;
+mod tasks;
 
 use bartizan_rules::api::AnyAttribute;
 use bartizan_rules::{
@@ -15,12 +16,13 @@ use bartizan_rules::{
 use serde::{Deserialize, Serialize};
 
 pub use self::making::Terms;
-pub use self::siting::Plot;
-pub(crate) use self::siting::{is_in_the_way, site_area};
+pub(crate) use self::siting::is_in_the_way;
+pub use self::siting::{Plot, site_area};
 use crate::{Attitude, EntityId, PlayerId, Product, Vec2};
 
 /// What a player tells some of its entities to do. Those that cannot are passed over.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Command {
     /// Who is to do it, in the order that they were selected.
     pub by: Vec<EntityId>,
@@ -34,6 +36,11 @@ impl Command {
     /// A command that replaces present orders.
     pub fn new(by: impl IntoIterator<Item = EntityId>, action: Action) -> Self {
         Self { by: by.into_iter().collect(), action, queued: false }
+    }
+
+    /// The same, to follow present orders or not.
+    pub fn queued(self, queued: bool) -> Self {
+        Self { queued, ..self }
     }
 }
 
@@ -112,6 +119,7 @@ pub enum Action {
 
 /// What an active ability is pointed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Mark {
     /// Nothing.
     Nothing,

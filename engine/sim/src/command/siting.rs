@@ -25,13 +25,14 @@ pub struct Plot<'a> {
 }
 
 /// The tiles that a site takes: its footprint, or the one tile under its middle.
-pub(crate) fn site_area(kind: &Kind, at: Vec2) -> TileRect {
+pub fn site_area(kind: &Kind, at: Vec2) -> TileRect {
     area_of(kind, at).unwrap_or(TileRect::of(at.tile()))
 }
 
 impl<'a, A: Access> State<'a, A> {
     /// The sites of an order to build a `kind` at `from`; or, with `to`, a line of them as far as
     /// the stockpile goes.
+    #[doc(hidden)]
     pub fn plots(
         &self,
         seat: PlayerId,
@@ -165,8 +166,7 @@ impl<'a, A: Access> State<'a, A> {
         kind: &Kind,
         area: TileRect,
     ) -> Result<(), Refusal> {
-        let closes = kind.footprint.as_ref().is_some_and(|footprint| footprint.solid)
-            || kind.pieces.iter().any(|piece| piece.solid.round() > 0);
+        let closes = kind.closes_ground();
         let mut verdict = Ok(());
         for other in self.standing_on(area) {
             let wild = other.owner == PlayerId::NATURE;

@@ -132,6 +132,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// What a player believes of the entities that have changed or gone behind its back.
+    #[doc(hidden)]
     pub fn recollections(&self, seat: PlayerId) -> impl Iterator<Item = Recollection<'a>> {
         self.globals.memory.entities.keys().filter_map(move |&id| self.recollection(seat, id))
     }
@@ -161,6 +162,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// The same for every tile, row by row, with `None` for those that it has not explored.
+    #[doc(hidden)]
     pub fn believed_ground(&self, seat: PlayerId) -> Vec<Option<TerrainId>> {
         let (ground, player) = (self.ground(), self.player(seat));
         let is_known = |index| player.is_some_and(|player| player.knows_tile(index));

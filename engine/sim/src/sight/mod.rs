@@ -16,6 +16,7 @@ use crate::{Entity, Fixed, Player, PlayerId, Tile, TileRect};
 
 /// How much of the map the players start out with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reveal {
     /// What they and their team see.
     #[default]
@@ -72,6 +73,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// All that a player sees of what some other players have, bar missiles, in the order of their ids.
+    #[doc(hidden)]
     pub fn seen_of(&self, seat: PlayerId, owners: &[PlayerId]) -> Vec<Entity<'a>> {
         // Most are small and out of sight, which their tile alone tells.
         let may_show = |slot, tile: Option<Tile>| {

@@ -18,7 +18,7 @@ pub(crate) fn girth(kind: &Kind) -> Fixed {
 impl Tier {
     /// The tier of a kind's round body, if it has one. A building has one while it walks.
     pub(crate) fn of(kind: &Kind) -> Option<Self> {
-        let flies = kind.movement.as_ref().is_some_and(|movement| movement.flies);
+        let flies = kind.flies();
         let round = if kind.footprint.is_some() {
             kind.movement.is_some()
         } else {
@@ -48,6 +48,7 @@ impl<A: Access> State<'_, A> {
 
     /// Points where a `kind` of `owner`'s could stand clear of every body, a tenth of a tile
     /// apart, nearest to `centre` first.
+    #[doc(hidden)]
     pub fn free_spots(
         &self,
         owner: PlayerId,

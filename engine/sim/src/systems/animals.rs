@@ -46,7 +46,7 @@ impl<'a> Step<'a> {
         let wander = entity.kind.wander.as_ref()?;
         if roaming.hunts <= clock {
             roaming.hunts = if wander.preys {
-                self.some_time(wander.hunt_least, wander.hunt_most)
+                self.some_time(wander.least_hunt, wander.most_hunt)
             } else {
                 Millis::MAX
             };
@@ -62,7 +62,7 @@ impl<'a> Step<'a> {
                 let to = roaming.home + (entity.at + step - roaming.home).at_most(wander.range);
                 self.assign(id, Task::walk(self.ground().clamp(to)), false);
             }
-            roaming.strolls = Some(self.some_time(wander.rest_least, wander.rest_most));
+            roaming.strolls = Some(self.some_time(wander.least_rest, wander.most_rest));
         }
         self.roamings.insert(id, roaming);
         Some(())

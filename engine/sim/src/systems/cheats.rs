@@ -19,6 +19,7 @@ pub(crate) struct Privileges {
 
 impl<A: Access> State<'_, A> {
     /// Whether an entity takes a player's orders.
+    #[doc(hidden)]
     pub fn obeys(&self, seat: PlayerId, entity: &Entity<'_>) -> bool {
         let is_animal = || entity.owner == PlayerId::NATURE && entity.kind.movement.is_some();
         let commands_wild = || self.player(seat).is_some_and(|it| it.privileges.wild_command);

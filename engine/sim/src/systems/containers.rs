@@ -7,7 +7,7 @@ use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::components::Task;
 use crate::state::{Access, State, Step};
-use crate::{Doing, Entity, EntityId, Fixed, Vec2, fixed};
+use crate::{Doing, Entity, EntityId, Event, Fixed, Vec2, fixed};
 
 /// How far a passenger steps to board something that moves.
 const GANGWAY: Fixed = fixed!("0.6");
@@ -143,6 +143,8 @@ impl<'a> Step<'a> {
             return Some(Outcome::Continue);
         }
         self.put_in(&item, carrier);
+        let (owner, entity) = (carrier.owner, carrier.id);
+        self.caches.events.push(Event::PickedUp { owner, entity, item: item.id });
         self.note_use(carrier.id, Doing::Carrying);
         self.change_form(
             carrier.id,

@@ -8,7 +8,7 @@ use super::movement::{Approach, Manner};
 use super::orders::Outcome;
 use crate::components::{Millis, Task, millis};
 use crate::state::{Access, State, Step};
-use crate::{Doing, Entity, EntityId, Fixed, PlayerId};
+use crate::{Doing, Entity, EntityId, Event, Fixed, PlayerId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sermon {
@@ -58,7 +58,7 @@ impl<'a> Step<'a> {
         ) {
             Approach::Blocked => return None,
             Approach::Underway => return Some(Outcome::Continue),
-            Approach::Arrived if self.lacks(converter, &convert.cost).is_some() => {
+            Approach::Arrived if self.lacks(converter, &convert.drain).is_some() => {
                 self.show(converter.id, Doing::Nothing, towards);
                 return Some(Outcome::Continue);
             }
@@ -70,14 +70,18 @@ impl<'a> Step<'a> {
             self.present(&target)?;
             self.expose(converter, target.owner);
             self.answer(&target, converter);
-            let chance = Fixed::from_num(mind.chance.unwrap_or(convert.chance))
+            if sermon.rounds == 1 {
+                let Entity { owner, id: entity, at, .. } = target;
+                self.caches.events.push(Event::Tempted { owner, entity, at, by: converter.owner });
+            }
+            let chance = Fixed::from_num(mind.percent.unwrap_or(convert.percent))
                 / mind.resistance.max(Fixed::ONE);
             let won = sermon.rounds >= convert.most_rounds + mind.most_rounds
                 || sermon.rounds >= convert.least_rounds + mind.least_rounds
                     && self.globals.random.fraction() * 100 < chance;
             // Of two who succeed on one tick, the second keeps what it would have paid.
             if won && self.caches.captures.iter().all(|(taken, _)| *taken != target.id) {
-                self.pay_costs(converter, &convert.cost);
+                self.pay_costs(converter, &convert.drain);
                 self.caches.captures.push((target.id, converter.owner));
                 return None;
             }

@@ -208,7 +208,7 @@ impl<'a> Step<'a> {
         let holders = self.occupants.iter().filter_map(|(slot, _)| self.in_slot(slot));
         let treasures = holders.filter_map(|holder| {
             let items = self.occupants(&holder).filter(|held| held.kind.is_treasure()).count();
-            Some((holder.owner, &holder.kind.treasury.as_ref()?.income, items as i64, true))
+            Some((holder.owner, &holder.kind.treasury.as_ref()?.rates, items as i64, true))
         });
         let earners = self.seats().flat_map(|seat| {
             self.census(seat).filter_map(move |(kind, count)| {

@@ -27,6 +27,7 @@ impl<'a, A: Access> State<'a, A> {
     }
 
     /// Whether `source` can take `worker` besides those that come before it.
+    #[doc(hidden)]
     pub fn has_place_for(&self, worker: EntityId, source: &Entity<'a>) -> bool {
         let Some(limit) = self.yields(source).and_then(|yields| yields.workers) else {
             return true;

@@ -51,6 +51,21 @@ pub enum Triumph {
     Cheat,
 }
 
+impl Triumph {
+    /// What a command's JSON calls it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Conquest => "conquest",
+            Self::Monument => "monument",
+            Self::Hoard => "hoard",
+            Self::Time => "time",
+            Self::Score => "score",
+            Self::Exploration => "exploration",
+            Self::Cheat => "cheat",
+        }
+    }
+}
+
 impl<'a, A: Access> State<'a, A> {
     /// The countdowns that are running.
     pub fn countdowns(&self) -> &[Countdown] {
@@ -105,7 +120,7 @@ impl<'a, A: Access> State<'a, A> {
         let side = self.ground().side().unsigned_abs();
         let sizes = self.rules.map_sizes.iter().map(|(_, size)| size);
         let size = sizes.min_by_key(|size| (size.side < side, size.side.abs_diff(side)));
-        millis(seconds.saturating_mul(size.map_or(Fixed::ONE, |size| size.countdowns)))
+        millis(seconds.saturating_mul(size.map_or(Fixed::ONE, |size| size.countdown_factor)))
     }
 
     fn hoard(&self) -> Option<Countdown> {

@@ -17,6 +17,7 @@ use crate::{Diagnostic, Place, Source};
 pub(crate) use layout::INDENT;
 use layout::Layout;
 use nesting::Nesting;
+pub use statement::RESERVED;
 use tree::{Kind, Statement};
 
 /// Boxed, to keep the results that carry it small.
@@ -40,7 +41,7 @@ impl Parsed {
         &self.file.source
     }
 
-    /// The same as [`imports`], without reading the text again.
+    /// The dotted paths that it imports, in order. A path may name a file, a folder or an object.
     pub fn imports(&self) -> impl Iterator<Item = String> {
         self.statements.iter().filter_map(|statement| match &statement.kind {
             Kind::Import(import) => Some(tidy(self.file.text(import.path?))),
@@ -63,30 +64,6 @@ pub fn parse(source: &Source) -> Parsed {
     };
     diagnostics.sort_by(|one, other| one.place.cmp(&other.place));
     Parsed { file: Arc::new(file), statements: Arc::new(statements), diagnostics, cut_short }
-}
-
-/// The dotted paths that a file imports, in order. A path may name a file, a folder or an object.
-pub fn imports(text: &str) -> Vec<String> {
-    if text.len() > MAX_FILE_BYTES {
-        return Vec::new();
-    }
-    let file = File::new(Source::new("", "", text));
-    let mut layout = Layout::new(&file);
-    let (mut paths, mut ignored) = (Vec::new(), Vec::new());
-    while let Some(chunk) = layout.next(&mut ignored) {
-        // Other statements are passed over unparsed, but still count towards the error limit.
-        if !file.text(chunk.extent).starts_with("import") {
-            ignored.extend(chunk.flaw.map(|flaw| *flaw));
-        } else if let Kind::Import(import) =
-            statement::parse(&file, chunk, false, &mut ignored).kind
-        {
-            paths.extend(import.path.map(|path| tidy(file.text(path))));
-        }
-        if ignored.len() > MAX_ERRORS {
-            break;
-        }
-    }
-    paths
 }
 
 /// The file's statements, and whether a limit cut them short.

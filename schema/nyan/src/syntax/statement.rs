@@ -22,7 +22,8 @@ mod grammar {
     pub struct Grammar;
 }
 
-const RESERVED: [&str; 5] = ["import", "as", "from", "pass", "inf"];
+/// The words that cannot be names.
+pub const RESERVED: [&str; 5] = ["import", "as", "from", "pass", "inf"];
 
 /// Parses a statement, reporting its first mistake. `opens_block` says that the next is deeper.
 pub(super) fn parse(

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bartizan_nyan::{Database, Options, Source, Value, imports, load};
+use bartizan_nyan::{Database, Options, Source, Value, load};
+
+use crate::support::imports;
 use serde_json::{Value as Json, json};
 
 fn root() -> PathBuf {

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use bartizan_nyan::{Database, Options, Source, format, imports, load};
+use bartizan_nyan::{Database, Options, Source, format, load};
+
+use crate::support::imports;
 
 /// Everything that a host can learn from a database, positions aside.
 pub(crate) fn meaning(database: &Database) -> String {

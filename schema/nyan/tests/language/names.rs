@@ -1,6 +1,8 @@
 //! Namespaces, imports, qualified members and what a host can ask about objects.
 
-use bartizan_nyan::{Options, imports, link, load, parse};
+use bartizan_nyan::{Options, link, load, parse};
+
+use crate::support::imports;
 
 use crate::support::{Loaded, codes, source};
 

@@ -73,3 +73,7 @@ impl Loaded {
         }
     }
 }
+
+pub(crate) fn imports(text: &str) -> Vec<String> {
+    bartizan_nyan::parse(&Source::new("", "", text)).imports().collect()
+}

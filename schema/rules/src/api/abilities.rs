@@ -208,7 +208,7 @@ mirrors! {
         #[serde(rename = "Effect")]
         pub effects: Vec<AnyEffect>,
         pub damage: BTreeMap<DamageTypeId, i32>,
-        pub cost: Costs,
+        pub drain: Costs,
         pub range: Fixed,
         pub min_range: Fixed,
         pub reload: Fixed,

@@ -48,7 +48,7 @@ mirrors! {
         pub rate: Fixed,
         pub factors: BTreeMap<SubjectId, Fixed>,
         pub crew: Crew,
-        pub price: Fixed,
+        pub cost_share: Fixed,
         pub range: Fixed,
         pub search: Fixed,
     }
@@ -78,7 +78,7 @@ mirrors! {
 
     pub struct Gate {
         pub open: SubjectId,
-        pub reach: Fixed,
+        pub range: Fixed,
     }
 }
 

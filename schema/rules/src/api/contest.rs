@@ -41,7 +41,7 @@ mirrors! {
         pub name: String,
         pub description: String,
         pub side: u32,
-        pub countdowns: Fixed,
+        pub countdown_factor: Fixed,
     }
 
     pub struct Difficulty {

@@ -30,10 +30,10 @@ mirrors! {
         pub targets: Selector,
         pub range: Fixed,
         pub reload: Fixed,
-        pub chance: i32,
+        pub percent: i32,
         pub least_rounds: i32,
         pub most_rounds: i32,
-        pub cost: Costs,
+        pub drain: Costs,
     }
 
     pub struct Convertible {
@@ -41,7 +41,7 @@ mirrors! {
         pub traits: Ability,
         pub follows: Vec<ObjectName>,
         pub range: Option<Fixed>,
-        pub chance: Option<i32>,
+        pub percent: Option<i32>,
         pub resistance: Fixed,
         pub least_rounds: i32,
         pub most_rounds: i32,
@@ -84,7 +84,7 @@ mirrors! {
     pub struct Treasury {
         #[serde(rename = "Ability")]
         pub traits: Ability,
-        pub income: BTreeMap<ResourceId, Fixed>,
+        pub rates: BTreeMap<ResourceId, Fixed>,
     }
 
     pub struct Trade {
@@ -125,10 +125,10 @@ mirrors! {
     pub struct Wander {
         pub step: Fixed,
         pub range: Fixed,
-        pub rest_least: Fixed,
-        pub rest_most: Fixed,
-        pub hunt_least: Fixed,
-        pub hunt_most: Fixed,
+        pub least_rest: Fixed,
+        pub most_rest: Fixed,
+        pub least_hunt: Fixed,
+        pub most_hunt: Fixed,
         pub preys: bool,
         pub notices: Option<Fixed>,
         pub prefers: Selector,

@@ -176,8 +176,8 @@ mirrors! {
         pub windup: Fixed,
         pub channel: Fixed,
         pub cooldown: Fixed,
-        pub cost: Costs,
-        pub price: Amounts,
+        pub drain: Costs,
+        pub cost: Amounts,
         pub requires: Vec<Condition>,
     }
 

@@ -26,6 +26,7 @@ pub struct Guide {
 pub struct Lesson {
     pub name: String,
     pub description: String,
+    pub by_touch: Option<String>,
     pub keys: Vec<ObjectName>,
     pub until: Vec<Condition>,
     pub button: Option<ObjectName>,

@@ -36,8 +36,7 @@ fn run(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 
 /// Whether `ability` is one of the API's that an entity has one of, and not a base for those.
 fn is_single(cx: &Context<'_>, ability: ObjectId) -> bool {
-    let is_base =
-        |object| ["Ability", "Override"].iter().any(|end| cx.db.name(object).ends_with(end));
+    let is_base = |object| super::ignored_parent::is_base(cx.db.name(object));
     in_api(cx.db.span(ability))
         && !is_base(ability)
         && cx.db.parents(ability).iter().all(|&parent| is_base(parent))

@@ -10,7 +10,9 @@ mod ambiguous_alias;
 mod bad_map;
 mod duplicate_ability;
 mod hidden_name;
+mod ignored_parent;
 mod masked_patch;
+mod meant_patch;
 mod missing_ability;
 mod missing_asset;
 mod missing_member;
@@ -45,7 +47,9 @@ const LINTS: &[Lint] = &[
     duplicate_ability::LINT,
     ambiguous_alias::LINT,
     hidden_name::LINT,
+    ignored_parent::LINT,
     masked_patch::LINT,
+    meant_patch::LINT,
     missing_ability::LINT,
     never_applied::LINT,
     overwritten::LINT,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use bartizan_platform::fs::{self, File};
 
-use super::{MANIFEST, Pack, Stamp, files};
+use super::{Pack, Stamp, files};
 
 const MAX_ASSET_BYTES: u64 = 256 << 20;
 
@@ -49,9 +49,7 @@ impl Store {
         let names = zip.file_names().map(|name| name.unwrap_or_default().replace('\\', "/"));
         let names: Vec<String> = names.collect();
         let names = || names.iter().map(|name| name.trim_start_matches("./"));
-        let folders = names().filter_map(|name| name.strip_suffix(MANIFEST));
-        let top = (folders.filter(|folder| folder.is_empty() || folder.ends_with('/')))
-            .min_by_key(|folder| folder.len());
+        let top = files::pack_folders(names()).first().copied();
         let inside =
             |(index, name): (usize, &str)| Some((name.strip_prefix(top?)?.to_owned(), index));
         Ok(Self::Zip(zip.into(), names().enumerate().filter_map(inside).collect()))

@@ -173,12 +173,8 @@ impl Listing {
                 paths.push((index, path.to_owned(), Stamp(None, entry.crc32().into())));
             }
         }
-        let folders = paths.iter().filter_map(|(_, path, _)| path.strip_suffix(MANIFEST));
-        let mut packs: Vec<String> = folders
-            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-            .map(str::to_owned)
-            .collect();
-        packs.sort_by_key(String::len);
+        let packs = pack_folders(paths.iter().map(|(_, path, _)| path.as_str()));
+        let packs = Vec::from_iter(packs.into_iter().map(str::to_owned));
         let (top, inner) =
             packs.split_first().map_or(("", &[][..]), |(top, inner)| (top.as_str(), inner));
         let mut listing = Self::default();
@@ -211,6 +207,15 @@ impl Listing {
         self.files.insert(path, contents.map_or(Contents::Listed(stamp), Contents::Read));
         Ok(())
     }
+}
+
+/// The folders among a zip's `paths` that hold a manifest, the outermost first.
+pub(super) fn pack_folders<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let paths = paths.filter(|path| !path.split('/').any(is_litter));
+    let folders = paths.filter_map(|path| path.strip_suffix(MANIFEST));
+    let mut folders = Vec::from_iter(folders.filter(|it| it.is_empty() || it.ends_with('/')));
+    folders.sort_by_key(|folder| folder.len());
+    folders
 }
 
 /// Whether a relative path, as a zip or a rule spells it, could name something outside.

@@ -75,10 +75,10 @@ struct Lints {
 
 /// Whether `name` can name a pack, and so a namespace in rules.
 pub fn is_valid_pack_name(name: &str) -> bool {
-    let reserved = [api::NAMESPACE, "import", "as", "from", "pass", "inf"];
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !reserved.contains(&name)
+        && name != api::NAMESPACE
+        && !bartizan_nyan::RESERVED.contains(&name)
 }
 
 impl Manifest {

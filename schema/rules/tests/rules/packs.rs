@@ -210,3 +210,22 @@ fn links_may_lead_anywhere_inside_the_pack_and_nowhere_else() {
         fs::remove_file(disk.path("a/out.nyan")).unwrap();
     }
 }
+
+#[test]
+fn a_zips_assets_are_beside_its_rules_whatever_litter_it_has() {
+    let (disk, manifest) = (Disk::new(), manifest("base", "1.0.0", ""));
+    let rules = b"!version 1\nSign(Icon):\n    image = \"sign.png\"\n";
+    let entries: [(_, &[u8]); 4] = [
+        (".old/pack.toml", manifest.as_bytes()),
+        ("my_mod/pack.toml", manifest.as_bytes()),
+        ("my_mod/r.nyan", rules),
+        ("my_mod/sign.png", b"picture"),
+    ];
+    disk.zip("a.zip", &entries);
+    let rules = check(Library::default().stack(&[disk.path("a.zip")]).unwrap()).rules.unwrap();
+    let bartizan_rules::api::interface::Icon::Button(icon) = rules.media.icons.last().unwrap()
+    else {
+        panic!()
+    };
+    assert_eq!(rules.asset(icon.image.as_ref().unwrap()).read().unwrap(), b"picture");
+}

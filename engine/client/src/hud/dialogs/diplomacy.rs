@@ -130,19 +130,12 @@ impl Client {
                     });
                 }
                 if response.clicked() {
-                    let mut posts = view
-                        .entities()
-                        .filter(|it| self.commands(view, it) && it.kind.tribute.is_some());
-                    match posts.next() {
-                        Some(post) => {
-                            _ = self.send(
-                                view,
-                                Command::new(
-                                    [post.id],
-                                    Action::Tribute { to: other, resource: id, amount: LOT },
-                                ),
-                            )
-                        }
+                    let action = Action::Tribute { to: other, resource: id, amount: LOT };
+                    let posts = view.entities().filter(|it| self.commands(view, it));
+                    let posts = posts.filter(|it| it.kind.tribute.is_some());
+                    let commands = posts.map(|post| Command::new([post.id], action));
+                    match commands.min_by_key(|it| view.check(self.seat, it).is_err()) {
+                        Some(command) => _ = self.send(view, command),
                         None => self.refuse(bartizan_sim::Refusal::Unavailable),
                     }
                 }

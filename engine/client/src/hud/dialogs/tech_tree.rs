@@ -90,7 +90,7 @@ impl Client {
             else {
                 continue;
             };
-            self.show_portrait(
+            self.show_likeness(
                 pen,
                 view,
                 Rect::from_min_size(column.min, vec2(40.0, 40.0)),
@@ -124,7 +124,13 @@ impl Client {
         let name = view.terms(self.seat, lesson.product).map_or("", |terms| terms.name);
         let response =
             self.blank_button(pen, place, &format!("lesson {name} {:?}", lesson.product), done);
-        self.show_product(pen, view, place, lesson.product);
+        match lesson.product {
+            Product::Kind(id) => {
+                view.kind(self.seat, id)
+                    .map(|it| self.show_likeness(pen, view, place, it, self.seat));
+            }
+            tech => self.show_product(pen, view, place, tech),
+        }
         self.show_caption(pen, place, name);
         if lesson.withheld || is_later && !done {
             pen.fill(place, Color32::from_black_alpha(if lesson.withheld { 170 } else { 70 }));

@@ -7,9 +7,11 @@ use bartizan_rules::api::sound::Occasion;
 use bartizan_sim::{Action, Command, Entity, EntityId, PlayerId, View};
 use glam::Vec2;
 
-use crate::client::{Client, homes};
+use crate::client::Client;
 use crate::control::Control;
 use crate::convert::loose;
+use crate::input::Device;
+use crate::queries::homes;
 
 /// The tiles that the view must travel to count as scrolled.
 const SCROLL: f32 = 8.0;
@@ -148,7 +150,11 @@ impl Client {
             keys.unwrap_or_else(|| self.words.of("no key").to_owned())
         });
         let keys: Vec<_> = keys.collect();
-        self.words.fill(&lesson.description, &Vec::from_iter(keys.iter().map(|key| key as _)))
+        let by_touch = lesson.by_touch.as_ref().filter(|_| self.devices.device == Device::Finger);
+        self.words.fill(
+            by_touch.unwrap_or(&lesson.description),
+            &Vec::from_iter(keys.iter().map(|key| key as _)),
+        )
     }
 
     /// What a lesson points to: the nearest to the player's home.

@@ -197,7 +197,7 @@ impl Joiner {
 
     fn take_seat(&mut self, seat: Option<(PlayerId, String)>) {
         (self.seat, self.joining.token) =
-            seat.map(|(seat, token)| (seat, crate::net::tidy_name(&token))).unzip();
+            seat.map(|(seat, token)| (seat, crate::text::tidy_name(&token))).unzip();
         let Some((home, token)) = self.archive.home.as_ref().zip(self.joining.token.as_ref())
         else {
             return;

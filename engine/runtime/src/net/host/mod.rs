@@ -22,7 +22,8 @@ use self::relay::Batch;
 use self::seating::Chair;
 use super::link::{Fault, encode};
 use super::protocol::{Pace, ToGuest, ToHost};
-use super::{Choice, Ending, News, Party, Remark, Roll, secret, tidy_name, with_port};
+use super::{Choice, Ending, News, Party, Remark, Roll, secret, with_port};
+use crate::text::tidy_name;
 use crate::{Session, Skirmish, SkirmishError};
 
 /// How a game is hosted. Every seat that the computer does not play, bar the host's own, is open.

@@ -93,7 +93,8 @@ impl<'a> Step<'a> {
     fn deal_damage(&mut self, hit: Hit, blow: Blow) -> Option<Fixed> {
         let (victim, damage) = (self.get(hit.victim).filter(|it| it.alive)?, hit.damage?);
         let Entity { id: entity, owner, at, .. } = victim;
-        self.caches.events.push(Event::Struck { owner, entity, at, by: blow.owner });
+        let (by, attacker) = (blow.owner, blow.kind);
+        self.caches.events.push(Event::Struck { owner, entity, at, by, attacker });
         let attacker = self.get(blow.attacker);
         if let Some(attacker) = attacker {
             self.expose(&attacker, owner);

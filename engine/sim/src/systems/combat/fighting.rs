@@ -170,7 +170,7 @@ impl<'a> Step<'a> {
         let (clock, ready) = (self.globals.clock, self.fighters.get(fighter.id)?.ready);
         let (Entity { id, owner, kind, .. }, at) = (*fighter, shape.middle());
         let faces = attack.turn == 0 || self.turn_towards(fighter, attack, at - fighter.at)?;
-        if clock < ready || !faces || self.lacks(fighter, &attack.cost).is_some() {
+        if clock < ready || !faces || self.lacks(fighter, &attack.drain).is_some() {
             if self.pose(fighter)?.doing == Doing::Moving {
                 self.show(
                     id,
@@ -185,7 +185,7 @@ impl<'a> Step<'a> {
             }
             return Some(approach);
         }
-        (self.shots(fighter, attack) > 0).then(|| self.pay_costs(fighter, &attack.cost))?;
+        (self.shots(fighter, attack) > 0).then(|| self.pay_costs(fighter, &attack.drain))?;
         let reload = self.modified(fighter, Figure::ReloadTime, attack.reload, target);
         // Timing from when it became ready keeps the pace exact, whatever the tick.
         let start = if clock - ready < u64::from(self.rules.game.tick) { ready } else { clock };

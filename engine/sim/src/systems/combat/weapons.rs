@@ -30,6 +30,7 @@ impl<'a, A: Access> State<'a, A> {
 
     /// What one blow of `owner`'s would take from some player's kind, before any modifier; `None` if
     /// the weapon is no use on it.
+    #[doc(hidden)]
     pub fn blow(
         &self,
         owner: PlayerId,

@@ -40,7 +40,7 @@ impl<'a> Step<'a> {
             .filter(|open| [plain, *open].contains(&entity.kind.id))?;
         let wanted = !self.is_locked(entity)? && {
             let admitted = |owner| self.allied(entity.owner, owner);
-            let mut near = self.touching(entity.shape().grown(gate.reach), admitted);
+            let mut near = self.touching(entity.shape().grown(gate.range), admitted);
             near.any(|other| other.kind.movement.is_some() && is_in_the_way(&other))
         };
         self.change_form(entity.id, if wanted { open } else { plain }).map(drop)

@@ -36,7 +36,7 @@ impl<'a, A: Access> State<'a, A> {
     ) -> impl Iterator<Item = (ResourceId, Fixed)> + use<'a, A> {
         let terms = self.terms(target.owner, Product::Kind(target.kind.forms.plain));
         let (share, max) =
-            (repair.price, target.kind.health.as_ref().map_or(1, |health| health.max));
+            (repair.cost_share, target.kind.health.as_ref().map_or(1, |health| health.max));
         let cost = terms.into_iter().flat_map(|terms| terms.cost);
         cost.map(move |(&resource, &amount)| (resource, share * i64::from(amount) / i64::from(max)))
     }
@@ -137,9 +137,6 @@ impl<'a> Step<'a> {
             self.globals.players[worker.owner.index()].add(resource, -price.saturating_mul(gained));
         }
         self.vitalities.insert(target.id, Vitality { points: points + gained, of: max });
-        if points + gained == max {
-            self.caches.events.push(Event::Repaired { owner: target.owner, entity: target.id });
-        }
         Some(())
     }
 }

@@ -37,6 +37,7 @@ impl Level {
 
 impl<'a, A: Access> State<'a, A> {
     /// How much an entity has of an attribute, and the most that it can have.
+    #[doc(hidden)]
     pub fn level(&self, entity: &Entity<'_>, attribute: AnyAttribute) -> Option<(Fixed, Fixed)> {
         let AnyAttribute::Attribute(id) = attribute else {
             return Some((self.hit_points(entity)?, entity.kind.health.as_ref()?.max.into()));

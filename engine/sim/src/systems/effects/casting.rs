@@ -111,8 +111,8 @@ impl<'a, A: Access> State<'a, A> {
         if self.cooldown(user, cast.active.id) > 0 {
             return Err(Refusal::NotReady);
         }
-        let lacking = self.lacks(user, &cast.cost).map(Refusal::Lacks);
-        lacking.or(player.lacks(&cast.price).map(Refusal::TooPoor)).map_or(Ok(()), Err)
+        let lacking = self.lacks(user, &cast.drain).map(Refusal::Lacks);
+        lacking.or(player.lacks(&cast.cost).map(Refusal::TooPoor)).map_or(Ok(()), Err)
     }
 }
 
@@ -130,8 +130,8 @@ impl<'a> Step<'a> {
 
     fn pay_for(&mut self, user: &Entity<'a>, cast: &Cast) -> Option<()> {
         self.can_cast(user, cast).ok()?;
-        self.pay_costs(user, &cast.cost);
-        self.globals.players[user.owner.index()].pay(&cast.price);
+        self.pay_costs(user, &cast.drain);
+        self.globals.players[user.owner.index()].pay(&cast.cost);
         self.cool(user.id, Timed::Cast(cast.active.id), cast.cooldown);
         Some(())
     }

@@ -15,7 +15,7 @@ pub(crate) use self::lasting::Afflictions;
 pub(crate) use self::reactions::{Chain, Ticking};
 use crate::components::Task;
 use crate::state::{Access, State, Step};
-use crate::{Entity, EntityId, Fixed, Placement, PlayerId, Shape, Vec2};
+use crate::{Entity, EntityId, Event, Fixed, Placement, PlayerId, Shape, Vec2};
 
 /// How many bodies out from a crowd of its own size a spawn looks for free ground.
 const SPAWNING_REACH: i32 = 8;
@@ -115,6 +115,10 @@ impl<'a> Step<'a> {
             };
             let shown = self.entities().filter(fits).map(|it| self.container(&it).unwrap_or(it));
             for entity in shown.collect::<Vec<_>>() {
+                let spied = Event::Spied { owner: entity.owner, by: user.owner };
+                if !self.sees(user.owner, &entity) && !self.caches.events.contains(&spied) {
+                    self.caches.events.push(spied);
+                }
                 self.expose_for(&entity, user.owner, expose.duration);
             }
             return Some(());

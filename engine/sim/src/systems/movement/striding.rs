@@ -22,8 +22,9 @@ pub(crate) struct Stride {
 impl<A: Access> State<'_, A> {
     /// How fast an entity is walking, in tiles a second.
     pub fn velocity(&self, entity: &Entity<'_>) -> Vec2 {
-        let stride = self.strides.get(entity.id).map(|stride| stride.step);
-        let step = stride.or(self.journeys.get(entity.id).map(|journey| journey.step));
+        let Some(id) = self.present(entity) else { return Vec2::default() };
+        let stride = self.strides.get(id).map(|stride| stride.step);
+        let step = stride.or(self.journeys.get(id).map(|journey| journey.step));
         step.unwrap_or_default() * (Fixed::from_num(1000) / i64::from(self.rules.game.tick))
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use bartizan_client::{Entrance, Games, Options};
 
 #[derive(Default, clap::Args)]
-pub(super) struct Window {
+pub(crate) struct Window {
     /// The picture's size: `native`, one such as `1024x768`, or a height such as `wide768`
     #[cfg(feature = "gui")]
     #[arg(long, value_name = "SIZE")]
@@ -25,7 +25,7 @@ pub(super) struct Window {
 }
 
 /// Fails if no window can be opened, and says which option does without one.
-pub(super) fn require(otherwise: &str) -> anyhow::Result<()> {
+pub(crate) fn require(otherwise: &str) -> anyhow::Result<()> {
     #[cfg(feature = "gui")]
     let lack = (!bartizan_client::has_display()).then_some("there is no display");
     #[cfg(not(feature = "gui"))]
@@ -34,7 +34,7 @@ pub(super) fn require(otherwise: &str) -> anyhow::Result<()> {
 }
 
 #[cfg(feature = "gui")]
-pub(super) fn games(given: Vec<PathBuf>) -> Games {
+pub(crate) fn games(given: Vec<PathBuf>) -> Games {
     let mut games = Games::new(bartizan::library(), bartizan::USUAL_GAME);
     games.given = given;
     games
@@ -42,7 +42,7 @@ pub(super) fn games(given: Vec<PathBuf>) -> Games {
 
 #[cfg(feature = "gui")]
 impl Window {
-    pub(super) fn options(&self, record: Option<PathBuf>) -> Options {
+    pub(crate) fn options(&self, record: Option<PathBuf>) -> Options {
         let mut options = Options::default();
         (options.home, options.frame, options.record) = (bartizan::home(), self.frame, record);
         options.cache = bartizan_platform::folders::Folders::find().map(|it| it.cache);
@@ -51,7 +51,7 @@ impl Window {
         options
     }
 
-    pub(super) fn enter(
+    pub(crate) fn enter(
         &self,
         packs: super::packs::Packs,
         entrance: Entrance,

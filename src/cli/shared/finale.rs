@@ -12,26 +12,26 @@ use super::summary::Summary;
 const STALEMATE: f64 = 6.0 * 3600.0;
 
 #[derive(Default, PartialEq, clap::Args)]
-pub(super) struct Finale {
+pub(crate) struct Finale {
     /// Save the match at its end
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Save a picture of the end
-    #[arg(long, value_name = "F.png")]
+    #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
-    pub(super) json: bool,
+    pub(crate) json: bool,
 }
 
 #[derive(Default, PartialEq, clap::Args)]
-pub(super) struct Deadline {
+pub(crate) struct Deadline {
     /// Stop at this game time, if nobody has won [default: six hours]
     #[arg(long, value_name = "N", value_parser = seconds)]
-    pub(super) seconds: Option<f64>,
+    pub(crate) seconds: Option<f64>,
 }
 
-pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| (0.0..1e12).contains(seconds))
@@ -40,7 +40,7 @@ pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
 
 impl Deadline {
     /// Whether a match has been won, or has reached it.
-    pub(super) fn ends(&self, session: &Session) -> bool {
+    pub(crate) fn ends(&self, session: &Session) -> bool {
         let view = session.view();
         view.winners().is_some()
             || view.clock() as f64 >= self.seconds.unwrap_or(STALEMATE) * 1000.0
@@ -49,7 +49,7 @@ impl Deadline {
 
 impl Finale {
     /// `more` are further keys for the JSON.
-    pub(super) fn conclude(
+    pub(crate) fn conclude(
         &self,
         session: &Session,
         seat: Option<PlayerId>,
@@ -73,11 +73,11 @@ impl Finale {
 }
 
 #[cfg(feature = "gui")]
-pub(super) fn screenshot(session: &Session, path: &Path) -> Result<()> {
+pub(crate) fn screenshot(session: &Session, path: &Path) -> Result<()> {
     Ok(bartizan_client::screenshot(session, None, path)?)
 }
 
 #[cfg(not(feature = "gui"))]
-pub(super) fn screenshot(_: &Session, _: &Path) -> Result<()> {
+pub(crate) fn screenshot(_: &Session, _: &Path) -> Result<()> {
     anyhow::bail!("this build cannot draw; install it again with the `gui` feature")
 }

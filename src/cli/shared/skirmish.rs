@@ -9,16 +9,16 @@ use bartizan_runtime::{Entrant, Save, Session, Skirmish};
 use bartizan_sim::{MAX_PLAYERS, PlayerId, Reveal, SetupError};
 
 use super::packs::{Packs, fail_with_json};
-use super::printable;
+use crate::cli::printable;
 
 #[derive(Default, clap::Args)]
-pub(super) struct SkirmishArgs {
+pub(crate) struct SkirmishArgs {
     /// The game and its mods, in load order; a dat or a game's folder is converted first
     #[arg(value_name = "PACK")]
     packs: Vec<PathBuf>,
     /// How many players there are [default: 2]
     #[arg(long, value_name = "N")]
-    pub(super) players: Option<usize>,
+    pub(crate) players: Option<usize>,
     /// A player's civilisation; give it once for each seat
     #[arg(long = "civ", value_name = "NAME")]
     civs: Vec<String>,
@@ -51,7 +51,7 @@ pub(super) struct SkirmishArgs {
     size: Option<u32>,
     /// Seeds the map and all chance; the same seed gives the same match
     #[arg(long, value_name = "N")]
-    pub(super) seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// The most room that a player can have
     #[arg(long, value_name = "N")]
     population: Option<u32>,
@@ -65,19 +65,19 @@ pub(super) struct SkirmishArgs {
     #[arg(long, value_name = "WHAT")]
     reveal: Option<Revealed>,
     /// Take up a saved match, under its packs as they are now
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
     /// Write a replay as the match goes
-    #[arg(long, value_name = "F")]
-    pub(super) record: Option<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
 }
 
 /// A saved match that has been taken up.
-pub(super) struct Loaded {
-    pub(super) session: Session,
+pub(crate) struct Loaded {
+    pub(crate) session: Session,
     /// The seat that it was saved from, or else the first.
-    pub(super) seat: PlayerId,
-    pub(super) packs: Packs,
+    pub(crate) seat: PlayerId,
+    pub(crate) packs: Packs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -93,12 +93,12 @@ enum Revealed {
 }
 
 impl SkirmishArgs {
-    pub(super) fn packs(&self) -> Result<Packs> {
+    pub(crate) fn packs(&self) -> Result<Packs> {
         Packs::converting(&self.packs)
     }
 
     /// The match given with `--load`. Packs that are named too join its own.
-    pub(super) fn load(&self, json: bool) -> Result<Option<Loaded>> {
+    pub(crate) fn load(&self, json: bool) -> Result<Option<Loaded>> {
         let Some(path) = &self.load else { return Ok(None) };
         if self.skirmish(&[]).ok() != Self::default().skirmish(&[]).ok() {
             eprintln!("note: a saved match keeps its own map, players and settings");
@@ -131,7 +131,7 @@ impl SkirmishArgs {
         Ok(Some(Loaded { session, seat, packs: Packs::new(sources) }))
     }
 
-    pub(super) fn start(&self, rules: Arc<Rules>, people: &[PlayerId]) -> Result<Session> {
+    pub(crate) fn start(&self, rules: Arc<Rules>, people: &[PlayerId]) -> Result<Session> {
         Ok(Session::skirmish(rules, &self.skirmish(people)?)?)
     }
 
@@ -162,7 +162,7 @@ impl SkirmishArgs {
         Ok(seats.collect())
     }
 
-    pub(super) fn skirmish(&self, people: &[PlayerId]) -> Result<Skirmish> {
+    pub(crate) fn skirmish(&self, people: &[PlayerId]) -> Result<Skirmish> {
         let mut skirmish = Skirmish::default();
         skirmish.seats = self.seats(people)?;
         skirmish.seed = self.seed.unwrap_or(skirmish.seed);

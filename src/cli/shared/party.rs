@@ -7,27 +7,27 @@ use bartizan_runtime::net::{Ending, Party};
 use bartizan_runtime::{Clock, Driver, Session};
 
 use super::packs::home_archive;
-use super::printable;
+use crate::cli::printable;
 
 /// Says what has happened.
-pub(super) fn listen(party: &mut impl Party) {
+pub(crate) fn listen(party: &mut impl Party) {
     party.poll().iter().for_each(|news| eprintln!("{}", printable(&news.to_string())));
 }
 
-pub(super) fn rest() {
+pub(crate) fn rest() {
     std::thread::sleep(Duration::from_millis(2));
 }
 
 /// Real time, for a match that has no frames.
-pub(super) struct Pacer(Clock, Instant);
+pub(crate) struct Pacer(Clock, Instant);
 
 impl Pacer {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Clock::default(), Instant::now())
     }
 
     /// Plays the ticks that are due, unless the match `is_over`; or rests if there are none.
-    pub(super) fn play(&mut self, driver: &mut impl Driver, is_over: impl Fn(&Session) -> bool) {
+    pub(crate) fn play(&mut self, driver: &mut impl Driver, is_over: impl Fn(&Session) -> bool) {
         let passed = std::mem::replace(&mut self.1, Instant::now()).elapsed();
         let due = driver.due(&mut self.0, passed);
         for _ in 0..due {
@@ -42,7 +42,7 @@ impl Pacer {
 }
 
 /// Fails unless the game was played to its end.
-pub(super) fn judge(ending: Option<&Ending>) -> Result<()> {
+pub(crate) fn judge(ending: Option<&Ending>) -> Result<()> {
     match ending {
         None | Some(Ending::Over) => Ok(()),
         Some(ending @ Ending::Desync(report)) => {

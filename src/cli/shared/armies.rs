@@ -1,7 +1,7 @@
 //! The sides of a duel: as people write them, and as the rules suggest them.
 
 use anyhow::{Context, Result};
-use bartizan_rules::{KindId, Progress, Rules};
+use bartizan_rules::{Kind, KindId, Progress, Rules};
 use bartizan_runtime::{Army, Skirmish};
 
 /// An army of even price is worth this many of the median fighter.
@@ -10,7 +10,7 @@ const USUAL_SIZE: i64 = 10;
 const LARGEST: i64 = 100;
 
 /// Reads a side such as `10 Spearman, 5 Archer, Fletching`.
-pub(super) fn army(rules: &Rules, side: &str) -> Result<Army> {
+pub(crate) fn army(rules: &Rules, side: &str) -> Result<Army> {
     let mut army = Army::default();
     for item in side.split([',', '+']).map(str::trim).filter(|item| !item.is_empty()) {
         match item
@@ -33,15 +33,21 @@ pub(super) fn army(rules: &Rules, side: &str) -> Result<Army> {
 }
 
 /// A player of no civilisation who has just started, in a match of the usual seed.
-pub(super) fn newcomer(rules: &Rules) -> Progress {
+pub(crate) fn newcomer(rules: &Rules) -> Progress {
     let mut progress = Progress::new(rules).seeded(Skirmish::default().seed);
     progress.start(rules, None);
     progress
 }
 
+/// Whether it can cross the game's plain ground.
+pub(crate) fn is_on_land(rules: &Rules, kind: &Kind) -> bool {
+    let domain = kind.movement.as_ref().and_then(|movement| movement.domain);
+    rules.ground().is_none_or(|ground| rules.allows(domain, ground))
+}
+
 /// Each entity that is paid for, moves and looks for fights, with how many of it make an army of
 /// the same price as the others'.
-pub(super) fn even_armies(rules: &Rules) -> Vec<(KindId, u32)> {
+pub(crate) fn even_armies(rules: &Rules) -> Vec<(KindId, u32)> {
     let progress = newcomer(rules);
     let entities = progress.roster().kinds().filter(|kind| kind.is_entity());
     let fighters = entities.filter(|kind| {

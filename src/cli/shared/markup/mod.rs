@@ -2,13 +2,13 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::printable;
+use crate::cli::printable;
 
 /// Should any markup slip through, it can run nothing and fetch nothing.
 const POLICY: &str = "default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'";
 
 /// A whole page. `maud` escapes all that goes into one.
-pub(super) fn page(title: &str, body: Markup) -> String {
+pub(crate) fn page(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -26,13 +26,13 @@ pub(super) fn page(title: &str, body: Markup) -> String {
 }
 
 /// The style of a table's cell for a result from -1, a rout, to 1.
-pub(super) fn heat(result: f64) -> String {
+pub(crate) fn heat(result: f64) -> String {
     let colour = if result < 0.0 { "214 96 40" } else { "42 125 214" };
     format!("background: rgb({colour} / {:.0}%)", 60.0 * result.abs().min(1.0))
 }
 
 /// Text for one line of Markdown, with no links, mentions, markup or HTML.
-pub(super) fn markdown(text: &str) -> String {
+pub(crate) fn markdown(text: &str) -> String {
     let text = printable(&text.replace(['\n', '\r'], " "));
     let text = text.replace("www.", "www\u{200b}.").replace("://", ":\u{200b}//");
     let mut escaped = String::new();
@@ -51,7 +51,7 @@ pub(super) fn markdown(text: &str) -> String {
 }
 
 /// Text for a CSV cell, which no spreadsheet will take for a formula.
-pub(super) fn cell(text: &str) -> String {
+pub(crate) fn cell(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     guard.to_owned() + &printable(&text.replace('\n', " "))
 }

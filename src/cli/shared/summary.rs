@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// How a match stands.
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     ticks: u64,
     seconds: f64,
     hash: String,
@@ -20,6 +20,7 @@ pub(super) struct Summary {
 #[derive(Serialize)]
 struct Standing {
     seat: PlayerId,
+    civ: Option<String>,
     population: u32,
     /// Finished and standing.
     buildings: usize,
@@ -35,13 +36,14 @@ struct Standing {
 }
 
 impl Summary {
-    pub(super) fn of(session: &Session) -> Self {
+    pub(crate) fn of(session: &Session) -> Self {
         let view = session.view();
         let players = view.seats().filter_map(|seat| {
             let (player, owned) =
                 (view.player(seat)?, view.entities().filter(|entity| entity.owner == seat));
             Some(Standing {
                 seat,
+                civ: player.civ.map(|civ| view.rules().names().of(civ).to_owned()),
                 population: view.population(seat),
                 buildings: owned
                     .filter(|e| e.alive && e.area().is_some() && view.site(e).is_none())
@@ -64,15 +66,7 @@ impl Summary {
             hash: session.hash().to_string(),
             entities: view.entities().count(),
             winners: view.winners().unwrap_or_default().to_vec(),
-            victory: view.triumph().map(|how| match how {
-                Triumph::Monument => "monument",
-                Triumph::Hoard => "hoard",
-                Triumph::Time => "time",
-                Triumph::Score => "score",
-                Triumph::Exploration => "exploration",
-                Triumph::Cheat => "cheat",
-                _ => "conquest",
-            }),
+            victory: view.triumph().map(Triumph::key),
             players: players.collect(),
         }
     }
