@@ -24,6 +24,7 @@ fn a_new_mod_works_whatever_its_folder_is_called() {
         let scratch = Scratch::new();
         assert!(scratch.run(&["new", folder]).succeeds().out.contains(&format!("`{name}`")));
         scratch.run(&["check", folder, "--deny", "warnings"]).succeeds();
+        assert!(scratch.read(&format!("{folder}/rules.nyan")).contains("Spearman"));
         assert_works(&scratch, folder);
     }
 }

@@ -413,3 +413,60 @@ Informer(marches.units.Villager):
     player.wait(1);
     assert!(player.was_told("is spying on you"));
 }
+
+#[test]
+fn an_enemys_spies_are_told_of_once() {
+    let tech = |name| {
+        format!(
+            "{name}(Tech):\n    name = \"{name}\"\n    time = 1\n    at = {{marches.buildings.Hall}}\n"
+        )
+    };
+    let eyes = "    Eyes(Upgrade):\n        to = {Player}\n        All<Player>():\n            sees_enemies = True\n";
+    let alarm = "Hiss2(Sound):\n    on = {OnSpying}\n";
+    let mut staging = Staging::with_mod(&[&tech("Moles"), eyes, &tech("Idling"), alarm].concat());
+    staging.put("Hall", 1, 0.0, 0.0);
+    let hall = staging.put("Hall", 2, 16.0, 16.0);
+    for name in ["Moles", "Idling"] {
+        let product = bartizan_sim::Product::Tech(staging.0.rules().find(name).unwrap());
+        let research = Command::new([hall], Action::Make { product, count: 1 });
+        staging.0.command(PlayerId(2), &research).unwrap();
+    }
+    let heard = staging.play().listen(4).into_iter().filter(|it| it.ends_with('2'));
+    assert_eq!(Vec::from_iter(heard), ["Hiss2"]);
+}
+
+#[test]
+fn picking_up_an_item_is_heard() {
+    let mut staging = Staging::with_mod("Chime2(Sound):\n    on = {OnPickUp}\n");
+    let [friar, relic] =
+        [("Friar", 1, 0.0), ("Relic", 0, 1.0)].map(|(it, seat, x)| staging.put(it, seat, x, 0.0));
+    let fetch = Action::Smart { at: MIDDLE.corner(), target: Some(relic) };
+    staging.0.command(SEAT, &Command::new([friar], fetch)).unwrap();
+    assert!(staging.play().listen(4).contains(&"Chime2".to_owned()));
+}
+
+#[test]
+fn tribute_goes_by_a_post_that_may_send_it_and_a_market_tells_its_own_batch() {
+    let rules = "
+Embassy(marches.trade.Market):
+    Gifts(Tribute, DiplomaticAbility):
+        stances = {Allied}
+Pairs<marches.trade.Market.Stalls>():
+    most_lots = 2
+";
+    let mut staging = Staging::with_mod(rules);
+    staging.0.set_stock(SEAT, staging.0.rules().resources.first().unwrap(), 1000.into());
+    staging.put("Embassy", 1, -4.0, 0.0);
+    let market = staging.put("marches.trade.Market", 1, 2.0, 0.0);
+    staging.put("Hall", 2, 16.0, 16.0);
+    let mut player = staging.play();
+    player.select(&[market]);
+    let buttons = player.client.hud.widgets.keys().filter(|it| it.starts_with("slot")).cloned();
+    let buttons = Vec::from_iter(buttons);
+    assert!(buttons.iter().any(|it| player.tip(it).contains("With Shift, 2 times")), "{buttons:?}");
+    player.keys(&[Key::F5]);
+    player.frame(Vec::new());
+    player.press("tribute 2 0");
+    player.wait(1);
+    assert!(player.session.view().player(PlayerId(2)).unwrap().tally.received > 0);
+}

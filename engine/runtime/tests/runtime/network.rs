@@ -467,3 +467,15 @@ fn a_guest_survives_whatever_a_host_sends() {
         );
     }
 }
+
+#[test]
+fn a_peers_choice_is_cut_and_cleaned_as_it_is_read() {
+    let sent = Value::Map(vec![
+        ("civ".into(), format!("\x1b[2J{}", "x".repeat(9000)).into()),
+        ("ready".into(), true.into()),
+    ]);
+    let mut bytes = Vec::new();
+    rmpv::encode::write_value(&mut bytes, &sent).unwrap();
+    let civ = rmp_serde::from_slice::<bartizan_runtime::net::Choice>(&bytes).unwrap().civ.unwrap();
+    assert!(civ.starts_with("[2Jx") && civ.len() == 200);
+}

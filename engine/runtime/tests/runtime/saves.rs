@@ -146,3 +146,46 @@ fn a_later_formats_label_says_so_for_saves_and_replays_alike() {
         assert!(matches!(bartizan_runtime::Label::read(file.path()), Err(LoadError::Version(2))));
     }
 }
+
+/// Gives each of the numbers that follow the name of `effect` the value `number`.
+fn forge_source(value: &mut Value, effect: &str, number: u8) -> usize {
+    let Value::Array(all) = value else { return 0 };
+    match &mut all[..] {
+        [name, Value::Array(source), ..]
+            if name.as_str().is_some_and(|it| it.ends_with(effect)) =>
+        {
+            source.iter_mut().filter(|it| it.is_u64()).map(|it| *it = number.into()).count()
+        }
+        all => all.iter_mut().map(|it| forge_source(it, effect, number)).sum(),
+    }
+}
+
+#[test]
+fn a_forged_killer_from_an_empty_seat_is_credited_with_nothing() {
+    let rules = marches_with(
+        "Doom(StartingUpgrade):
+    to = {marches.units.Villager}
+    Drink(Cast):
+        Poison(Flow):
+            on = User
+            rate = -20
+            duration = 9
+",
+    );
+    let mut session = skirmish(&rules, 3);
+    let drink =
+        bartizan_sim::Action::Use(rules.find("Drink").unwrap(), bartizan_sim::Mark::Nothing);
+    let own = Vec::from_iter(session.view().owned_by(PlayerId(1)).map(|it| it.id));
+    session.hand_over(PlayerId(1), bartizan_runtime::Holder::Person(String::new()));
+    session.command(PlayerId(1), &bartizan_sim::Command::new(own, drink)).unwrap();
+    (0..20).for_each(|_| _ = session.tick());
+
+    let bytes = rmp_serde::to_vec(&session.snapshot()).unwrap();
+    let (mut tree, mut bytes) = (rmpv::decode::read_value(&mut &bytes[..]).unwrap(), Vec::new());
+    assert!(forge_source(&mut tree, ".Poison", 200) > 0);
+    rmpv::encode::write_value(&mut bytes, &tree).unwrap();
+    let mut sim = Sim::restore(&rules, rmp_serde::from_slice(&bytes).unwrap()).unwrap();
+    let before = sim.view().population(PlayerId(1));
+    (0..400).for_each(|_| sim.tick(&mut Vec::new()));
+    assert!(sim.view().population(PlayerId(1)) < before);
+}
