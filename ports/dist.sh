@@ -63,6 +63,8 @@ try_all() {
     try_program "The archive" "$scratch/$name/bartizan"
 
     trial=$out/trial
+    # Cargo would take our crates from an earlier trial for fresh, since their version is the same.
+    rm -rf "$trial"/cross/.fingerprint/bartizan*
     (cd "$scratch" && cargo install --quiet --locked --profile cross --git "file://$root" bartizan \
         --root git --target-dir "$trial")
     try_program "cargo install --git" "$scratch/git/bin/bartizan"
@@ -77,6 +79,7 @@ try_all() {
         [ "$crate" = bartizan ] ||
             echo "$crate.path = 'crates/$crate-$release'" >>"$scratch/.cargo/config.toml"
     done
+    rm -rf "$trial"/cross/.fingerprint/bartizan*
     (cd "$scratch/crates/bartizan-$release" && cargo build --quiet --profile cross --target-dir "$trial")
     try_program "cargo package" "$trial/cross/bartizan"
 }
