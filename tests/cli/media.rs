@@ -27,6 +27,7 @@ fn archives() -> [(&'static str, Members); 4] {
         ("bina", 50500, palette()),
         ("slp", 50730, squares(120)),
         ("slp", 50729, squares(120)),
+        ("slp", 50721, squares(70)),
         ("slp", 51000, squares(3)),
         ("wav", 50303, wav()),
     ];
@@ -97,6 +98,10 @@ fn converts_in_full(scratch: &Scratch) {
         "icon = ",
     ];
     assert_holds(scratch, "aok/art/units/archer.nyan", &clip);
+    let buttons = ["    lit = ", "Classic.Economy}", "Trebuchet.Unpacked.Packing"];
+    assert_holds(scratch, "aok/art/interface.nyan", &buttons);
+    let controls = scratch.read("aok/controls.nyan");
+    assert!(!controls.contains("EconomyIcon") && controls.contains("FoodIcon"));
     assert_holds(scratch, "aok/art/techs.nyan", &["LoomIcon(Icon)"]);
     assert_holds(
         scratch,

@@ -5,6 +5,7 @@ use super::{CivId, GraphicId, SoundId, TerrainId};
 
 /// The bit of a graphic's sequence that makes its frames play.
 const ANIMATES: u8 = 1;
+const MOST_ANGLES: usize = 360;
 
 #[derive(Default)]
 pub(crate) struct Graphic {
@@ -23,16 +24,21 @@ pub(crate) struct Graphic {
     pub(crate) animates: bool,
     pub(crate) mirrored: bool,
     pub(crate) deltas: Vec<Delta>,
-    /// Heard on some frames. Those of the first angle stand for all.
-    pub(crate) frame_sounds: Vec<(SoundId, u16)>,
+    /// By angle: what is heard on which frame.
+    pub(crate) frame_sounds: Vec<Vec<(SoundId, u16)>>,
 }
 
 impl Graphic {
-    /// Each of its sounds, with how far through a round it is heard.
-    pub(crate) fn sounds(&self) -> impl Iterator<Item = (SoundId, f32)> {
+    /// Each of its sounds, with how far through a round it is heard, and the angle if not in all.
+    pub(crate) fn sounds(&self) -> Vec<(SoundId, f32, Option<usize>)> {
         let share = |frame: u16| (f32::from(frame) / f32::from(self.frames.max(1))).min(1.0);
-        let timed = self.frame_sounds.iter().map(move |&(sound, frame)| (sound, share(frame)));
-        self.sound.map(|sound| (sound, 0.0)).into_iter().chain(timed)
+        let are_alike = self.frame_sounds.windows(2).all(|pair| pair[0] == pair[1]);
+        let angles = self.frame_sounds.iter().take(if are_alike { 1 } else { MOST_ANGLES });
+        let timed = angles.enumerate().flat_map(|(angle, sounds)| {
+            let only = (!are_alike).then_some(angle);
+            sounds.iter().map(move |&(sound, frame)| (sound, share(frame), only))
+        });
+        self.sound.map(|sound| (sound, 0.0, None)).into_iter().chain(timed).collect()
     }
 }
 
@@ -120,13 +126,11 @@ pub(super) fn graphic(at: &mut Cursor<'_>) -> Result<Graphic> {
         deltas: at.skip(1)?.list(deltas, 16, delta)?,
         frame_sounds: Vec::new(),
     };
-    if has_angle_sounds && graphic.angles > 0 {
-        for _ in 0..3 {
-            let (frame, sound) = (at.id()?, at.id()?);
-            graphic.frame_sounds.extend(Option::zip(sound, frame));
-        }
-        at.skip(12 * usize::from(graphic.angles - 1))?;
-    }
+    graphic.frame_sounds =
+        at.list(if has_angle_sounds { graphic.angles } else { 0 }, 12, |at| {
+            let pairs = at.list(3, 4, |at| Ok((at.id()?, at.id()?)))?;
+            Ok(pairs.into_iter().filter_map(|(frame, sound)| Option::zip(sound, frame)).collect())
+        })?;
     Ok(graphic)
 }
 

@@ -138,6 +138,18 @@ fn allies_share_a_team_bonus_once() {
 }
 
 #[test]
+fn a_graphics_sounds_are_told_by_angle_only_where_the_angles_differ() {
+    let Some(file) = real_dat("aok.dat") else { return };
+    let dat = Dat::parse(&file).unwrap();
+    let sounds = dat.graphics.iter().flatten().map(|graphic| graphic.sounds());
+    let sided = Vec::from_iter(sounds.filter(|all| all.iter().any(|it| it.2.is_some())));
+    assert_eq!(sided.len(), 5);
+    // A knight's hooves.
+    let hooves = Vec::from_iter(sided[0].iter().filter_map(|it| Some((it.0.0, it.2?))).take(3));
+    assert_eq!(hooves, [(330, 0), (336, 1), (330, 2)]);
+}
+
+#[test]
 fn minimap_modes_become_blips_and_woods_show_with_no_palette() {
     let Some(file) = real_dat("aok.dat") else { return };
     let workshop = Workshop::new();

@@ -33,7 +33,7 @@ use self::sheet::Sheet;
 use self::source::Source;
 pub(crate) use self::words::title;
 use crate::dat::{ClassId, TechId, Unit, UnitId};
-use crate::document::Document;
+use crate::document::{Document, set};
 use crate::install::Install;
 use crate::media::{Exports, Media};
 
@@ -109,6 +109,9 @@ const HELP_OFFSET: u32 = 79_000;
 
 impl Translator<'_> {
     fn document(&self, report: &mut Report) -> Document {
+        let mut controls = self.template(include_str!("../../data/controls.nyan.in"));
+        let pictured = Vec::from_iter(self.art.pictured.iter().map(|it| set([it.clone()])));
+        controls.retain(|it| it.value("of").is_none_or(|of| pictured.iter().all(|it| it != of)));
         let mut document = Document::from([
             ("prelude".to_owned(), self.prelude()),
             ("tags".to_owned(), self.tags()),
@@ -117,7 +120,7 @@ impl Translator<'_> {
             ("game".to_owned(), self.game()),
             ("maps".to_owned(), self.maps()),
             ("lobby".to_owned(), self.template(include_str!("../../data/lobby.nyan.in"))),
-            (CONTROLS.to_owned(), self.template(include_str!("../../data/controls.nyan.in"))),
+            (CONTROLS.to_owned(), controls),
         ]);
         let families = &self.source.families;
         let mut entities: Vec<_> = families.all.iter().collect();

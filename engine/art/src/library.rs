@@ -189,6 +189,11 @@ impl Library {
         sheet.animations[sheet.animation(animation)?].1
     }
 
+    /// Which of its facings a sheet shows for `look`.
+    pub fn facing(&self, sheet: SheetId, look: Look<'_>) -> Option<u32> {
+        Some(self.sheet(sheet)?.facing(look))
+    }
+
     /// Whether a sheet lies on the ground, under whatever walks over it.
     pub fn is_flat(&self, sheet: SheetId) -> bool {
         self.sheet(sheet).is_some_and(|sheet| sheet.flat)

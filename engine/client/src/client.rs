@@ -227,7 +227,7 @@ impl Client {
             Occasion::OnMonumentLost | Occasion::OnHoardLost => Some(Occasion::OnDefeat),
             Occasion::OnPredator => Some(Occasion::OnTownAttacked),
             Occasion::OnTemptation => Some(Occasion::OnArmyAttacked),
-            Occasion::OnPickUp => Some(Occasion::OnHerding),
+            Occasion::OnPickUp | Occasion::OnFind => Some(Occasion::OnHerding),
             Occasion::OnDeparture => Some(Occasion::OnChat),
             Occasion::OnLesson => Some(Occasion::OnResearch),
             _ => None,

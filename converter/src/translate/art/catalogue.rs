@@ -6,6 +6,7 @@ use super::{ART, Declarer};
 use crate::dat::{SoundId, SoundItem, Terrain, TerrainId};
 use crate::document::{Object, reference};
 use crate::media::{BUTTON_ICONS, CURSORS, Export, INTERFACE_SOUNDS, Key, Kind, TECH_ICONS};
+use crate::translate::CONTROLS;
 use crate::translate::sheet::within;
 use crate::translate::words::identifier;
 
@@ -27,13 +28,18 @@ const SOUND_NAMES: &str = "00Button:OnPress 01OtherButton 02Chat:OnChat 03Refusa
     13ConversionBegun:OnTemptation 14ConversionDone:OnCapture 15ArmyAttacked:OnArmyAttacked \
     16TownAttacked:OnTownAttacked 17Flare:OnFlare 18TooPoor:OnShortage 20Won:OnWin 21Lost:OnLoss \
     25NewAge:OnAge 28FarmExhausted:OnExhaustion 54HousesNeeded:OnNoRoom 55SheepFound:OnHerding \
+    56GaiaFound:OnFind \
     57TownBell:OnBell 58AllClear:OnAllClear 60Buy:OnPurchase 61Sell:OnSale 62GateLocked:OnLock \
     63GateUnlocked:OnUnlock 64Objective:OnLesson 65RelicTaken:OnPickUp 66Wolf:OnPredator \
     67Spied:OnSpying";
-/// The frames of the card's own icons, each with what it is for.
+/// The frames of the card's own icons, any after a `/` being the lit one, each with what it is for.
 const ORDER_ICONS: &str = "0:FirstPage 2:EnterOrder 3:StopOrder 6:PatrolOrder 7:GuardOrder \
-    8:FollowOrder 9:Aggressive 10:Defensive 11:StandGround 33:RepairOrder 49:Bell 40:LineFormation \
-    43:BoxFormation 50:Passive 59:DeleteOrder 62:FlankFormation 63:StaggeredFormation 64:UnloadOrder";
+    8:FollowOrder 9/53:Aggressive 10/52:Defensive 11/51:StandGround 33:RepairOrder \
+    40/65:LineFormation 43/66:BoxFormation 49:Bell 50/54:Passive 59:DeleteOrder \
+    62/67:FlankFormation 63/68:StaggeredFormation 64:UnloadOrder";
+/// The same for a builder's pages, and for the buttons that unpack and pack.
+const PAGE_ICONS: [(&str, &str); 2] = [("30", "Economy"), ("31", "Military")];
+const PACKING_ICONS: [(&str, &str); 2] = [("13", "Packing"), ("12", "Unpacked.Packing")];
 
 /// An entry of those lists as its name, and what it is for.
 fn entry(text: &str) -> (&str, impl Iterator<Item = String>) {
@@ -155,6 +161,34 @@ impl Declarer<'_> {
         (side > 0).then_some((Export::Tiles { sprite, side }, side))
     }
 
+    fn buttons(&mut self) {
+        if self.media.frames(BUTTON_ICONS).is_empty() {
+            return;
+        }
+        let packs = |id| self.source.families.sibling(id, Some("Unpacked")).is_some();
+        let packers = self.names.entities.iter().filter(|(id, _)| packs(**id));
+        let packers = Vec::from_iter(packers.map(|(_, home)| home.reference()));
+        let packing = PACKING_ICONS.map(|(frame, part)| {
+            (frame, packers.iter().map(|it| format!("{it}.{part}")).collect())
+        });
+        let pages = PAGE_ICONS.map(|(frame, page)| {
+            (frame, vec![reference(format_args!("{CONTROLS}.Classic.{page}"))])
+        });
+        let orders = ORDER_ICONS.split_whitespace().map(entry);
+        let orders = orders.map(|(frames, of)| (frames, Vec::from_iter(of)));
+        for (frames, of) in orders.chain(pages).chain(packing) {
+            let (plain, lit) = frames.split_once('/').unwrap_or((frames, ""));
+            let name = format!("Button{plain}Icon");
+            let mut frame =
+                |it: &str| self.frame("interface", &name, BUTTON_ICONS, it.parse().ok()?);
+            let Some(image) = frame(plain) else { continue };
+            let icon = Object::new(&name, "Icon").with_set("of", of.clone()).with("image", image);
+            let icon = icon.with_some("lit", frame(lit));
+            self.add("interface", icon);
+            self.art.pictured.extend(of);
+        }
+    }
+
     fn interface(&mut self) {
         for (id, tech) in self.source.techs().filter(|(_, tech)| tech.bought_at().is_some()) {
             let Some((home, icon)) = self.names.techs.get(&id).zip(tech.icon) else { continue };
@@ -163,20 +197,7 @@ impl Declarer<'_> {
                 self.add("techs", icon.with_set("of", [home.reference()]).with("image", image));
             }
         }
-        let orders = ORDER_ICONS.split_whitespace().map(entry);
-        for (frame, of) in
-            orders.filter(|_| !self.media.frames(BUTTON_ICONS).is_empty()).collect::<Vec<_>>()
-        {
-            let name = format!("Button{frame}Icon");
-            if let Some(image) =
-                self.frame("interface", &name, BUTTON_ICONS, frame.parse().unwrap_or(0))
-            {
-                self.add(
-                    "interface",
-                    Object::new(name, "Icon").with_set("of", of).with("image", image),
-                );
-            }
-        }
+        self.buttons();
         let mut names = CURSOR_NAMES.split_whitespace().map(entry);
         for (index, frame) in self.media.frames(CURSORS).iter().enumerate() {
             let (name, of) = names.next().unzip();

@@ -151,10 +151,11 @@ impl Declarer<'_> {
             }
             let during = set(animations.iter().map(|&animation| animation.to_owned()));
             for layer in &layers {
-                for (id, share) in layer.graphic.sounds() {
+                for (id, share, only) in layer.graphic.sounds() {
                     let Some(sound) = self.sound(Some(id)) else { continue };
                     let foley = Object::new("Noise", "Foley").with("during", &during);
-                    sheet.nest(foley.with("sound", sound).with("at", tidy(share)));
+                    let foley = foley.with("sound", sound).with("at", tidy(share));
+                    sheet.nest(foley.with_some("only", only));
                 }
                 let during = Some(&during).filter(|during| *during != "{Stand}");
                 sheet.nest(self.clip(

@@ -20,6 +20,8 @@ const ART: &str = "art";
 pub(super) struct Art {
     pub(super) document: Document,
     pub(super) exports: Exports,
+    /// What has one of the card's own icons, and so needs no stand-in.
+    pub(super) pictured: Vec<String>,
     /// A reference to the sheet for each look; `None` if it needs a stand-in.
     sheets: BTreeMap<Look, Option<String>>,
 }

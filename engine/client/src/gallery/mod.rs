@@ -118,8 +118,9 @@ impl Gallery {
     }
 
     /// The icon of whatever has this full name, if it has one, once it is loaded.
-    pub(crate) fn icon(&mut self, rules: &Rules, name: &str) -> Option<Framed> {
-        let picture = self.icons.get(name)?.clone();
+    pub(crate) fn icon(&mut self, rules: &Rules, name: &str, is_lit: bool) -> Option<Framed> {
+        let mut picture = self.icons.get(name)?.clone();
+        picture.image = picture.lit.take().filter(|_| is_lit).or(picture.image);
         self.picture(rules, &picture).map(Framed::Whole)
     }
 

@@ -141,6 +141,12 @@ impl Client {
             Button::Page(_) => Glyph::More,
             Button::Order(control) => Glyph::of(control),
         };
-        self.show_icon(pen, place, &button.names(view, lead), glyph);
+        self.show_icon(
+            pen,
+            place,
+            &button.names(view, lead),
+            self.is_lit(view, lead, button),
+            glyph,
+        );
     }
 }

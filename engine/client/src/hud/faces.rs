@@ -23,7 +23,7 @@ impl Client {
         lit: bool,
     ) {
         let response = self.blank_button(pen, place, control.name(), lit);
-        self.show_icon(pen, place, &[control.name()], Glyph::of(control));
+        self.show_icon(pen, place, &[control.name()], lit, Glyph::of(control));
         self.beckon_to(pen, view, place, control);
         if response.hovered() {
             self.hud.tip = Some(Tip {
@@ -53,11 +53,11 @@ impl Client {
     }
 
     /// The icon of the first of `names` that has one. Returns whether any has.
-    fn show_own_icon(&mut self, pen: &Pen<'_>, place: Rect, names: &[&str]) -> bool {
+    fn show_own_icon(&mut self, pen: &Pen<'_>, place: Rect, names: &[&str], lit: bool) -> bool {
         let Some(name) = names.iter().find(|name| self.gallery.has_icon(name)) else {
             return false;
         };
-        let icon = self.gallery.icon(&self.rules, name);
+        let icon = self.gallery.icon(&self.rules, name, lit);
         self.show_picture(pen, place.shrink(place.width() * 0.04), icon, self.seat);
         true
     }
@@ -67,9 +67,10 @@ impl Client {
         pen: &Pen<'_>,
         place: Rect,
         names: &[&str],
+        lit: bool,
         otherwise: Glyph,
     ) {
-        if !self.show_own_icon(pen, place, names) {
+        if !self.show_own_icon(pen, place, names, lit) {
             glyph::paint(pen, place, otherwise);
         }
     }
@@ -82,7 +83,7 @@ impl Client {
         id: ResourceId,
     ) {
         let Some(resource) = view.rules().resources.get(id) else { return };
-        if !self.show_own_icon(pen, place, &[view.rules().names().of(id)]) {
+        if !self.show_own_icon(pen, place, &[view.rules().names().of(id)], false) {
             let corner = |index: u8| {
                 place.center()
                     + Vec2::angled((f32::from(index) + 0.5) * std::f32::consts::FRAC_PI_3)
@@ -158,7 +159,9 @@ impl Client {
                     .into_iter()
                     .for_each(|kind| self.show_portrait(pen, view, place, kind, self.seat));
             }
-            Product::Tech(tech) if self.show_own_icon(pen, place, &[rules.names().of(tech)]) => {
+            Product::Tech(tech)
+                if self.show_own_icon(pen, place, &[rules.names().of(tech)], false) =>
+            {
                 return;
             }
             Product::Tech(tech) => tech,

@@ -248,12 +248,17 @@ impl Client {
                 Some(at),
                 Some(Occasion::OnExhaustion),
             ),
-            Event::Herded { owner, entity, .. } if owner == seat => Notice(
-                words.fill("{1} found", &[&name(entity)]),
-                GOOD,
-                Some(view.get(entity)?.at),
-                Some(Occasion::OnHerding),
-            ),
+            Event::Herded { owner, entity, .. } if owner == seat => {
+                let found = view.get(entity)?;
+                let occasion =
+                    view.yields(&found).map_or(Occasion::OnFind, |_| Occasion::OnHerding);
+                Notice(
+                    words.fill("{1} found", &[&name(entity)]),
+                    GOOD,
+                    Some(found.at),
+                    Some(occasion),
+                )
+            }
             Event::Herded { from, entity, .. } if from == seat => Notice(
                 words.fill("{1} lost", &[&name(entity)]),
                 BAD,

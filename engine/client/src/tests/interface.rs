@@ -470,3 +470,67 @@ Pairs<marches.trade.Market.Stalls>():
     player.wait(1);
     assert!(player.session.view().player(PlayerId(2)).unwrap().tally.received > 0);
 }
+
+#[test]
+fn a_noise_of_one_facing_is_heard_in_that_alone_and_a_find_has_its_own_cue() {
+    let sounds = (0..8).map(|side| format!("Step{side}x2(Sound):\n    pass\n"));
+    let steps = (0..8).map(|side| {
+        format!(
+            "    Foot{side}(Foley):\n        during = {{Walk}}\n        sound = Step{side}x2\n        only = {side}\n"
+        )
+    });
+    let rest = "
+Found2(Sound):
+    on = {OnFind}
+Stray(marches.units.Swordsman):
+    sprite = Shod
+    Meek(Herdable):
+        pass
+";
+    let shod = "Shod(models.people.Swordsman):\n".to_owned();
+    let rules: String = sounds.chain([shod]).chain(steps).chain([rest.to_owned()]).collect();
+    let mut staging = Staging::with_mod(&rules);
+    staging.put("Villager", 1, -1.0, 0.0);
+    let stray = staging.put("Stray", 0, 0.0, 0.0);
+    let mut player = staging.play();
+    assert!(player.listen(3).contains(&"Found2".to_owned()));
+    let walk = Action::Move(MIDDLE.offset(6, 0).corner());
+    player.session.command(SEAT, &Command::new([stray], walk)).unwrap();
+    let heard = player.listen(3).into_iter().filter(|it| it.starts_with("Step"));
+    assert_eq!(std::collections::BTreeSet::from_iter(heard).len(), 1);
+}
+
+#[test]
+fn an_icon_has_another_picture_while_it_is_lit() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "!version 1
+Fury(Icon):
+    of = {Aggressive}
+    image = \"3.png\"
+    lit = \"9.png\"
+";
+    let manifest = "name = 'lit'\nversion = '1.0.0'\napi = '1'";
+    for (name, text) in [("pack.toml", manifest), ("rules.nyan", rules)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for side in [3, 9] {
+        let file = std::fs::File::create(folder.path().join(format!("{side}.png"))).unwrap();
+        let mut writer = png::Encoder::new(file, side, side).write_header().unwrap();
+        writer.write_image_data(&vec![200; (side * side) as usize]).unwrap();
+    }
+    let packs = Library::default().stack(&[folder.path().to_owned()]).unwrap();
+    let (rules, mut gallery) =
+        (bartizan_rules::check(packs).rules.unwrap(), crate::gallery::Gallery::default());
+    gallery.take_up(&rules);
+    let [plain, lit] = [false, true].map(|is_lit| {
+        gallery.icon(&rules, "api.Aggressive", is_lit);
+        gallery.library.finish();
+        let Some(crate::gallery::Framed::Whole(frame)) =
+            gallery.icon(&rules, "api.Aggressive", is_lit)
+        else {
+            panic!()
+        };
+        frame.width
+    });
+    assert_eq!(lit - plain, 6);
+}

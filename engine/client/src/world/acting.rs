@@ -2,6 +2,7 @@
 
 use bartizan_art::Look;
 use bartizan_rules::Kind;
+use bartizan_rules::api::sound::Foley;
 use bartizan_sim::{Doing, Entity, Pose, View};
 
 use super::outfit::{Act, Outfit};
@@ -84,6 +85,7 @@ impl Client {
             Doing::Moving => WALK,
             _ => STAND,
         };
+        let sheet = outfit.sheet?;
         let act = outfit.act(&self.gallery.library, view.animation(entity), usual)?;
         look.animation = act.animation;
         let pace = pace(act, entity, pose.doing, gait, quirk);
@@ -94,7 +96,10 @@ impl Client {
         } else {
             rounds
         };
-        self.listen(view, entity, &pose, act, |mark| pace.passes(mark, times));
+        let is_sided = act.foley.iter().any(|it| it.only.is_some());
+        let facing = is_sided.then(|| self.gallery.library.facing(sheet, *look)).flatten();
+        let foley = act.foley.iter().copied().filter(|it| it.only.is_none() || it.only == facing);
+        self.listen(view, entity, &pose, foley, |mark| pace.passes(mark, times));
         Some(times[1])
     }
 
@@ -103,7 +108,7 @@ impl Client {
         view: &View<'a>,
         entity: &Entity<'a>,
         pose: &Pose,
-        act: &Act<'a>,
+        foley: impl Iterator<Item = &'a Foley> + Clone,
         passes: impl Fn(f32) -> bool,
     ) {
         let is_brief = matches!(pose.doing, Doing::Nothing | Doing::Moving | Doing::Casting(_));
@@ -111,11 +116,10 @@ impl Client {
         let just_used = pose.used > 0 && (last..now).contains(&(pose.used as f64 / 1000.0));
         let travels = pose.doing == Doing::Moving
             && entity.kind.movement.as_ref().is_some_and(|it| it.traits.sound.is_some());
-        let mark = act.foley.first().map_or(0.5, |it| it.at);
+        let mark = foley.clone().next().map_or(0.5, |it| it.at);
         let is_due = is_brief && just_used || (!is_brief || travels) && passes(mark);
         let own = is_due.then(|| view.sound(entity)).flatten();
-        let sounds =
-            act.foley.iter().filter(|it| own.is_none() && passes(it.at)).map(|it| &it.sound);
+        let sounds = foley.filter(|it| own.is_none() && passes(it.at)).map(|it| &it.sound);
         for sound in sounds.chain(own) {
             if self.eyes().is_some_and(|seat| entity.owner != seat && !view.sees(seat, entity)) {
                 return;

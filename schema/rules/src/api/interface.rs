@@ -68,6 +68,7 @@ pub enum Icon {
 pub struct Picture {
     pub of: Vec<ObjectName>,
     pub image: Option<FileName>,
+    pub lit: Option<FileName>,
     pub sprite: Option<ObjectName>,
 }
 

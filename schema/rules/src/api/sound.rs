@@ -84,6 +84,7 @@ pub struct Foley {
     pub during: Vec<ObjectName>,
     pub sound: ObjectName,
     pub at: f32,
+    pub only: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -99,6 +100,7 @@ pub enum Occasion {
     OnAge,
     OnAnnouncement,
     OnCapture,
+    OnFind,
     OnHerding,
     OnArmyAttacked,
     OnTownAttacked,
