@@ -8,4 +8,5 @@ pub(super) mod party;
 pub(super) mod reloads;
 pub(super) mod skirmish;
 pub(super) mod summary;
+pub(super) mod terms;
 pub(super) mod window;

@@ -9,6 +9,7 @@ use bartizan_runtime::{Entrant, Save, Session, Skirmish};
 use bartizan_sim::{MAX_PLAYERS, PlayerId, Reveal, SetupError};
 
 use super::packs::{Packs, fail_with_json};
+use super::terms::Terms;
 use crate::cli::printable;
 
 #[derive(Default, clap::Args)]
@@ -28,36 +29,14 @@ pub(crate) struct SkirmishArgs {
     /// How well the computer plays; give it once for all its seats, or once for each
     #[arg(long = "difficulty", value_name = "NAME")]
     difficulties: Vec<String>,
-    /// The way to play, such as regicide
-    #[arg(long, value_name = "NAME")]
-    mode: Option<String>,
-    /// How the match is won besides by conquest
-    #[arg(long, value_name = "NAME")]
-    victory: Option<String>,
-    /// The seconds of a victory by time, or the points of one by score
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    goal: Option<u32>,
-    /// What players start with
-    #[arg(long, value_name = "NAME")]
-    wealth: Option<String>,
+    #[command(flatten)]
+    terms: Terms,
     /// Forbid changes of diplomacy
     #[arg(long)]
     lock_teams: bool,
-    /// The map to play on
-    #[arg(long, value_name = "NAME")]
-    map: Option<String>,
-    /// The map's side
-    #[arg(long, value_name = "TILES")]
-    size: Option<u32>,
     /// Seeds the map and all chance; the same seed gives the same match
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
-    /// The most room that a player can have
-    #[arg(long, value_name = "N")]
-    population: Option<u32>,
-    /// The age to start in
-    #[arg(long, value_name = "NAME")]
-    age: Option<String>,
     /// Which techs players have besides: all researched, or all on offer whatever their civilisation
     #[arg(long, value_name = "WHICH", value_delimiter = ',')]
     techs: Vec<Techs>,
@@ -163,21 +142,14 @@ impl SkirmishArgs {
     }
 
     pub(crate) fn skirmish(&self, people: &[PlayerId]) -> Result<Skirmish> {
-        let mut skirmish = Skirmish::default();
+        let mut skirmish = self.terms.skirmish();
         skirmish.seats = self.seats(people)?;
         skirmish.seed = self.seed.unwrap_or(skirmish.seed);
-        skirmish.mode.clone_from(&self.mode);
-        skirmish.victory.clone_from(&self.victory);
-        skirmish.wealth.clone_from(&self.wealth);
-        (skirmish.goal, skirmish.locked_teams) = (self.goal, self.lock_teams);
+        skirmish.locked_teams = self.lock_teams;
         // Someone who plays alone cheats nobody.
         skirmish.cheats = people.len() == 1;
-        skirmish.map.clone_from(&self.map);
-        skirmish.size = self.size;
-        skirmish.age.clone_from(&self.age);
         skirmish.all_researched = self.techs.contains(&Techs::Researched);
         skirmish.all_techs = self.techs.contains(&Techs::Unrestricted);
-        skirmish.population_limit = self.population;
         skirmish.reveal = match self.reveal {
             None => Reveal::Nothing,
             Some(Revealed::Ground) => Reveal::Ground,

@@ -4,43 +4,23 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use bartizan_rules::{CivId, DifficultyId, Rules};
-use bartizan_runtime::{Army, Duel, Entrant, Session, Skirmish};
+use bartizan_runtime::{Army, Duel, Entrant, Session};
 use bartizan_sim::PlayerId;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Fixture, Plan};
 use super::results::Game;
 use crate::cli::shared::armies::{army, even_armies};
+use crate::cli::shared::terms::Terms;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, clap::Args)]
 pub(super) struct MatchArgs {
     /// How well those play who name no difficulty
     #[arg(long, value_name = "NAME", default_value = "Hard")]
     difficulty: String,
-    /// The map to play on
-    #[arg(long, value_name = "NAME")]
-    map: Option<String>,
-    /// The map's side
-    #[arg(long, value_name = "TILES")]
-    size: Option<u32>,
-    /// The way to play, such as regicide
-    #[arg(long, value_name = "NAME")]
-    mode: Option<String>,
-    /// How a match is won besides by conquest
-    #[arg(long, value_name = "NAME")]
-    victory: Option<String>,
-    /// The seconds of a victory by time, or the points of one by score
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    goal: Option<u32>,
-    /// What players start with
-    #[arg(long, value_name = "NAME")]
-    wealth: Option<String>,
-    /// The age to start in
-    #[arg(long, value_name = "NAME")]
-    age: Option<String>,
-    /// The most room that a player can have
-    #[arg(long, value_name = "N")]
-    population: Option<u32>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    terms: Terms,
     /// A match that nobody has won by this game time is a draw
     #[arg(long, value_name = "N", default_value_t = 5400)]
     seconds: u32,
@@ -120,12 +100,9 @@ impl Arena {
         plan: &Plan,
         fixture: Fixture,
     ) -> Result<Session> {
-        let MatchArgs { map, size, mode, victory, wealth, age, population, .. } = settings.clone();
-        let mut skirmish = Skirmish::default();
+        let mut skirmish = settings.terms.skirmish();
         skirmish.seats = fixture.seats.map(|entrant| players[entrant].clone()).into();
-        (skirmish.map, skirmish.size, skirmish.seed) = (map, size, plan.seed_of(fixture));
-        (skirmish.mode, skirmish.victory, skirmish.wealth) = (mode, victory, wealth);
-        (skirmish.age, skirmish.population_limit, skirmish.goal) = (age, population, settings.goal);
+        skirmish.seed = plan.seed_of(fixture);
         Ok(Session::skirmish(self.rules.clone(), &skirmish)?)
     }
 

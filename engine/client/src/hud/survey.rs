@@ -175,11 +175,11 @@ impl Client {
             survey.mode == Mode::Everything || (survey.mode == Mode::Economy) == is_economic()
         })?;
         let owner = self.settings.palette().player(entity.owner);
-        let colour = ink.on(|| self.shade(view, entity.at.tile()), owner);
+        let colour = || ink.on(|| self.shade(view, entity.at.tile()), owner);
         let (colour, rank, least) = match entity.owner {
             _ if self.selection.contains(entity.id) => (Color32::WHITE, 3, 1.6),
-            PlayerId::NATURE => (colour, 1, 0.8),
-            _ => (colour, 2, 1.6),
+            PlayerId::NATURE => (colour(), 1, 0.8),
+            _ => (colour(), 2, 1.6),
         };
         let scale = SIDE as f32 / view.ground().side() as f32;
         let (middle, half) = (
